@@ -1,0 +1,170 @@
+import { z } from "zod";
+
+export const FORMAT_VERSION = 1;
+
+/** The format that every run measures, and that every ratio is against. */
+export const BASELINE = "json";
+
+export const SCENARIOS = ["echo", "decode", "broadcast", "store"] as const;
+export const CLIENTS = ["ws", "native"] as const;
+
+const amount = z.number().nonnegative();
+const count = z.int().nonnegative();
+
+/** `low` and `high` bound a 95% interval, and need two runs. */
+const interval = z.object({ value: amount, low: amount.optional(), high: amount.optional() });
+
+const estimate = interval.extend({
+  /** 1 plus the number of faster cases on the same workload and runtime. Needs two runs. */
+  rank: z.int().positive().optional(),
+  /** This time over JSON's on the same runtime, so below 1 is faster. */
+  vsJson: interval.optional(),
+  /** This time over the same format's on Bun, when the case ran elsewhere and Bun ran too. */
+  vsBun: interval.optional(),
+});
+
+const percentiles = z.object({ p50: amount, p99: amount, p999: amount, max: amount });
+const atEachEnd = z.object({ client: amount, server: amount.optional() });
+
+const httpFigures = z.object({
+  requestsPerSecond: amount,
+  /** Elapsed time over requests, with every connection busy. */
+  requestNs: estimate,
+  latencyUs: percentiles,
+});
+
+const fidelity = z.object({
+  level: z.enum(["exact", "rounded", "lossy"]),
+  path: z.string().optional(),
+  note: z.string().optional(),
+});
+
+/** Every figure is for one message, also when several share a frame. */
+const measuredCase = z.object({
+  id: z.string(),
+  workload: z.string(),
+  format: z.string(),
+  scenario: z.string(),
+  client: z.string(),
+  runtime: z.string(),
+  traits: z.object({
+    standard: z.boolean().optional(),
+    needsSchema: z.boolean().optional(),
+    sharedState: z.boolean().optional(),
+    sameJob: z.boolean().optional(),
+  }),
+  status: z.enum(["ok", "unsupported", "failed"]),
+  reason: z.string().optional(),
+  samples: count,
+  fidelity: fidelity.optional(),
+  /** What the codec gives, before socket compression. */
+  bytes: z.object({ first: amount, mean: amount, min: amount, max: amount }).optional(),
+  /** As the client sees them: frame headers and socket compression included. */
+  wireBytes: z.object({ sent: amount, received: amount }).optional(),
+  /** Present when the case asks for permessage-deflate; says what really happened. */
+  socketCompression: z
+    .object({
+      contextTakeover: z.boolean(),
+      sent: z.boolean(),
+      received: z.boolean(),
+      serverSetting: z.string().optional(),
+    })
+    .optional(),
+  sent: count.optional(),
+  received: count.optional(),
+  encodeNs: estimate.optional(),
+  decodeNs: estimate.optional(),
+  codecNs: estimate.optional(),
+  /** In a broadcast, the time to bring one message to every subscriber. */
+  roundTripNs: estimate.optional(),
+  floorNs: amount.optional(),
+  latencyUs: percentiles.optional(),
+  cpuNs: atEachEnd.optional(),
+  peakRssBytes: atEachEnd.optional(),
+  serverBytesPerConnection: amount.optional(),
+  bottleneck: z.enum(["client", "server", "both", "neither"]).optional(),
+  /** Takes the place of `roundTripNs` under `--rate`. */
+  paced: z
+    .object({
+      reachedRate: amount,
+      /** How long after it was due the sender sent a message. */
+      latenessUs: percentiles,
+      meanLatencyNs: estimate,
+      /** Both ends together. */
+      totalCpuNs: estimate.optional(),
+    })
+    .optional(),
+  store: z.object({ post: httpFigures, get: httpFigures, redisBytes: amount }).optional(),
+});
+
+const workloadFacts = z.object({
+  name: z.string(),
+  source: z.enum(["built-in", "file"]),
+  schemaSource: z.enum(["proto", "zod", "inferred"]),
+  /** A hash of the messages and their schema: equal digests mean equal input. */
+  digest: z.string(),
+  samples: count,
+  /** Of the last fifth of the messages, how many fit a schema inferred from the rest. */
+  holdout: z.object({ tested: count, fitted: count }).optional(),
+  /** The rate at which a HAR saw them. */
+  messagesPerSecond: amount.optional(),
+  /** The rest are absent from the result of `sizes`. */
+  timedSamples: count.optional(),
+  messages: count.optional(),
+  connections: count.optional(),
+});
+
+const deployment = z.object({
+  linkBitsPerSecond: z.number().positive().optional(),
+  clients: z.int().positive().optional(),
+  clientRate: z.number().positive().optional(),
+});
+
+const options = z.object({
+  command: z.enum(["run", "sizes"]),
+  batch: z.int().positive(),
+  runs: z.int().positive().optional(),
+  window: z.int().positive().optional(),
+  rate: z.number().positive().optional(),
+  /** The server's origin: no credentials, path or query. */
+  url: z.string().optional(),
+  deployment: deployment.optional(),
+});
+
+const environment = z.object({
+  cpu: z.string(),
+  cores: count,
+  memoryBytes: amount,
+  os: z.string(),
+  /** Versions, keyed as `Case.runtime` is. */
+  runtimes: z.record(z.string(), z.string()),
+  /** Versions, keyed by package. */
+  libraries: z.record(z.string(), z.string()),
+  /** Whether a library's native add-on was on, keyed as "msgpackr on node". */
+  nativeAddons: z.record(z.string(), z.boolean()),
+});
+
+export const resultSchema = z.object({
+  formatVersion: z.literal(FORMAT_VERSION),
+  wirebench: z.string(),
+  startedAt: z.iso.datetime(),
+  seed: count,
+  options,
+  environment,
+  workloads: z.array(workloadFacts),
+  cases: z.array(measuredCase),
+  warnings: z.array(z.string()),
+  /** Every slice's timing, by case id. Stored, but no interface. */
+  raw: z.record(z.string(), z.unknown()).optional(),
+});
+
+export type Result = z.infer<typeof resultSchema>;
+export type Case = z.infer<typeof measuredCase>;
+export type Estimate = z.infer<typeof estimate>;
+export type Interval = z.infer<typeof interval>;
+export type Percentiles = z.infer<typeof percentiles>;
+export type Fidelity = z.infer<typeof fidelity>;
+export type WorkloadFacts = z.infer<typeof workloadFacts>;
+export type Deployment = z.infer<typeof deployment>;
+export type Scenario = (typeof SCENARIOS)[number];
+export type ClientKind = (typeof CLIENTS)[number];

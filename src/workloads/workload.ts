@@ -1,0 +1,35 @@
+import type { Schema } from "../schema/tree.ts";
+
+/** Messages, in the order in which they are replayed, and their type. */
+export interface Workload {
+  /** Unique in a run. For a file it is made from the file's name, never from its content. */
+  name: string;
+  schema: Schema;
+  /** Plain values, every one of which fits the schema. */
+  samples: unknown[];
+  schemaSource: "proto" | "zod" | "inferred";
+  /** Present when the messages are the user's own. */
+  capture?: Capture;
+}
+
+export interface Capture {
+  /** Sentences that say what was read and what was skipped. */
+  summary: string[];
+  /** Saved in the result, so they quote nothing from the messages. */
+  warnings: string[];
+  /** The kinds of message, by the names that `--kind` takes. Shown, but never saved. */
+  kinds: { name: string; sampleIndexes: number[] }[];
+  /** Of the last fifth of the messages, how many fit a schema inferred from the rest. */
+  holdout?: { tested: number; fitted: number };
+  /** From a HAR's timestamps. */
+  messagesPerSecond?: number;
+}
+
+export interface FileOptions {
+  schema?: string;
+  type?: string;
+  protoPath?: string[];
+  single?: boolean;
+  direction?: "send" | "receive";
+  kind?: string[];
+}
