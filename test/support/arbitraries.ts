@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { intRange, resolve } from "../../src/schema/tree.ts";
 
 const NAMES = [
