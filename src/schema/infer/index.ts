@@ -1,0 +1,91 @@
+import type { Schema, SchemaNode } from "../tree.ts";
+import { typeOfValue, type ValueType } from "../value-type.ts";
+import { type ArrayGroup, groupArrays } from "./arrays.ts";
+import { Column, fieldColumns, type Row } from "./column.ts";
+import { groupObjects, type ObjectGroup } from "./objects.ts";
+import { prune } from "./prune.ts";
+import { inferNumbers, inferString } from "./scalars.ts";
+import type { TagValue } from "./tags.ts";
+
+const VARIANT_ORDER: ValueType[] = [
+  "null",
+  "boolean",
+  "number",
+  "string",
+  "bytes",
+  "array",
+  "object",
+  "other",
+];
+
+/** The schema that a careful person would write for these plain values. All of them fit it. */
+export function inferSchema(samples: readonly unknown[]): Schema {
+  return { root: prune(inferNode(Column.of(samples))), definitions: {} };
+}
+
+function inferNode(column: Column): SchemaNode {
+  const byType = column.groupBy(typeOfValue);
+  const variants = VARIANT_ORDER.flatMap((type) => {
+    const values = byType.get(type);
+    return values ? inferVariants(type, values) : [];
+  });
+  // A place that was only ever null or empty has shown nothing of its type.
+  const isUnknown = variants.every((variant) => variant.kind === "null");
+  if (isUnknown || variants.some((variant) => variant.kind === "any")) return { kind: "any" };
+  return variants.length === 1 ? (variants[0] as SchemaNode) : { kind: "union", variants };
+}
+
+function inferVariants(type: ValueType, column: Column): SchemaNode[] {
+  switch (type) {
+    case "null":
+    case "bytes":
+      return [{ kind: type }];
+    case "boolean":
+      return [{ kind: "bool" }];
+    case "number":
+      return inferNumbers(column.values as (number | bigint)[]);
+    case "string":
+      return [inferString(column as Column<string>)];
+    case "array":
+      return groupArrays(column as Column<unknown[]>).map(inferArray);
+    case "object":
+      return inferObjects(column as Column<Row>);
+    case "other":
+      return [{ kind: "any" }];
+  }
+}
+
+function inferMember(column: Column, tag: TagValue | undefined): SchemaNode {
+  return tag === undefined ? inferNode(column) : { kind: "literal", value: tag };
+}
+
+function inferArray({ rows, tags, isTuple }: ArrayGroup): SchemaNode {
+  if (!isTuple) return { kind: "array", items: inferNode(rows.flatMap((row) => row)) };
+  const items = (rows.values[0] as unknown[]).map((_, index) => {
+    const column = rows.map((row) => row[index]);
+    return inferMember(column, tags.get(String(index)));
+  });
+  return { kind: "tuple", items };
+}
+
+function inferObjects(objects: Column<Row>): SchemaNode[] {
+  const areAllEmpty = objects.values.every((object) => Object.keys(object).length === 0);
+  if (areAllEmpty) return [{ kind: "map", values: { kind: "any" } }];
+  const groups = groupObjects(objects);
+  const variants = groups.filter((group) => !group.isMap).map(inferRecord);
+
+  // Maps overlap with every object, so there is one at most, and it comes last.
+  const inMaps = new Set(groups.flatMap((group) => (group.isMap ? group.rows.values : [])));
+  if (inMaps.size === 0) return variants;
+  const values = objects.flatMap((object) => (inMaps.has(object) ? Object.values(object) : []));
+  return [...variants, { kind: "map", values: inferNode(values) }];
+}
+
+function inferRecord({ rows, tags }: ObjectGroup): SchemaNode {
+  const fields = [...fieldColumns(rows)].map(([name, column]) => ({
+    name,
+    type: inferMember(column, tags.get(name)),
+    optional: column.size < rows.size,
+  }));
+  return { kind: "object", fields };
+}

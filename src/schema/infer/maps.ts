@@ -1,0 +1,45 @@
+import { typeOfValue } from "../value-type.ts";
+import { type Column, fieldColumns, type Row, spread } from "./column.ts";
+import { areNumbered, isData, isIdentifying, isSpelledAsField } from "./names.ts";
+import { countShapes, outlineOf } from "./outline.ts";
+
+/** More keys than anyone writes by hand for values of one type. */
+const MANY_KEYS = 128;
+const SEVERAL_KEYS = 8;
+const KEYS_COMPARED = 32;
+const MIN_ROWS_TO_TRUST_KEYS = 5;
+
+/** Whether the keys of these objects are data rather than the names of fields. */
+export function isMap(rows: Column<Row>): boolean {
+  const fields = fieldColumns(rows);
+  const keys = [...fields.keys()];
+  const columns = [...fields.values()];
+  const mostKeys = (test: (key: string) => boolean) => keys.filter(test).length > keys.length / 2;
+  if (keys.some(isIdentifying) || mostKeys(isData)) return true;
+
+  const entries = columns.reduce((total, column) => total + column.size, 0);
+  const keysVary = entries < 0.75 * keys.length * rows.size;
+  const keysKeepComing =
+    keysVary && keys.length >= SEVERAL_KEYS && entries < 2 * keys.length && rows.size >= 4;
+  if (keysKeepComing && keys.length > MANY_KEYS) return true;
+
+  const valueType = sharedType(columns);
+  if (!valueType) return false;
+  if (keys.length > MANY_KEYS || keysKeepComing) return true;
+
+  const holdsRecords = valueType === "object";
+  if (areNumbered(keys)) return keysVary || holdsRecords || mostKeys((key) => /\d{3}/.test(key));
+  const keysAreSettled = !keysVary && rows.size >= MIN_ROWS_TO_TRUST_KEYS;
+  if (mostKeys((key) => !isSpelledAsField(key))) {
+    if (keysVary || holdsRecords) return keys.length > 2;
+    return !keysAreSettled && keys.length >= 4;
+  }
+  return holdsRecords && keys.length >= (keysVary ? 4 : SEVERAL_KEYS);
+}
+
+/** The type of the values, if every key holds the same shape. */
+function sharedType(columns: Column[]) {
+  const outlines = spread(columns, KEYS_COMPARED).map((column) => outlineOf(column.values));
+  const first = columns[0]?.values.find((value) => value !== null);
+  return first !== undefined && countShapes(outlines) === 1 ? typeOfValue(first) : undefined;
+}

@@ -1,0 +1,85 @@
+import { type Column, countKeys, type Row } from "./column.ts";
+import { isMap } from "./maps.ts";
+import { splitByTags, type Tagged } from "./tags.ts";
+
+const MAX_FIELDS = 1000;
+const MAX_SHAPES = 64;
+const MAX_SHAPE_SPLITS = 3;
+/** Shapes that share keys are told from optional fields only with this many rows for each. */
+const MIN_ROWS_A_SHAPE = 4;
+
+/** Objects that will have one type. */
+export interface ObjectGroup extends Tagged<Row> {
+  isMap: boolean;
+  /** Keys that all of these objects have and no other shape does, if told apart by shape. */
+  ownKeys: string[];
+}
+
+type Shape = Pick<ObjectGroup, "rows" | "ownKeys">;
+
+/** Sorts objects into the variants of a union: by tag where there is one, and else by shape. */
+export function groupObjects(objects: Column<Row>): ObjectGroup[] {
+  return splitByTags(objects).flatMap(({ rows, tags }) => {
+    if (isMap(rows)) return [{ rows, tags, isMap: true, ownKeys: [] }];
+    const shapes = tags.size > 0 ? [{ rows, ownKeys: [] }] : splitByShape({ rows, ownKeys: [] });
+    return shapes.map((shape) => ({
+      ...shape,
+      tags,
+      isMap: countKeys(shape.rows.values).size > MAX_FIELDS,
+    }));
+  });
+}
+
+/** Keys that never appear together, apart from those that all rows have, mark different shapes. */
+function splitByShape(whole: Shape, splitsLeft = MAX_SHAPE_SPLITS): Shape[] {
+  const { rows } = whole;
+  const counts = countKeys(rows.values);
+  const common = new Set([...counts.keys()].filter((key) => counts.get(key) === rows.size));
+  if (splitsLeft === 0 || common.size === counts.size) return [whole];
+
+  const familyOf = linkKeys(rows.values, common);
+  const families = rows.groupBy((row) =>
+    familyOf(Object.keys(row).find((key) => !common.has(key))),
+  );
+  const shapes = [...families.values()].map((family) => ({
+    rows: family,
+    ownKeys: Object.keys(family.values[0] as Row).filter(
+      (key) => !common.has(key) && counts.get(key) === family.size,
+    ),
+  }));
+
+  const marked = shapes.filter((shape) => shape.ownKeys.length > 0).length;
+  const emptyObjects = common.size === 0 && families.has(undefined) ? 1 : 0;
+  const areDistinct = marked >= 2 && marked + emptyObjects === shapes.length;
+  const areMoreThanOptions =
+    common.size === 0 ||
+    (rows.size >= MIN_ROWS_A_SHAPE * shapes.length &&
+      shapes.some((shape) => shape.ownKeys.length > 1));
+  if (!areDistinct || !areMoreThanOptions || shapes.length > MAX_SHAPES) return [whole];
+  return shapes.flatMap((shape) => splitByShape(shape, splitsLeft - 1));
+}
+
+/** Union-find over keys: gives one representative for all keys that rows link to each other. */
+function linkKeys(rows: readonly Row[], ignored: Set<string>) {
+  const parents = new Map<string, string>();
+  const find = (key: string): string => {
+    let root = key;
+    while (parents.has(root)) root = parents.get(root) as string;
+    for (let at = key; at !== root; ) {
+      const next = parents.get(at) as string;
+      parents.set(at, root);
+      at = next;
+    }
+    return root;
+  };
+  for (const row of rows) {
+    let first: string | undefined;
+    for (const key of Object.keys(row)) {
+      if (ignored.has(key)) continue;
+      const root = find(key);
+      first ??= root;
+      if (root !== first) parents.set(root, first);
+    }
+  }
+  return (key: string | undefined) => (key === undefined ? undefined : find(key));
+}

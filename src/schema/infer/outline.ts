@@ -1,0 +1,58 @@
+import { isRecord, typeOfValue, type ValueType } from "../value-type.ts";
+import { spread } from "./column.ts";
+import { isData } from "./names.ts";
+
+const DEPTH = 3;
+const VALUES_EXAMINED = 32;
+const KEYS_EXAMINED = 64;
+const ITEMS_EXAMINED = 4;
+
+/** A rough sketch of some values' structure, at a cost that does not grow with their number. */
+export interface Outline {
+  /** Without null, which can stand in for anything. */
+  types: Set<ValueType>;
+  fields: Map<string, { required: boolean; outline: Outline }>;
+  items?: Outline;
+}
+
+export function outlineOf(values: readonly unknown[], depth = DEPTH): Outline {
+  const examined = spread(values, VALUES_EXAMINED);
+  const outline: Outline = { types: new Set(examined.map(typeOfValue)), fields: new Map() };
+  outline.types.delete("null");
+  if (depth === 0) return outline;
+
+  const records = examined.filter(isRecord);
+  const entries = records.flatMap((record) => Object.entries(record).slice(0, KEYS_EXAMINED));
+  const seen = new Map<string, unknown[]>();
+  for (const [key, value] of entries) {
+    if (!seen.get(key)?.push(value)) seen.set(key, [value]);
+  }
+  for (const [key, children] of seen) {
+    const required = children.length === records.length && !isData(key);
+    outline.fields.set(key, { required, outline: outlineOf(children, depth - 1) });
+  }
+
+  const items = examined.filter(Array.isArray).flatMap((array) => array.slice(0, ITEMS_EXAMINED));
+  if (items.length > 0) outline.items = outlineOf(items, depth - 1);
+  return outline;
+}
+
+/** Whether they have different types somewhere, or one always has a key that the other never has. */
+function differ(a: Outline, b: Outline): boolean {
+  if (a.types.size === 0 || b.types.size === 0) return false;
+  if (![...a.types].some((type) => b.types.has(type))) return true;
+  if (a.items && b.items && differ(a.items, b.items)) return true;
+  for (const [key, field] of a.fields) {
+    const other = b.fields.get(key);
+    if (other ? differ(field.outline, other.outline) : field.required) return true;
+  }
+  return [...b.fields].some(([key, field]) => field.required && !a.fields.has(key));
+}
+
+export function countShapes(outlines: readonly Outline[]): number {
+  const shapes: Outline[] = [];
+  for (const outline of outlines) {
+    if (shapes.every((shape) => differ(shape, outline))) shapes.push(outline);
+  }
+  return shapes.length;
+}
