@@ -138,3 +138,38 @@ export function intRange({ signed, bits }: IntNode): { min: bigint; max: bigint 
   const span = 1n << BigInt(bits);
   return signed ? { min: -span / 2n, max: span / 2n - 1n } : { min: 0n, max: span - 1n };
 }
+
+export type Leaf = Exclude<SchemaNode, RefNode | UnionNode>;
+
+/** What a node can be, in order, once references are followed and unions are opened. */
+export function leavesOf(schema: Schema, node: SchemaNode, seen = new Set<SchemaNode>()): Leaf[] {
+  const target = resolve(schema, node);
+  if (seen.has(target)) return [];
+  seen.add(target);
+  if (target.kind !== "union") return [target];
+  return target.variants.flatMap((variant) => leavesOf(schema, variant, seen));
+}
+
+/** The value that an absent key stands for, in a field whose zero is not told from absence. */
+export function zeroOf(node: SchemaNode): unknown {
+  switch (node.kind) {
+    case "bool":
+      return false;
+    case "int":
+    case "float32":
+    case "float64":
+      return 0;
+    case "string":
+      return "";
+    case "bytes":
+      return new Uint8Array(0);
+    case "enum":
+      return node.members[0];
+    case "array":
+      return [];
+    case "map":
+      return {};
+    default:
+      return undefined;
+  }
+}
