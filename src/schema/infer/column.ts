@@ -40,7 +40,7 @@ export class Column<T = unknown> {
     return column;
   }
 
-  flatMap<U>(pick: (value: T) => readonly U[]): Column<U> {
+  gather<U>(pick: (value: T) => readonly U[]): Column<U> {
     const column = new Column<U>();
     this.each((value, messageIndex) => {
       for (const item of pick(value)) column.add(item, messageIndex);

@@ -60,7 +60,7 @@ function inferMember(column: Column, tag: TagValue | undefined): SchemaNode {
 }
 
 function inferArray({ rows, tags, isTuple }: ArrayGroup): SchemaNode {
-  if (!isTuple) return { kind: "array", items: inferNode(rows.flatMap((row) => row)) };
+  if (!isTuple) return { kind: "array", items: inferNode(rows.gather((row) => row)) };
   const items = (rows.values[0] as unknown[]).map((_, index) => {
     const column = rows.map((row) => row[index]);
     return inferMember(column, tags.get(String(index)));
@@ -77,7 +77,7 @@ function inferObjects(objects: Column<Row>): SchemaNode[] {
   // Maps overlap with every object, so there is one at most, and it comes last.
   const inMaps = new Set(groups.flatMap((group) => (group.isMap ? group.rows.values : [])));
   if (inMaps.size === 0) return variants;
-  const values = objects.flatMap((object) => (inMaps.has(object) ? Object.values(object) : []));
+  const values = objects.gather((object) => (inMaps.has(object) ? Object.values(object) : []));
   return [...variants, { kind: "map", values: inferNode(values) }];
 }
 

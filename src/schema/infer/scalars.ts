@@ -28,8 +28,12 @@ function isInteger(value: number): boolean {
 }
 
 function inferIntegers(values: readonly (number | bigint)[]): SchemaNode[] {
-  const min = values.reduce((a, b) => (b < a ? b : a));
-  const max = values.reduce((a, b) => (b > a ? b : a));
+  let min: number | bigint = 0;
+  let max: number | bigint = 0;
+  for (const value of values) {
+    if (value < min) min = value;
+    if (value > max) max = value;
+  }
   if (min < intRange(INT64).min || max > intRange(UINT64).max) return [{ kind: "any" }];
   const signed = min < 0;
   if (signed && max > intRange(INT64).max) return [{ ...INT64 }, { ...UINT64 }];
