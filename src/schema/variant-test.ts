@@ -4,8 +4,9 @@ import {
   type Field,
   type IntNode,
   intRange,
+  type Leaf,
+  leavesOf,
   type ObjectNode,
-  type RefNode,
   resolve,
   type Schema,
   type SchemaNode,
@@ -32,8 +33,6 @@ export interface VariantTester {
   declarations(): string;
 }
 
-type Leaf = Exclude<SchemaNode, RefNode | UnionNode>;
-
 /** How far inside two variants to look for a tag or a key that tells them apart. */
 const TAG_SEARCH_DEPTH = 3;
 
@@ -42,14 +41,6 @@ export function variantTester(schema: Schema, { typed = false } = {}): VariantTe
   const declared = new Map<string, string>();
   const deepTestNames = new Map<Leaf, string>();
   const type = (annotation: string) => (typed ? `: ${annotation}` : "");
-
-  function leavesOf(node: SchemaNode, seen = new Set<SchemaNode>()): Leaf[] {
-    const target = resolve(schema, node);
-    if (seen.has(target)) return [];
-    seen.add(target);
-    if (target.kind !== "union") return [target];
-    return target.variants.flatMap((variant) => leavesOf(variant, seen));
-  }
 
   function isPlainObject(value: string): string {
     declared.set(
@@ -82,7 +73,7 @@ export function variantTester(schema: Schema, { typed = false } = {}): VariantTe
 
   /** Passes every value of `node` and none of `rivals`; undefined if no cheap test does. */
   function cheapTest(node: SchemaNode, rivals: Leaf[], value: string, depth: number) {
-    const tests = leavesOf(node).map((leaf) => {
+    const tests = leavesOf(schema, node).map((leaf) => {
       const clues = rivals.map((rival) => clue(leaf, rival, value, depth));
       if (clues.includes(undefined)) return undefined;
       return allOf([surfaceTest(leaf, value), ...(clues as string[])]);
@@ -100,7 +91,7 @@ export function variantTester(schema: Schema, { typed = false } = {}): VariantTe
     if (leaf.kind !== "tuple" || (rival.kind !== "tuple" && rival.kind !== "array")) return;
     for (const [index, item] of leaf.items.entries()) {
       const other = rival.kind === "array" ? rival.items : (rival.items[index] as SchemaNode);
-      const test = cheapTest(item, leavesOf(other), `${value}[${index}]`, depth - 1);
+      const test = cheapTest(item, leavesOf(schema, other), `${value}[${index}]`, depth - 1);
       if (test) return test;
     }
     return undefined;
@@ -113,7 +104,7 @@ export function variantTester(schema: Schema, { typed = false } = {}): VariantTe
       for (const { name, type } of fields) {
         const other = rivalFields.get(name);
         const test =
-          other && cheapTest(type, leavesOf(other.type), fieldSource(value, name), depth);
+          other && cheapTest(type, leavesOf(schema, other.type), fieldSource(value, name), depth);
         if (test) return test;
       }
       return undefined;
@@ -131,7 +122,7 @@ export function variantTester(schema: Schema, { typed = false } = {}): VariantTe
 
   function deepTest(node: SchemaNode, value: string, depth: string): string {
     return anyOf(
-      leavesOf(node).map((leaf) => {
+      leavesOf(schema, node).map((leaf) => {
         if (leaf.kind === "any") return `${declareFitsAny()}(${value}, ${depth})`;
         if (!isContainer(leaf)) return scalarTest(leaf, value);
         return `${declareDeepTest(leaf)}(${value}, ${depth})`;
@@ -197,8 +188,8 @@ export function variantTester(schema: Schema, { typed = false } = {}): VariantTe
   return {
     tests: ({ variants }, value) =>
       variants.map((variant, index) => {
-        const rivals = variants.slice(index + 1).flatMap((later) => leavesOf(later));
-        const tests = leavesOf(variant).map(
+        const rivals = variants.slice(index + 1).flatMap((later) => leavesOf(schema, later));
+        const tests = leavesOf(schema, variant).map(
           (leaf) => cheapTest(leaf, rivals, value, TAG_SEARCH_DEPTH) ?? deepTest(leaf, value, "0"),
         );
         return anyOf(tests);
@@ -210,7 +201,8 @@ export function variantTester(schema: Schema, { typed = false } = {}): VariantTe
 
 const isRequired = (field: Field) => !field.optional && !field.zeroIsAbsent;
 
-const isContainer = ({ kind }: Leaf) => ["array", "tuple", "object", "map"].includes(kind);
+export const isContainer = ({ kind }: SchemaNode) =>
+  ["array", "tuple", "object", "map"].includes(kind);
 
 function allOf(tests: string[]): string {
   return [...new Set(tests)].filter((test) => test !== "true").join(" && ");

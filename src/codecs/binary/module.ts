@@ -1,0 +1,24 @@
+import { fingerprint } from "../../schema/fingerprint.ts";
+import { writeTypes } from "../../schema/to-typescript.ts";
+import type { Schema } from "../../schema/tree.ts";
+import { LAYOUT_VERSION } from "./layout.ts";
+import { writeProgram } from "./program.ts";
+
+/** The text of codec.ts: the program that `create` runs, with its types left in. */
+export function writeCodecModule(schema: Schema): string {
+  return `// Written by \`wirebench generate\`. To change it, change the schema and generate it again.
+
+${writeTypes(schema)}
+
+/**
+ * The WebSocket subprotocol, which changes with the schema. Offer it in the client and require it
+ * in the server, so that a peer with another schema is refused and never misreads a message.
+ */
+export const protocol = "wirebench.${LAYOUT_VERSION}.${fingerprint(schema)}";
+
+/** A view of a buffer that other messages share: send the view, never its \`.buffer\`. */
+export type Bytes = ReturnType<Uint8Array["slice"]>;
+
+${writeProgram(schema, "typescript")}
+`;
+}

@@ -1,0 +1,60 @@
+export const JSON_FRAMES = `
+/** Longer integers are not read as BigInts, which takes more than linear time. */
+const MAX_BIGINT_DIGITS = 100;
+
+/**
+ * JSON that fromJson reads back unchanged, or undefined, with a misfit noted, if there is none.
+ * A BigInt is written as its digits, and so an unsafe number is always given an exponent.
+ */
+function toJson(value«: any», depth«: number»)«: string | undefined» {
+  if (value === null || typeof value === "string" || typeof value === "boolean") {
+    return JSON.stringify(value);
+  }
+  if (typeof value === "bigint" && String(value).length <= MAX_BIGINT_DIGITS) return String(value);
+  if (Number.isFinite(value)) {
+    if (Object.is(value, -0)) return "-0";
+    return Math.abs(value) > Number.MAX_SAFE_INTEGER ? value.toExponential() : String(value);
+  }
+  const isArray = Array.isArray(value);
+  if (depth >= MAX_DEPTH || !(isArray || isPlainObject(value))) {
+    refuse("a value that JSON can carry, at most " + MAX_DEPTH + " deep", value);
+    return undefined;
+  }
+  const keys«: (string | number)[]» = isArray ? Array.from(value.keys()) : Object.keys(value);
+  const parts«: string[]» = [];
+  for (const key of keys) {
+    const item = «(»value« as any)»[key];
+    if (item === undefined && !isArray) continue;
+    const json = toJson(item, depth + 1);
+    if (json === undefined) {
+      within(isArray ? key : "[" + JSON.stringify(key) + "]");
+      return undefined;
+    }
+    parts.push(isArray ? json : JSON.stringify(key) + ":" + json);
+  }
+  return isArray ? "[" + parts.join(",") + "]" : "{" + parts.join(",") + "}";
+}
+
+function throwNotJson()«: never» {
+  throw new TypeError("The message fits neither the schema nor JSON. " + describeMisfit());
+}
+
+/** JSON.parse rounds long integers, so a second parse, with those in quotes, supplies their digits. */
+function fromJson(json«: string»)«: unknown» {
+  const rounded = JSON.parse(json);
+  if (!/\\d{16}/.test(json)) return rounded;
+  const quoted = json.replace(/\\x22[^\\x22\\\\]*(?:\\\\.[^\\x22\\\\]*)*\\x22|[-+.\\deE]+/g, (token) => {
+    const isUnsafe = /^-?\\d{16,}$/.test(token) && !Number.isSafeInteger(Number(token));
+    return isUnsafe && token.length <= MAX_BIGINT_DIGITS ? JSON.stringify(token) : token;
+  });
+  return withBigInts(rounded, JSON.parse(quoted));
+}
+
+function withBigInts(rounded«: any», quoted«: any»)«: unknown» {
+  if (typeof rounded === "number" && typeof quoted === "string") return BigInt(quoted);
+  if (typeof rounded === "object" && rounded !== null) {
+    for (const key of Object.keys(rounded)) rounded[key] = withBigInts(rounded[key], quoted[key]);
+  }
+  return rounded;
+}
+`;

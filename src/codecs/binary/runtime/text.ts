@@ -1,0 +1,163 @@
+export const TEXT = `
+/** The length counts UTF-16 units, so that the reader can cut the decoded block without a scan. */
+function writeString(out«: Writer», value«: unknown»)«: boolean» {
+  if (typeof value !== "string") return refuse("a string", value);
+  putVarint(out, value.length);
+  out.text += value;
+  return true;
+}
+
+function writeLastString(out«: Writer», value«: unknown»)«: boolean» {
+  if (typeof value !== "string") return refuse("a string", value);
+  out.text += value;
+  return true;
+}
+
+function writeOtherMember(out«: Writer», value«: unknown», memberCount«: number»)«: boolean» {
+  putVarint(out, memberCount);
+  return writeString(out, value);
+}
+
+function readOpenMember(input«: Reader», members«: string[]»)«: string» {
+  const index = readVarint(input);
+  if (index < members.length) return members[index]«!»;
+  if (index > members.length) throw corrupt("an unknown member of an enum");
+  return readString(input);
+}
+
+function readString(input«: Reader»)«: string» {
+  return takeText(input, readVarint(input));
+}
+
+function takeText(input«: Reader», length«: number»)«: string» {
+  const start = input.textAt;
+  input.textAt = start + length;
+  return input.text.substring(start, start + length);
+}
+
+function takeLastText(input«: Reader»)«: string» {
+  const { text, textAt } = input;
+  if (textAt > text.length) throw corrupt("a wrong length");
+  input.textAt = text.length;
+  return textAt === 0 ? text : text.substring(textAt);
+}
+
+function finishWithText(out«: Writer»)«: Bytes» {
+  out.at = putText(out.bytes, out.at, out.text);
+  return finish(out);
+}
+
+/** The trailer is the size of the fields, as a varint that is read from the last byte backwards. */
+function finishWithTrailer(out«: Writer»)«: Bytes» {
+  const fieldBytes = out.at - slabUsed;
+  out.at = putText(out.bytes, out.at, out.text);
+  let shift = 0;
+  while (fieldBytes >>> shift > 127) shift += 7;
+  putByte(out, fieldBytes >>> shift);
+  while (shift > 0) putByte(out, (fieldBytes >>> (shift -= 7)) | 128);
+  return finish(out);
+}
+
+function openTextByTrailer(input«: Reader»)«: void» {
+  const bytes = input.bytes;
+  let at = bytes.length;
+  let fieldBytes = 0;
+  for (let shift = 0; ; shift += 7) {
+    if (at === 0 || shift > 28) throw corrupt("a wrong length");
+    const byte = bytes[--at]«!»;
+    fieldBytes |= (byte & 127) << shift;
+    if (byte < 128) break;
+  }
+  if (fieldBytes < 0 || fieldBytes > at) throw corrupt("a wrong length");
+  input.end = fieldBytes;
+  input.text = getText(bytes, fieldBytes, at);
+}
+
+function openTextAtCursor(input«: Reader»)«: void» {
+  if (input.at > input.end) throw corrupt("a wrong length");
+  input.text = getText(input.bytes, input.at, input.end);
+  input.end = input.at;
+}
+
+/** Where there is a Buffer, its methods are quicker than TextEncoder and TextDecoder. */
+const bufferMethods = «(»globalThis« as any)».Buffer?.prototype;
+
+const utf8Write = bufferMethods?.utf8Write;
+
+const utf8Slice = bufferMethods?.utf8Slice;
+
+const textEncoder = new TextEncoder();
+
+const textDecoder = new TextDecoder("utf-8", { ignoreBOM: true });
+
+/** Up to this length, JavaScript copies ASCII sooner than a native call returns. */
+const SHORT_TEXT = 16;
+
+/** Starts a block that has a lone surrogate, and so is in UTF-16. No UTF-8 has this byte. */
+const UTF16_MARK = 255;
+
+/** Gives the position after the text. */
+function putText(bytes«: Uint8Array», start«: number», text«: string»)«: number» {
+  const length = text.length;
+  if (length <= SHORT_TEXT) {
+    let allUnits = 0;
+    for (let index = 0; index < length; index++) {
+      const unit = text.charCodeAt(index);
+      bytes[start + index] = unit;
+      allUnits |= unit;
+    }
+    if (allUnits < 128) return start + length;
+  }
+  const written«: number» = utf8Write
+    ? utf8Write.call(bytes, text, start, length * 3)
+    : textEncoder.encodeInto(text, bytes.subarray(start)).written;
+  return written === length || isWellFormed(text) ? start + written : putUtf16(bytes, start, text);
+}
+
+function isWellFormed(text«: any»)«: boolean» {
+  return text.isWellFormed ? text.isWellFormed() : !/\\p{Surrogate}/u.test(text);
+}
+
+function putUtf16(bytes«: Uint8Array», start«: number», text«: string»)«: number» {
+  let at = start;
+  bytes[at++] = UTF16_MARK;
+  for (let index = 0; index < text.length; index++) {
+    const unit = text.charCodeAt(index);
+    bytes[at++] = unit;
+    bytes[at++] = unit >> 8;
+  }
+  return at;
+}
+
+function getText(bytes«: Uint8Array», start«: number», end«: number»)«: string» {
+  if (start === end) return "";
+  if (end - start <= SHORT_TEXT) {
+    let allBytes = 0;
+    for (let at = start; at < end; at++) allBytes |= bytes[at]«!»;
+    if (allBytes < 128) return getShortAscii(bytes, start, end - start);
+  }
+  if (bytes[start] === UTF16_MARK) return getUtf16(bytes, start + 1, end);
+  if (utf8Slice) return utf8Slice.call(bytes, start, end);
+  return textDecoder.decode(bytes.subarray(start, end));
+}
+
+function getUtf16(bytes«: Uint8Array», start«: number», end«: number»)«: string» {
+  if ((end - start) % 2 !== 0) throw corrupt("a wrong length");
+  const units«: string[]» = [];
+  for (let at = start; at < end; at += 2) {
+    units.push(String.fromCharCode(bytes[at]«!» | (bytes[at + 1]«!» << 8)));
+  }
+  return units.join("");
+}
+
+/** One call with a fixed count of arguments makes a flat string, with no array in between. */
+function getShortAscii(b«: any», i«: number», length«: number»)«: string» {
+  const text = String.fromCharCode;
+  switch (length) {
+${Array.from({ length: 16 }, (_, last) => {
+  const codes = Array.from({ length: last + 1 }, (_, index) => (index ? `b[i+${index}]` : "b[i]"));
+  return `    ${last < 15 ? `case ${last + 1}` : "default"}: return text(${codes.join(", ")});`;
+}).join("\n")}
+  }
+}
+`;
