@@ -1,0 +1,89 @@
+import { existsSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
+import { InputError, messageOf, unknownName } from "../../errors.ts";
+import type { Misfit } from "../misfit.ts";
+import { formatPath } from "../path.ts";
+import type { Schema } from "../tree.ts";
+import { isZodSchema, type ZodSchema } from "./definition.ts";
+import { zodToTree } from "./to-tree.ts";
+
+export interface ZodSource {
+  schema: Schema;
+  /** What the tree cannot hold: a message's first breach of a range, a format or a refinement. */
+  findBreach(value: unknown): Misfit | undefined;
+}
+
+const ZOD_ENTRIES = ["zod", "zod/v3", "zod/v4", "zod/mini", "zod/v4/mini", "zod/v4/core"];
+
+/** Types are the tree's to judge, since zod wants a BigInt even for a small `z.int64()`. */
+const BREACHES = /^(too_big|too_small|not_multiple_of|invalid_format|invalid_string|custom)$/;
+
+function hasOwnZod(folder: string): boolean {
+  if (existsSync(join(folder, "node_modules", "zod"))) return true;
+  return dirname(folder) !== folder && hasOwnZod(dirname(folder));
+}
+
+let isZodSupplied = false;
+
+/** Lets a module in a folder with no node_modules import the zod that came with wirebench. */
+function supplyZod(): void {
+  if (isZodSupplied) return;
+  isZodSupplied = true;
+  const entries = ZOD_ENTRIES.map((name) => [name, import.meta.resolve(name)] as const);
+  Bun.plugin({
+    name: "wirebench's zod",
+    setup(build) {
+      for (const [name, url] of entries) {
+        build.module(name, async () => ({ loader: "object", exports: await import(url) }));
+      }
+    },
+  });
+}
+
+async function importModule(file: string): Promise<Record<string, unknown>> {
+  const path = resolve(file);
+  if (!existsSync(path)) throw new InputError(`Cannot find the schema ${file}. Check the path.`);
+  if (!hasOwnZod(dirname(path))) supplyZod();
+  try {
+    return await import(path);
+  } catch (error) {
+    const [cause] = messageOf((error as AggregateError)?.errors?.[0] ?? error).split("\n");
+    throw new InputError(`Cannot load ${file}: ${cause}\nIt must be a module that Bun can run.`);
+  }
+}
+
+function pickExport(file: string, exports: Record<string, unknown>, name?: string): ZodSchema {
+  const schemas = new Map(
+    Object.entries(exports).filter((entry): entry is [string, ZodSchema] => isZodSchema(entry[1])),
+  );
+  const [first] = schemas.values();
+  if (!first) {
+    throw new InputError(`${file} exports no zod schema. Add \`export default z.object({ … })\`.`);
+  }
+  const chosen = schemas.get(name ?? "default");
+  if (chosen) return chosen;
+  if (name !== undefined) throw unknownName(`zod schema in ${file}`, name, schemas.keys());
+  if (new Set(schemas.values()).size === 1) return first;
+  const names = [...schemas.keys()].join(", ");
+  throw new InputError(`${file} exports several zod schemas. Pick one with --type: ${names}.`);
+}
+
+function findBreach(zod: ZodSchema, value: unknown): Misfit | undefined {
+  try {
+    const issue = zod.safeParse(value).error?.issues.find(({ code }) => BREACHES.test(code));
+    return issue && { path: formatPath(issue.path), problem: `fails a check (${issue.message})` };
+  } catch {
+    // An asynchronous refinement, or a transform that throws, says nothing of the wire's types.
+    return undefined;
+  }
+}
+
+/** Runs the module, and reads its default export, its only schema, or the one named. */
+export async function readZodSchema(file: string, exportName?: string): Promise<ZodSource> {
+  const zod = pickExport(file, await importModule(file), exportName);
+  try {
+    return { schema: zodToTree(zod), findBreach: (value) => findBreach(zod, value) };
+  } catch (error) {
+    throw new InputError(`${file}: ${messageOf(error)}`);
+  }
+}

@@ -1,0 +1,212 @@
+import { keySource, literalSource } from "../source-text.ts";
+import {
+  type EnumNode,
+  type Field,
+  type IntNode,
+  intRange,
+  type ObjectNode,
+  type Schema,
+  type SchemaNode,
+  type UnionNode,
+} from "../tree.ts";
+
+const INLINE_CHARS = 72;
+
+/** Declared at the top of a module, where it uses them. */
+const HELPERS = {
+  int64: "z.union([z.int(), z.int64()])",
+  uint64: "z.union([z.int().min(0), z.uint64()])",
+  decimal: "z.number().meta({ decimal: true })",
+  bytes: "z.instanceof(Uint8Array)",
+};
+
+/** Names that the module declares or needs for itself. */
+const RESERVED = ["Message", "Array", "Object", "Uint8Array"];
+
+function list(open: string, items: string[], close: string): string {
+  const inline = items.join(", ");
+  if (inline.length <= INLINE_CHARS && !inline.includes("\n")) return open + inline + close;
+  return block(open, items, close);
+}
+
+function block(open: string, items: string[], close: string): string {
+  const lines = items.map((item) => `  ${item.replaceAll("\n", "\n  ")},\n`);
+  return items.length > 0 ? `${open}\n${lines.join("")}${close}` : open + close;
+}
+
+const stringList = (names: string[]) => list("[", names.map(literalSource), "]");
+
+/** An object lists keys such as "1" first, whatever order they were written in. */
+function keepsOrderAsKeys(names: string[]): boolean {
+  const keys = Object.keys(Object.fromEntries(names.map((name) => [name, 0])));
+  return keys.length === names.length && keys.every((key, index) => key === names[index]);
+}
+
+function emitEnum({ members, open }: EnumNode): string {
+  if (open) return `z.string().meta({ members: ${stringList(members)} })`;
+  return `z.${keepsOrderAsKeys(members) ? "enum" : "literal"}(${stringList(members)})`;
+}
+
+/** zod would find an absent `constructor` on the object's prototype, and reject that. */
+function hasInheritedKey({ fields }: ObjectNode): boolean {
+  return fields.some(({ name }) => name in Object.prototype);
+}
+
+/** The key of a tag whose value differs in every variant. */
+function discriminatorOf({ variants }: UnionNode): string | undefined {
+  const objects = variants.filter((variant) => variant.kind === "object");
+  if (objects.length < variants.length || objects.some(hasInheritedKey)) return undefined;
+  const tagAt = ({ fields }: ObjectNode, key: string) => {
+    const field = fields.find(({ name, optional }) => name === key && !optional);
+    return field?.type.kind === "literal" ? field.type.value : undefined;
+  };
+  return objects[0]?.fields.find(({ name }) => {
+    const tags = new Set(objects.map((object) => tagAt(object, name)));
+    return tags.size === objects.length && !tags.has(undefined);
+  })?.name;
+}
+
+interface Dialect {
+  typed: boolean;
+  helpers?: Partial<typeof HELPERS>;
+}
+
+/** The declarations of a zod schema for the tree, the last of which is `Message`. */
+export function writeZodDeclarations(schema: Schema, dialect: Dialect): string {
+  const helpers = new Map<string, string>();
+  const declarations: string[] = [];
+  const constants = new Map<string, string>();
+  const unfinished = new Set<string>();
+  const recursive = new Set<string>();
+
+  function helper(name: string, source: string): string {
+    helpers.set(name, `const ${name} = ${source};`);
+    return name;
+  }
+
+  const named = (name: keyof typeof HELPERS) =>
+    helper(name, dialect.helpers?.[name] ?? HELPERS[name]);
+
+  function emitInt(node: IntNode): string {
+    const name = `${node.signed ? "int" : "uint"}${node.bits}` as const;
+    if (name === "int64" || name === "uint64") return named(name);
+    const { min, max } = intRange(node);
+    return node.bits === 32 ? `z.${name}()` : helper(name, `z.int().min(${min}).max(${max})`);
+  }
+
+  function emitField({ name, type, optional, zeroIsAbsent }: Field): string {
+    const presence = optional ? ".optional()" : "";
+    const meta = zeroIsAbsent ? ".meta({ zeroIsAbsent: true })" : "";
+    return `${keySource(name)}: ${emit(type)}${presence}${meta}`;
+  }
+
+  function emitObject(node: ObjectNode): string {
+    const names = node.fields.map(({ name }) => name);
+    const order = keepsOrderAsKeys(names) ? "" : `.meta({ order: ${stringList(names)} })`;
+    const object = block("z.strictObject({", node.fields.map(emitField), "})") + order;
+    if (!hasInheritedKey(node)) return object;
+    const ownKeys = helper(
+      "ownKeys",
+      `(value${dialect.typed ? ": unknown" : ""}) =>
+  value instanceof Object && !Array.isArray(value)
+    ? Object.assign(Object.create(null), value)
+    : value`,
+    );
+    return `z.preprocess(${ownKeys}, ${object})`;
+  }
+
+  function emitUnion(node: UnionNode): string {
+    const [first, second, ...others] = node.variants;
+    if (first?.kind === "null" && second && others.length === 0) {
+      return `${emit(second)}.nullable()`;
+    }
+    const key = discriminatorOf(node);
+    const call = key === undefined ? "z.union([" : `z.discriminatedUnion(${literalSource(key)}, [`;
+    return list(call, node.variants.map(emit), "])");
+  }
+
+  function constantFor(name: string): string {
+    const word = name.replace(/^.*\./s, "").replace(/\W/g, "_");
+    const base = /^[A-Z]/.test(word) ? word : `Type_${word}`;
+    const taken = new Set([...RESERVED, ...constants.values()]);
+    let constant = base;
+    for (let count = 2; taken.has(constant); count++) constant = `${base}${count}`;
+    constants.set(name, constant);
+    return constant;
+  }
+
+  function emitReference(name: string): string {
+    const known = constants.get(name);
+    if (known && !unfinished.has(name)) return known;
+    if (known) {
+      recursive.add(name);
+      return `z.lazy(() => ${known})`;
+    }
+    const constant = constantFor(name);
+    const node = schema.definitions[name] as SchemaNode;
+    unfinished.add(name);
+    const source = node.kind === "ref" ? `z.lazy(() => ${emit(node)})` : emit(node);
+    unfinished.delete(name);
+    const annotation = dialect.typed && recursive.has(name) ? ": z.ZodType" : "";
+    const id = `.meta({ id: ${literalSource(name)} })`;
+    declarations.push(`const ${constant}${annotation} = ${source}${id};`);
+    return constant;
+  }
+
+  function emit(node: SchemaNode): string {
+    switch (node.kind) {
+      case "null":
+      case "string":
+      case "float32":
+        return `z.${node.kind}()`;
+      case "bool":
+        return "z.boolean()";
+      case "any":
+        return "z.unknown()";
+      case "int":
+        return emitInt(node);
+      case "float64":
+        return node.decimal ? named("decimal") : "z.number()";
+      case "bytes":
+        return named("bytes");
+      case "literal":
+        return `z.literal(${literalSource(node.value)})`;
+      case "enum":
+        return emitEnum(node);
+      case "array":
+        return `z.array(${emit(node.items)})`;
+      case "tuple":
+        return list("z.tuple([", node.items.map(emit), "])");
+      case "map":
+        return `z.record(z.string(), ${emit(node.values)})`;
+      case "object":
+        return emitObject(node);
+      case "union":
+        return emitUnion(node);
+      case "ref":
+        return emitReference(node.name);
+    }
+  }
+
+  const message = `const Message = ${emit(schema.root)};`;
+  return [[...helpers.values()].join("\n"), ...declarations, message].filter(Boolean).join("\n\n");
+}
+
+/** The text of schema.zod.ts. Read back unedited, it gives the same tree, less `.proto` hints. */
+export function writeZodModule(schema: Schema): string {
+  return `// Written by wirebench. Edit it, then give it back with --schema.
+//
+// An integer's range sets its width; a 64-bit one is a number while safe, and a BigInt beyond.
+// .meta() holds what zod does not check but a codec uses:
+//   decimal       most values are short decimals, such as prices
+//   members       the usual values of a string; any other still fits
+//   zeroIsAbsent  an absent key and the type's zero are one value
+import { z } from "zod";
+
+${writeZodDeclarations(schema, { typed: true })}
+
+type Message = z.infer<typeof Message>;
+
+export { Message, Message as default };
+`;
+}
