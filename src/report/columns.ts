@@ -4,7 +4,12 @@ import type { Measure } from "./contest.ts";
 import type { Cell, Column } from "./table.ts";
 import { formatNs, formatRatio, formatSize, formatUs, maybe } from "./units.ts";
 
-const RATIO_TONES = { faster: "good", slower: "bad", tie: undefined, unknown: undefined } as const;
+export const RATIO_TONES = {
+  faster: "good",
+  slower: "bad",
+  tie: undefined,
+  unknown: undefined,
+} as const;
 const FIDELITY_TONES = { exact: undefined, rounded: "caution", lossy: "bad" } as const;
 
 export const NOT_SAME_JOB_MARK = "*";

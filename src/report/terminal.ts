@@ -6,6 +6,7 @@ import { againstBunTable, detailTables, mainTable } from "./figures.ts";
 import { legendOf, notesOf } from "./notes.ts";
 import { hasFigures, type Table, type Tone } from "./table.ts";
 import { printable, wrap } from "./text.ts";
+import { type Verdict, verdictsOf } from "./verdict/index.ts";
 
 export function renderTerminal(result: Result, { color }: { color: boolean }): string {
   const pen = terminalPen(color);
@@ -13,7 +14,18 @@ export function renderTerminal(result: Result, { color }: { color: boolean }): s
   return pen.page([
     ...contests.flatMap((contest) => drawContest(contest, pen)),
     pen.paragraph(legendOf(result), "quiet"),
+    pen.heading("Verdict"),
+    ...verdictsOf(result).flatMap((verdict) => drawVerdict(verdict, pen)),
   ]);
+}
+
+function drawVerdict({ title, headline, sentences, priceLists }: Verdict, pen: Pen): string[] {
+  return [
+    [pen.heading(`${title}: ${headline}`), ...sentences.map((text) => pen.item(text))].join("\n"),
+    ...priceLists.map(({ title, table, assumptions }) =>
+      [pen.paragraph(title), pen.table(table), pen.paragraph(assumptions, "quiet")].join("\n"),
+    ),
+  ];
 }
 
 function drawContest(contest: Contest, pen: Pen): string[] {

@@ -1,0 +1,186 @@
+import type { Case } from "../../result/result.ts";
+import { uncompressedDirections } from "../columns.ts";
+import { CODEC, type Contest, decidingMeasures, isEligible, sizeOf } from "../contest.ts";
+import { placeOf } from "../notes.ts";
+import { listOf } from "../text.ts";
+import {
+  formatBytes,
+  formatChange,
+  formatCount,
+  formatFactor,
+  formatNs,
+  formatSize,
+  maybe,
+} from "../units.ts";
+import type { Advice } from "./advice.ts";
+import { bestMove, callAgainstJson, smallestOf } from "./choose.ts";
+import { networkBytesOf, oneWayCpuNs } from "./cost.ts";
+import { againstJson, bytesInWords, fromTo, nameOf, namesOf } from "./words.ts";
+
+/** Below this share of unseen messages fitting, a deployed schema would refuse some every day. */
+const GOOD_FIT = 0.99;
+
+/** One sentence of a verdict, or nothing where it has nothing to say. */
+type Finding = (contest: Contest, advice: Advice) => string | undefined;
+
+/** The smallest faithful formats, socket compression apart. */
+function smallestFormats({ measured }: Contest): Case[] {
+  const plain = measured.filter((c) => isEligible(c) && !c.socketCompression);
+  return smallestOf(plain, (c) => c.bytes?.mean);
+}
+
+const smallest: Finding = (contest) => {
+  const cases = smallestFormats(contest);
+  const size = cases[0]?.bytes?.mean;
+  if (size === undefined) return undefined;
+  const { json, measured } = contest;
+  const jsonSize = json && !cases.includes(json) ? json.bytes?.mean : undefined;
+  const start = measured.some((c) => c.socketCompression)
+    ? "Before socket compression, the"
+    : "The";
+  const who = cases.length > 1 ? `are ${namesOf(cases)}, tied` : `is ${namesOf(cases)},`;
+  const against = maybe(jsonSize, (bytes) => ` against JSON's ${formatSize(bytes)}`) ?? "";
+  return `${start} smallest ${who} at ${bytesInWords(size)} a message${against}.`;
+};
+
+const bestStandard: Finding = (contest, { use }) => {
+  const standard = contest.measured.filter((c) => isEligible(c) && c.traits.standard);
+  if (contest.measured.filter(isEligible).length < 2) return undefined;
+  if (standard.length === 0)
+    return "None of the faithful formats is one that other languages read.";
+  if (!use) {
+    const cases = smallestOf(
+      standard.filter((c) => !c.socketCompression),
+      (c) => c.bytes?.mean,
+    );
+    return maybe(
+      cases[0]?.bytes,
+      ({ mean }) =>
+        `The smallest that other languages can read: ${namesOf(cases)}, at ${bytesInWords(mean)}.`,
+    );
+  }
+  const start = "The best that other languages can read";
+  if (use.traits.standard) return `${start} is ${nameOf(use)} itself.`;
+  const move = bestMove(contest, standard);
+  if (!move) return `${start} is still JSON: no standard format is clearly and usefully faster.`;
+  const { pick, tied, measure } = move;
+  const figures = [
+    maybe(measure.of(pick)?.vsJson, againstJson),
+    maybe(pick.bytes, ({ mean }) => `at ${bytesInWords(mean)}`),
+  ];
+  const tie = tied.length > 0 ? `, in a tie with ${namesOf(tied)}` : "";
+  return `${start} is ${[nameOf(pick), ...figures].filter(Boolean).join(", ")}${tie}.`;
+};
+
+function cpuSaving(contest: Contest, json: Case, to: Case): string | undefined {
+  if (to.socketCompression) {
+    const [before, after] = [json, to].map((c) => oneWayCpuNs(contest, c));
+    return before && after ? `CPU ${fromTo(before, after, formatNs)}` : undefined;
+  }
+  if (!json.codecNs || !to.codecNs) return undefined;
+  const doubt = callAgainstJson(to, CODEC) === "tie" ? ", which is within the noise," : "";
+  return `the codec's CPU ${fromTo(json.codecNs.value, to.codecNs.value, formatNs)}${doubt}`;
+}
+
+function byteSaving(contest: Contest, json: Case, to: Case): string | undefined {
+  const [before, after] = [json, to].map((c) => (to.socketCompression ? sizeOf(c) : c.bytes?.mean));
+  if (!before || after === undefined) return undefined;
+  if (before === after) return `leave a message at ${bytesInWords(after)}`;
+  const [networkBefore, networkAfter] = [json, to].map((c) => networkBytesOf(contest, c));
+  const [redisBefore, redisAfter] = [json, to].map((c) => c.store?.redisBytes);
+  const changes = [
+    formatChange(after / before),
+    networkBefore &&
+      networkAfter &&
+      `an estimated ${formatChange(networkAfter / networkBefore)} with network headers`,
+    redisBefore && redisAfter && `${formatChange(redisAfter / redisBefore)} in Redis`,
+  ];
+  return `a message from ${formatSize(before)} to ${bytesInWords(after)} (${changes.filter(Boolean).join("; ")})`;
+}
+
+const savings: Finding = (contest, { use, challenger }) => {
+  const { json } = contest;
+  const to = use ? challenger : smallestFormats(contest)[0];
+  if (!json || !to || to === json) return undefined;
+  const cpu = cpuSaving(contest, json, to);
+  const bytes = byteSaving(contest, json, to);
+  const effects = cpu
+    ? [`take ${cpu}`, bytes]
+    : [bytes?.startsWith("leave") ? bytes : bytes && `take ${bytes}`];
+  const said = effects.filter(Boolean).join(" and ");
+  return said ? `Changing from JSON to ${nameOf(to)} would ${said}.` : undefined;
+};
+
+const price: Finding = (contest, { use }) => {
+  if (!use || use === contest.json) return undefined;
+  const { traits, fidelity } = use;
+  const costs = [
+    traits.needsSchema && "needs the same schema at both ends",
+    traits.sharedState && "needs a table that both ends agree on in advance",
+    traits.standard === false && "has no library in other languages",
+    fidelity?.level === "rounded" && `rounds the value${placeOf(use)}`,
+  ].filter((cost) => cost !== false);
+  return costs.length > 0 ? `In return, ${nameOf(use)} ${listOf(costs)}.` : undefined;
+};
+
+const socketCompression: Finding = (contest) => {
+  const compressed = contest.measured.filter((c) => isEligible(c) && c.socketCompression);
+  const [best] = smallestOf(compressed, sizeOf);
+  const [rival] = smallestFormats(contest);
+  const [size, rivalSize] = [best, rival].map((c) => c && sizeOf(c));
+  if (!best || !rival || size === undefined || rivalSize === undefined) return undefined;
+  const sizes = `${nameOf(best)} puts ${bytesInWords(size)} on the wire against ${formatSize(rivalSize)} for ${nameOf(rival)}`;
+  const plainWays = uncompressedDirections(best);
+  const caveat =
+    plainWays.length > 0 ? ` It did not compress from ${plainWays.join(" or from ")}.` : "";
+  const lead =
+    size < rivalSize ? "Socket compression is smaller still" : "Socket compression is no smaller";
+  return `${lead}: ${sizes}${compressionPrice(contest, best)}.${caveat}`;
+};
+
+function compressionPrice(contest: Contest, compressed: Case): string {
+  const { json } = contest;
+  const [cpu, jsonCpu] = [compressed, json].map((c) => c?.cpuNs && oneWayCpuNs(contest, c));
+  const [measure] = decidingMeasures(contest);
+  const time = maybe(
+    measure?.of(compressed)?.vsJson,
+    ({ value }) => `${formatFactor(value)} JSON's ${measure?.name}`,
+  );
+  const costs = [
+    cpu && jsonCpu ? `${formatFactor(cpu / jsonCpu)} JSON's CPU` : time,
+    maybe(
+      compressed.serverBytesPerConnection,
+      (bytes) => `${formatBytes(bytes)} of server memory a connection`,
+    ),
+  ].filter((cost) => cost !== undefined);
+  return costs.length > 0 ? `, and takes ${listOf(costs)}` : "";
+}
+
+const poorFit: Finding = ({ facts }) => {
+  const holdout = facts?.schemaSource === "inferred" ? facts.holdout : undefined;
+  if (!holdout || holdout.fitted >= holdout.tested * GOOD_FIT) return undefined;
+  const count = `${formatCount(holdout.fitted)} of ${formatCount(holdout.tested)}`;
+  return `The inferred schema fitted unseen messages poorly (${count}): before relying on a format that needs it, capture more or give --schema.`;
+};
+
+const leftOut: Finding = ({ cases }) => {
+  const whyOut = (c: Case) => {
+    if (c.status !== "ok") return c.status;
+    if (c.fidelity?.level === "lossy") return `lossy${placeOf(c)}`;
+    return isEligible(c) ? undefined : "not the same job";
+  };
+  const groups = [...Map.groupBy(cases, whyOut)].filter(([why]) => why !== undefined);
+  const said = groups.map(([why, same]) => `${namesOf(same)} (${why})`);
+  return said.length > 0 ? `Ruled out: ${said.join("; ")}.` : undefined;
+};
+
+/** What a verdict says after its advice, in order. */
+export const FINDINGS = [
+  savings,
+  price,
+  smallest,
+  bestStandard,
+  socketCompression,
+  poorFit,
+  leftOut,
+];

@@ -1,0 +1,55 @@
+import type { Case, Result } from "../../result/result.ts";
+import { type Contest, contestsByWorkload, titleOf } from "../contest.ts";
+import { advise } from "./advice.ts";
+import { linkRider, linkSentence, type PriceList, priceListOf, pricingGap } from "./estimates.ts";
+import { FINDINGS } from "./findings.ts";
+
+/** What to use for one workload, how sure that is, and what it costs. All of its text is raw. */
+export interface Verdict {
+  title: string;
+  headline: string;
+  /** Absent when no winner is called. */
+  use: Case | undefined;
+  sentences: string[];
+  priceLists: PriceList[];
+}
+
+export function verdictsOf(result: Result): Verdict[] {
+  return contestsByWorkload(result).map(verdictOf);
+}
+
+/** The first runtime is judged in full. Each other one adds its advice, since rankings can flip. */
+function verdictOf(contests: [Contest, ...Contest[]]): Verdict {
+  const [first, ...others] = contests;
+  const advice = advise(first);
+  const elsewhere = others
+    .map((contest) => ({ runtime: contest.runtime, ...advise(contest) }))
+    .filter(({ use, headline }) => use || headline !== advice.headline);
+  const dissent = elsewhere
+    .filter(({ headline }) => headline !== advice.headline)
+    .map(({ runtime, headline }) => `. On ${runtime}: ${lowerFirst(headline)}`);
+  const sentences = [
+    advice.reason,
+    ...FINDINGS.map((finding) => finding(first, advice)),
+    linkSentence(first, advice),
+    pricingGap(first),
+    ...elsewhere.map(
+      ({ runtime, headline, reason }) => `On ${runtime}: ${lowerFirst(headline)}. ${reason}`,
+    ),
+  ];
+  return {
+    title: titleOf(first),
+    headline: `${advice.headline}${linkRider(first, advice)}${dissent.join("")}.`,
+    use: advice.use,
+    sentences: sentences.filter((sentence) => sentence !== undefined),
+    priceLists: contests.flatMap((contest) => {
+      const list = priceListOf(contest);
+      if (!list) return [];
+      return others.length > 0 ? { ...list, title: `${list.title}, on ${contest.runtime}` } : list;
+    }),
+  };
+}
+
+function lowerFirst(text: string): string {
+  return text.charAt(0).toLowerCase() + text.slice(1);
+}
