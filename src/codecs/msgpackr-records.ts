@@ -1,7 +1,6 @@
-import { Packr } from "msgpackr";
 import { childrenOf, contains, type SchemaNode } from "../schema/tree.ts";
 import type { CodecContext } from "./format.ts";
-import { codecOf } from "./msgpackr.ts";
+import { packrCodec } from "./msgpackr.ts";
 import type { AddonCodec } from "./native-addon.ts";
 
 /** The library's own limits. */
@@ -40,7 +39,7 @@ export function create(context: CodecContext): AddonCodec {
   const { schema } = context;
   const table = sharedKeyLists(context);
   const hasMaps = contains(schema, schema.root, ({ kind }) => kind === "map");
-  const packr = new Packr({
+  return packrCodec({
     // Unlike `structures`, this also sets up the two-byte ids.
     getStructures: () => table,
     // A full table cannot grow, so the peer's copy stays right.
@@ -48,9 +47,5 @@ export function create(context: CodecContext): AddonCodec {
     // Other objects define a record inline, or go as plain maps where their keys seldom repeat.
     maxOwnStructures: hasMaps ? 0 : MAX_INLINE_RECORDS,
     mapsAsObjects: true,
-    variableMapSize: true,
   });
-  // Loads the table, which an instance that only decodes would do in the middle of a message.
-  packr.pack(null);
-  return codecOf(packr);
 }

@@ -1,7 +1,11 @@
-import { isNativeAccelerationEnabled, Packr } from "msgpackr";
+import { isNativeAccelerationEnabled, type Options, Packr } from "msgpackr";
 import type { AddonCodec } from "./native-addon.ts";
 
-export function codecOf(packr: Packr): AddonCodec {
+export function packrCodec(options: Options): AddonCodec {
+  // MessagePack has no integer past 64 bits. Rounding one is a finding; the error would quote it.
+  const packr = new Packr({ ...options, variableMapSize: true, largeBigIntToFloat: true });
+  // Loads any shared table, which an instance that only decodes would do in mid-message.
+  packr.pack(null);
   return {
     nativeAddon: isNativeAccelerationEnabled,
     encode: (value) => packr.pack(value),
@@ -10,6 +14,6 @@ export function codecOf(packr: Packr): AddonCodec {
 }
 
 export function create(): AddonCodec {
-  // The defaults write records, which only msgpackr reads, and spend three bytes on every map.
-  return codecOf(new Packr({ useRecords: false, variableMapSize: true }));
+  // By default it writes records, which only msgpackr reads.
+  return packrCodec({ useRecords: false });
 }

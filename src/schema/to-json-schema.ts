@@ -54,9 +54,9 @@ export function toJsonSchema(schema: Schema): JsonSchema {
   }
 
   function describe(variants: SchemaNode[]): JsonSchema {
-    const [only] = variants;
-    if (variants.length === 1 && only?.kind === "ref") return reference(only.name);
     const leaves = leavesOf(schema, { kind: "union", variants });
+    const [first] = variants;
+    if (leaves.length === 1 && first?.kind === "ref") return reference(first.name);
     return leaves.some((leaf) => open.has(leaf)) ? {} : merge(leaves);
   }
 
@@ -78,7 +78,11 @@ export function toJsonSchema(schema: Schema): JsonSchema {
     const items = leaves.filter((leaf) => leaf.kind === "array").map(({ items }) => items);
     if (items.length > 0) return { items: describe([...items, ...tuples.flat()]) };
     const length = Math.max(0, ...tuples.map((tuple) => tuple.length));
-    const at = (index: number) => describe(tuples.flatMap((tuple) => tuple[index] ?? []));
+    const at = (index: number) => {
+      const item = describe(tuples.flatMap((tuple) => tuple[index] ?? []));
+      // In a tuple the serializer knows an object by its `constructor`, which a map may have.
+      return "additionalProperties" in item ? {} : item;
+    };
     return length > 0 ? { items: Array.from({ length }, (_, index) => at(index)) } : {};
   }
 

@@ -1,6 +1,6 @@
 /** A schema of zod 4, zod/mini or zod 3, perhaps from another copy of the package than ours. */
 export interface ZodSchema {
-  _zod?: { def: Definition; parent?: ZodSchema; optin?: string };
+  _zod?: { def: Definition; parent?: ZodSchema };
   _def?: Zod3Definition;
   isOptional?(): boolean;
   safeParse(value: unknown): { error?: { issues: ZodIssue[] } };
@@ -104,6 +104,26 @@ export function definitionOf(schema: ZodSchema): Definition {
   return { ...def, type, checks, ...renamedInZod4(def) } as unknown as Definition;
 }
 
+/** The side of a pipe that describes what is sent; `z.preprocess` has no type on the way in. */
+export function inputOf(pipe: Definition): ZodSchema {
+  return definitionOf(pipe.in).type === "transform" ? pipe.out : pipe.in;
+}
+
+/** zod 4's own flag will not do: it is also set on everything that `z.preprocess` wraps. */
 export function isOptional(schema: ZodSchema): boolean {
-  return schema._zod ? schema._zod.optin !== undefined : !!schema.isOptional?.();
+  if (!schema._zod) return !!schema.isOptional?.();
+  const def = definitionOf(schema);
+  switch (def.type) {
+    case "nullable":
+    case "readonly":
+      return isOptional(def.innerType);
+    case "lazy":
+      return isOptional(def.getter());
+    case "pipe":
+      return isOptional(inputOf(def));
+    case "union":
+      return def.options.some(isOptional);
+    default:
+      return ["optional", "default", "prefault", "catch", "undefined"].includes(def.type);
+  }
 }

@@ -3,7 +3,13 @@ import { InputError } from "../../errors.ts";
 import { MAX_NESTING_DEPTH } from "../../limits.ts";
 import { formatPath, MAP_KEY, type PathStep } from "../path.ts";
 import { type Field, leavesOf, type Schema, type SchemaNode } from "../tree.ts";
-import { type Definition, definitionOf, isOptional, type ZodSchema } from "./definition.ts";
+import {
+  type Definition,
+  definitionOf,
+  inputOf,
+  isOptional,
+  type ZodSchema,
+} from "./definition.ts";
 import { readNumber } from "./numbers.ts";
 
 /** What to-zod.ts keeps in `.meta()`. */
@@ -218,7 +224,7 @@ export function zodToTree(root: ZodSchema): Schema {
       case "lazy":
         return read(def.getter());
       case "pipe":
-        return read(definitionOf(def.in).type === "transform" ? def.out : def.in);
+        return read(inputOf(def));
       case "any":
       case "unknown":
         return { kind: "any" };
