@@ -2,6 +2,7 @@ import type { Schema, SchemaNode } from "../tree.ts";
 import { typeOfValue, type ValueType } from "../value-type.ts";
 import { type ArrayGroup, groupArrays } from "./arrays.ts";
 import { Column, fieldColumns, type Row } from "./column.ts";
+import { isSecretField } from "./names.ts";
 import { groupObjects, type ObjectGroup } from "./objects.ts";
 import { prune } from "./prune.ts";
 import { inferNumbers, inferString } from "./scalars.ts";
@@ -23,11 +24,12 @@ export function inferSchema(samples: readonly unknown[]): Schema {
   return { root: prune(inferNode(Column.of(samples))), definitions: {} };
 }
 
-function inferNode(column: Column): SchemaNode {
+function inferNode(column: Column, isSecret = false): SchemaNode {
   const byType = column.groupBy(typeOfValue);
-  const variants = VARIANT_ORDER.flatMap((type) => {
+  const variants = VARIANT_ORDER.flatMap((type): SchemaNode[] => {
     const values = byType.get(type);
-    return values ? inferVariants(type, values) : [];
+    if (!values) return [];
+    return isSecret && type === "string" ? [{ kind: type }] : inferVariants(type, values);
   });
   // A place that was only ever null or empty has shown nothing of its type.
   const isUnknown = variants.every((variant) => variant.kind === "null");
@@ -55,15 +57,18 @@ function inferVariants(type: ValueType, column: Column): SchemaNode[] {
   }
 }
 
-function inferMember(column: Column, tag: TagValue | undefined): SchemaNode {
-  return tag === undefined ? inferNode(column) : { kind: "literal", value: tag };
+function inferMember(key: string, column: Column, tags: Map<string, TagValue>): SchemaNode {
+  const tag = tags.get(key);
+  return tag === undefined
+    ? inferNode(column, isSecretField(key))
+    : { kind: "literal", value: tag };
 }
 
 function inferArray({ rows, tags, isTuple }: ArrayGroup): SchemaNode {
   if (!isTuple) return { kind: "array", items: inferNode(rows.gather((row) => row)) };
   const items = (rows.values[0] as unknown[]).map((_, index) => {
     const column = rows.map((row) => row[index]);
-    return inferMember(column, tags.get(String(index)));
+    return inferMember(String(index), column, tags);
   });
   return { kind: "tuple", items };
 }
@@ -84,7 +89,7 @@ function inferObjects(objects: Column<Row>): SchemaNode[] {
 function inferRecord({ rows, tags }: ObjectGroup): SchemaNode {
   const fields = [...fieldColumns(rows)].map(([name, column]) => ({
     name,
-    type: inferMember(column, tags.get(name)),
+    type: inferMember(name, column, tags),
     optional: column.size < rows.size,
   }));
   return { kind: "object", fields };

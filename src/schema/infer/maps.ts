@@ -1,6 +1,6 @@
 import { typeOfValue } from "../value-type.ts";
 import { type Column, fieldColumns, type Row, spread } from "./column.ts";
-import { areNumbered, isData, isIdentifying, isSpelledAsField } from "./names.ts";
+import { areNumbered, isData, isIdentifying, isPrefixedId, isSpelledAsField } from "./names.ts";
 import { countShapes, outlineOf } from "./outline.ts";
 
 /** More keys than anyone writes by hand for values of one type. */
@@ -15,7 +15,7 @@ export function isMap(rows: Column<Row>): boolean {
   const keys = [...fields.keys()];
   const columns = [...fields.values()];
   const mostKeys = (test: (key: string) => boolean) => keys.filter(test).length > keys.length / 2;
-  if (keys.some(isIdentifying) || mostKeys(isData)) return true;
+  if (keys.some(isIdentifying) || mostKeys((key) => isData(key) || isPrefixedId(key))) return true;
 
   const entries = columns.reduce((total, column) => total + column.size, 0);
   const keysVary = entries < 0.75 * keys.length * rows.size;
@@ -25,12 +25,12 @@ export function isMap(rows: Column<Row>): boolean {
 
   const valueType = sharedType(columns);
   if (!valueType) return false;
-  if (keys.length > MANY_KEYS || keysKeepComing) return true;
+  const keysAreSettled = !keysVary && rows.size >= MIN_ROWS_TO_TRUST_KEYS;
+  if (keysKeepComing || (keys.length > MANY_KEYS && !keysAreSettled)) return true;
 
   const holdsRecords = valueType === "object";
-  if (areNumbered(keys)) return keysVary || holdsRecords || mostKeys((key) => /\d{3}/.test(key));
-  const keysAreSettled = !keysVary && rows.size >= MIN_ROWS_TO_TRUST_KEYS;
-  if (mostKeys((key) => !isSpelledAsField(key))) {
+  if (areNumbered(keys)) return keysVary || holdsRecords;
+  if (keys.filter((key) => !isSpelledAsField(key)).length > keys.length / 3) {
     if (keysVary || holdsRecords) return keys.length > 2;
     return !keysAreSettled && keys.length >= 4;
   }

@@ -3,7 +3,10 @@
 const MAX_NAME_LENGTH = 48;
 const MAX_NAME_WORDS = 3;
 const MAX_KEY_LENGTH = 128;
+const MIN_TOKEN_LENGTH = 12;
+const MIN_SHORT_ID_LENGTH = 6;
 
+const NUMBER_OR_URL = /^[-+]?\d[\d.,:_-]*(e[-+]?\d+)?$|^[a-z]+:\/\//i;
 const IDENTIFYING = [
   /[0-9a-f]{8}-[0-9a-f]{4}-[0-9a-f]{4}-/i, // UUID
   /[^\s@]@[^\s@]+\.[a-z]{2,}$/i, // e-mail address
@@ -14,30 +17,31 @@ const IDENTIFYING = [
 ];
 
 /** Names change between digits, capitals and small letters once a word; tokens do all the time. */
-function isRandomToken(text: string): boolean {
-  if (!/^[\w+/=.-]{12,}$/.test(text)) return false;
+function isScrambled(text: string, minLength: number): boolean {
+  const parts = text.split(/[_.-]/);
+  if (!/^[\w+/=.-]+$/.test(text) || parts.length > 1 + text.length / 7) return false;
   const runs = text.match(/[A-Z]?[a-z]{2,}|[A-Z]+|[a-z]|\d+/g) ?? [];
-  const words = runs.filter((run) => /^[A-Za-z]{3,}$/.test(run) && /[aeiouy]/i.test(run));
+  const words = runs.filter((run) => run.length >= 3 && /[aeiouy]/i.test(run));
   return (
-    runs.length >= 6 &&
-    runs.length > text.length / 3.5 &&
-    words.length < runs.length / 2 &&
-    text.split(/[_.-]/).some((part) => part.length >= 10)
+    text.length >= minLength &&
+    runs.length >= Math.max(4, text.length / 3.5) &&
+    words.length < runs.length / 2
   );
 }
 
-/** Points at one person, session or thing, and so must not become part of a schema. */
+/** Surely points at one person, session or thing, and so must not become part of a schema. */
 export function isIdentifying(text: string): boolean {
-  return (
-    text.length > MAX_KEY_LENGTH ||
-    IDENTIFYING.some((pattern) => pattern.test(text)) ||
-    isRandomToken(text)
-  );
+  return text.length > MAX_KEY_LENGTH || IDENTIFYING.some((pattern) => pattern.test(text));
 }
 
-/** An id, a number or an address, such as `1042`, `0.35`, `user_1042` or a URL. */
+/** An id, a number, a URL or a random token. */
 export function isData(text: string): boolean {
-  return isIdentifying(text) || /^[-+]?\d[\d.,:_-]*(e[-+]?\d+)?$|^[a-z]+:\/\//i.test(text);
+  return isIdentifying(text) || NUMBER_OR_URL.test(text) || isScrambled(text, MIN_TOKEN_LENGTH);
+}
+
+/** Such as `user_17` and `u1042`; `address2` and `p99` are fields. */
+export function isPrefixedId(key: string): boolean {
+  return /^([a-z]+[_:#-]?\d{4,}|(user|player|client|session|room|device|id)[_:#-]?\d+)$/i.test(key);
 }
 
 /** Could be an enum's member or a union's tag. */
@@ -57,5 +61,14 @@ export function areNumbered(texts: readonly string[]): boolean {
 
 /** Written as fields are, in camelCase, PascalCase or snake_case; `BTC` and `left-pad` are not. */
 export function isSpelledAsField(key: string): boolean {
-  return /^[\p{L}_$@][\p{L}\p{N}_$]*$/u.test(key) && !/^[A-Z][A-Z\d_]{2,}$/.test(key);
+  return (
+    /^[\p{L}_$@][\p{L}\p{N}_$]*$/u.test(key) &&
+    !/^[A-Z][A-Z\d_]{2,}$/.test(key) &&
+    !isScrambled(key, MIN_SHORT_ID_LENGTH)
+  );
+}
+
+/** The values of such a field never become an enum, since generated code ships to browsers. */
+export function isSecretField(key: string): boolean {
+  return /token|secret|passw|cookie|session|signature|^auth(?!or$)|api_?key/i.test(key);
 }

@@ -56,6 +56,7 @@ function splitByShape(whole: Shape, splitsLeft = MAX_SHAPE_SPLITS): Shape[] {
     (rows.size >= MIN_ROWS_A_SHAPE * shapes.length &&
       shapes.some((shape) => shape.ownKeys.length > 1));
   if (!areDistinct || !areMoreThanOptions || shapes.length > MAX_SHAPES) return [whole];
+  shapes.sort((a, b) => b.rows.size - a.rows.size);
   return shapes.flatMap((shape) => splitByShape(shape, splitsLeft - 1));
 }
 

@@ -10,6 +10,8 @@ const DECIMALS_EXAMINED = 1000;
 const MAX_ENUM_MEMBERS = 32;
 const MIN_ENUM_MESSAGES = 20;
 const MIN_USES_OF_A_MEMBER = 10;
+/** One value alone is more often a constant of the recording than a member of an enum. */
+const ONE_WORD = /^[\w.:/-]+$/;
 
 const INT64: IntNode = { kind: "int", signed: true, bits: 64 };
 const UINT64: IntNode = { kind: "int", signed: false, bits: 64 };
@@ -68,7 +70,7 @@ export function inferString(column: Column<string>): SchemaNode {
   const members = [...distinct].sort();
   const isEnum =
     messages >= MIN_ENUM_MESSAGES &&
-    members.some((member) => member !== "") &&
+    (members.length > 1 || ONE_WORD.test(members[0] ?? "")) &&
     members.every(isName) &&
     !areNumbered(members);
   return isEnum ? { kind: "enum", members, open: true } : { kind: "string" };

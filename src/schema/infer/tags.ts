@@ -3,7 +3,7 @@ import { type Column, countKeys, ownValue, spread } from "./column.ts";
 import { isName } from "./names.ts";
 import { countShapes, outlineOf } from "./outline.ts";
 
-const MAX_TAG_VALUES = 128;
+const MAX_TAG_VALUES = 256;
 const MAX_TAG_NUMBER = 65_535;
 const MAX_CANDIDATES = 12;
 const ROWS_SEARCHED_FOR_KEYS = 256;
@@ -29,7 +29,10 @@ interface Split<T> {
   groups: Map<TagValue | undefined, Column<T>>;
 }
 
-/** Splits rows by every key whose value tells their shape. Rows with no tag come last. */
+/**
+ * Splits rows by every key whose value tells their shape. Variants are tried in order, so the
+ * commonest tag comes first, and rows with no tag last.
+ */
 export function splitByTags<T extends object>(
   rows: Column<T>,
   tags = new Map<string, TagValue>(),
@@ -50,7 +53,10 @@ export function splitByLabel<T extends object>(rows: Column<T>): Tagged<T>[] | u
 
 function toTagged<T>({ key, groups }: Split<T>, tags: Map<string, TagValue>): Tagged<T>[] {
   return [...groups]
-    .sort(([a], [b]) => Number(a === undefined) - Number(b === undefined))
+    .sort(
+      ([a, aRows], [b, bRows]) =>
+        Number(a === undefined) - Number(b === undefined) || bRows.size - aRows.size,
+    )
     .map(([value, rows]) => ({
       rows,
       tags: value === undefined ? tags : new Map([...tags, [key, value]]),
@@ -79,11 +85,12 @@ function splitAt<T extends object>(rows: Column<T>, key: string): Split<T> | und
     if (!isScalar(value) || (values.has(value) && !Object.is(value, -0))) continue;
     if (!canBeTag(value) || values.add(value).size > MAX_TAG_VALUES) return undefined;
   }
-  if (values.size === 0) return undefined;
+  const types = new Set([...values].map((value) => typeof value));
+  if (types.size !== 1) return undefined;
   const usual =
     USUAL_KEY.test(key) ||
     USUAL_ENDING.test(key) ||
-    (USUAL_FOR_NAMES.test(key) && [...values].every((value) => typeof value === "string"));
+    (USUAL_FOR_NAMES.test(key) && types.has("string"));
   const groups = rows.groupBy((row) => {
     const value = ownValue(row, key);
     return isScalar(value) ? value : undefined;

@@ -4,7 +4,7 @@ import type { FileOptions, Workload } from "../workload.ts";
 import { findKinds, type Kind, poolMinorKinds } from "./kinds.ts";
 import { readRecordings } from "./read.ts";
 import type { Message, Recording } from "./recording.ts";
-import { counted, describeReading, describeSkipped } from "./summary.ts";
+import { counted, describeReading, listSkipped } from "./summary.ts";
 import { labelOf, STANDARD_INPUT } from "./text.ts";
 import { loadTyping, type Typing } from "./typing.ts";
 
@@ -49,17 +49,21 @@ function claimName(wanted: string, taken: Set<string>): string {
 function withMessages(recordings: Recording[], file: string, { direction }: FileOptions) {
   const filled = recordings.filter(({ messages }) => messages.length > 0);
   const empty = recordings.filter(({ messages }) => messages.length === 0);
-  const skipped = describeSkipped(empty);
+  const skipped = listSkipped(empty);
   if (filled.length === 0) {
     const isHar = recordings[0]?.socket !== undefined;
     const remedy = isHar
       ? `Export a socket that carries JSON${direction ? ", or leave out --direction" : ""}.`
       : "Give JSON messages, one a line.";
-    throw new InputError([`${labelOf(file)} holds no messages.`, ...skipped, remedy].join(" "));
+    throw new InputError(
+      `${labelOf(file)} holds no messages${skipped && `, only ${skipped}`}. ${remedy}`,
+    );
   }
   if (empty.length > 0) {
-    const leftOut = `Left out ${counted(empty.length, "other socket")} with no messages`;
-    filled[0]?.notes.push(`${leftOut}${skipped.map((text) => `. There: ${text}`)[0] ?? "."}`);
+    const sockets = counted(empty.length, "other socket");
+    filled[0]?.notes.push(
+      `Left out ${sockets} with no messages${skipped && ` (only ${skipped})`}.`,
+    );
   }
   return filled;
 }

@@ -57,6 +57,11 @@ class SequenceReader {
     const { text, recording } = this;
     let at = skipGap(text, 0);
     while (at < text.length) at = skipGap(text, this.readEntry(at));
+    // Prose and tables have the odd line that is a number, and are no capture for that.
+    const isProse =
+      (recording.skipped.get("non-JSON line") ?? 0) > recording.messages.length &&
+      recording.messages.every(({ value }) => typeof value !== "object");
+    if (isProse) for (const _ of recording.messages.splice(0)) recording.skip("non-JSON line");
     const many = this.isOneALine ? "one a line" : "JSON documents, one after another";
     recording.form = recording.messages.length === 1 ? "a JSON document" : many;
     return recording;
@@ -125,8 +130,9 @@ class SequenceReader {
     const lineEnd = endOfLine(text, start);
     const nextStart = skipGap(text, lineEnd);
     const nextIsAMessage = /^[\r\n][[{\d]/.test(text.slice(nextStart - 1, nextStart + 1));
-    const opensAlone = skipSpace(text, start + 1) > lineEnd;
-    if (fault.offset >= lineEnd && nextIsAMessage && this.isOneALine && !opensAlone) {
+    const opensDocument = /^([[{]|\[.*,)$/.test(text.slice(start, lineEnd).trimEnd());
+    const isOneALine = recording.messages.length > 0 ? this.isOneALine : !opensDocument;
+    if (fault.offset >= lineEnd && nextIsAMessage && isOneALine) {
       throw recording.errorAt(line, "the JSON is incomplete. Fix or remove that line.");
     }
     if (fault.cause === "syntax") {

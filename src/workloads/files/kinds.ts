@@ -1,7 +1,7 @@
 import { groupArrays } from "../../schema/infer/arrays.ts";
 import { Column, countKeys, type Row } from "../../schema/infer/column.ts";
 import { isName } from "../../schema/infer/names.ts";
-import { groupObjects } from "../../schema/infer/objects.ts";
+import { groupObjects, type ObjectGroup } from "../../schema/infer/objects.ts";
 import { splitByLabel, type Tagged } from "../../schema/infer/tags.ts";
 import { isRecord, typeOfValue } from "../../schema/value-type.ts";
 import type { Capture } from "../workload.ts";
@@ -14,6 +14,7 @@ export const OTHER_KINDS = "other";
 const MAX_KINDS = 16;
 /** An object with more keys than this is a record, and not an envelope around the real message. */
 const MAX_ENVELOPE_KEYS = 4;
+const MAX_KEYS_IN_A_NAME = 3;
 const MAX_TYPES_IN_A_NAME = 5;
 const MAX_NAME_LENGTH = 40;
 
@@ -70,15 +71,24 @@ function nameValues(type: string, values: Column): Named[] {
 }
 
 function nameObjects(objects: Column<Row>, mayBeEnvelope: boolean): Named[] {
-  return groupObjects(objects).flatMap((group) => {
+  const groups = groupObjects(objects);
+  return groups.flatMap((group) => {
     if (group.tags.size > 0 || group.isMap) return [byTags(group)];
     const inner =
       splitByLabel(group.rows)?.map(byTags) ??
       (mayBeEnvelope ? namePayloads(group.rows) : undefined);
-    const shape = group.ownKeys.slice(0, 1);
+    const shape = groups.length > 1 ? [nameShape(group)] : [];
     if (!inner) return [{ parts: shape, values: group.rows }];
     return inner.map(({ parts, values }) => ({ parts: [...shape, ...parts], values }));
   });
+}
+
+/** The key that holds the payload says most; failing that, the first few keys together. */
+function nameShape({ rows, ownKeys }: ObjectGroup): string {
+  const first = rows.values[0] as Row;
+  const payload = ownKeys.find((key) => typeof first[key] === "object" && first[key] !== null);
+  const keys = ownKeys.length > 0 ? ownKeys : Object.keys(first);
+  return payload ?? keys.slice(0, MAX_KEYS_IN_A_NAME).join("+");
 }
 
 /** In `{"stream": …, "data": {"e": "trade", …}}` the kind is that of the object inside. */
@@ -113,7 +123,7 @@ function nameTuple(items: unknown[]): string {
 
 function byTags({ tags, rows }: Tagged<object>): Named {
   const parts = [...tags].map(([key, value]) =>
-    typeof value === "string" && isName(value) ? value : `${key}=${value}`,
+    (typeof value === "string" && isName(value)) || key === "0" ? String(value) : `${key}=${value}`,
   );
   return { parts, values: rows };
 }

@@ -92,7 +92,7 @@ export class Recording {
         const integer = BigInt(source);
         if (integer >= INT64_MIN && integer <= UINT64_MAX) return integer;
       }
-      if (losesDigits(source, value)) this.warnOfRounding(position);
+      if (losesDigits(source)) this.warnOfRounding(position);
       return value;
     });
   }
@@ -107,7 +107,8 @@ export class Recording {
 }
 
 /** JavaScript writes the float 1e20 as an integer, and reading that back loses nothing. */
-function losesDigits(source: string, value: number): boolean {
+export function losesDigits(source: string): boolean {
+  const value = Number(source);
   if (!Number.isFinite(value)) return true;
   return /^-?\d+$/.test(source) && source !== String(value) && BigInt(source) !== BigInt(value);
 }

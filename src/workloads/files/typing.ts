@@ -3,6 +3,7 @@ import { inferSchema } from "../../schema/infer/index.ts";
 import { findMisfit, type Misfit } from "../../schema/misfit.ts";
 import type { Schema } from "../../schema/tree.ts";
 import type { Capture, FileOptions, Workload } from "../workload.ts";
+import { toPlainValue } from "./plain-value.ts";
 
 const MIN_MESSAGES_FOR_A_HOLDOUT = 5;
 
@@ -29,7 +30,7 @@ export async function loadTyping({ schema, type, protoPath }: FileOptions): Prom
     throw new InputError("--proto-path is for a .proto. Add --schema FILE.proto, or leave it out.");
   }
   if (schema === undefined) return { source: "inferred", apply: infer };
-  return protoTyping(schema, { type, protoPath });
+  return isProto ? protoTyping(schema, { type, protoPath }) : zodTyping(schema, type);
 }
 
 function infer(samples: unknown[]): TypedMessages {
@@ -50,4 +51,21 @@ async function protoTyping(file: string, options: FileOptions): Promise<Typing> 
   const { readProtoMessages } = await import("../../schema/proto/from-json.ts");
   const schema = readProtoSchema(file, options);
   return { source: "proto", apply: (messages) => readProtoMessages(schema, messages) };
+}
+
+async function zodTyping(file: string, exportName?: string): Promise<Typing> {
+  const { readZodSchema } = await import("../../schema/zod/from-zod.ts");
+  const { schema, findBreach } = await readZodSchema(file, exportName);
+  const apply = (messages: unknown[]): TypedMessages => {
+    const samples = messages.map((json) =>
+      findMisfit(schema, json) ? toPlainValue(schema, json) : json,
+    );
+    // The tree goes first: zod would strip an unknown key, and the payload would shrink unseen.
+    const misfits = samples.flatMap((sample, index) => {
+      const misfit = findMisfit(schema, sample) ?? findBreach(sample);
+      return misfit ? [{ ...misfit, index }] : [];
+    });
+    return { schema, samples, misfits };
+  };
+  return { source: "zod", apply };
 }
