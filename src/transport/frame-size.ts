@@ -1,0 +1,32 @@
+import type { SocketCompression } from "../codecs/format-name.ts";
+import type { WireBytes } from "./socket.ts";
+
+const MASK_BYTES = 4;
+/** permessage-deflate leaves out the empty block that ends each flush. */
+const FLUSH_TRAILER_BYTES = 4;
+
+/** What frames of these payload sizes take on the wire, headers included (RFC 6455, 5.2). */
+export function framedBytes(payloadSizes: readonly number[]): WireBytes {
+  let received = 0;
+  for (const size of payloadSizes) received += size + (size < 126 ? 2 : size < 65_536 ? 4 : 10);
+  return { sent: received + MASK_BYTES * payloadSizes.length, received };
+}
+
+/** Gives a function that tells each payload's size under permessage-deflate, in stream order. */
+export async function deflateSizer(
+  compression: SocketCompression,
+): Promise<(payload: Uint8Array) => Promise<number>> {
+  const { constants, createDeflateRaw } = await import("node:zlib");
+  const stream = createDeflateRaw();
+  const flush = compression === "takeover" ? constants.Z_SYNC_FLUSH : constants.Z_FULL_FLUSH;
+  let size = 0;
+  stream.on("data", (chunk: Uint8Array) => {
+    size += chunk.length;
+  });
+  return (payload) =>
+    new Promise((resolve) => {
+      size = 0;
+      stream.write(payload);
+      stream.flush(flush, () => resolve(Math.max(1, size - FLUSH_TRAILER_BYTES)));
+    });
+}

@@ -1,0 +1,112 @@
+import type { Codec, Payload } from "../codecs/format.ts";
+import { toUtf8 } from "../codecs/utf8.ts";
+import { MIB } from "../limits.ts";
+import { prepared, publishRequest } from "../transport/routes.ts";
+import { chunked } from "./load.ts";
+import type { Job, Range } from "./protocol.ts";
+import { pulse } from "./pulse.ts";
+
+/** One WebSocket message: a sample, or a batch of them. */
+export interface Frame {
+  sampleIndexes: number[];
+  /** What `encode` takes. */
+  value: unknown;
+  /** What `encode` gave, copied out of the codec's reach. */
+  payload: Payload;
+  /** The payload, as UTF-8 if it is text. */
+  bytes: Uint8Array;
+  /** What asks a broadcast server for this frame. */
+  request?: Uint8Array;
+}
+
+const SLAB_BYTES = MIB / 4;
+/** Batches that straddle the end of the samples are all different, so their cache needs a bound. */
+const MAX_CACHED_BYTES = 128 * MIB;
+
+/** The samples as an endless stream of frames, in their order. All of this work is untimed. */
+export class Replay {
+  readonly #order: number[];
+  readonly #cache = new Map<number, Frame>();
+  #cachedBytes = 0;
+  #slab = allocate(0);
+
+  constructor(
+    private readonly codec: Codec,
+    private readonly samples: readonly unknown[],
+    private readonly job: Job,
+  ) {
+    this.#order = job.replayed ?? samples.map((_, index) => index);
+  }
+
+  get length(): number {
+    return this.#order.length;
+  }
+
+  /** Every sample once; the last batch may be short. */
+  onePass(): Frame[] {
+    return chunked(this.#order, this.job.batch).map((indexes) => this.#build(indexes));
+  }
+
+  frames({ start, count }: Range): Frame[] {
+    const { batch } = this.job;
+    const frames: Frame[] = [];
+    for (let done = 0; done < count; done += batch) {
+      frames.push(this.#frame((start + done) % this.length, Math.min(batch, count - done)));
+    }
+    return frames;
+  }
+
+  #frame(position: number, size: number): Frame {
+    const key = (size - 1) * this.length + position;
+    const cached = this.#cache.get(key);
+    if (cached) return cached;
+    if (this.#cachedBytes > MAX_CACHED_BYTES) {
+      this.#cache.clear();
+      this.#cachedBytes = 0;
+    }
+    const frame = this.#build(
+      Array.from({ length: size }, (_, at) => this.#order[(position + at) % this.length] as number),
+    );
+    this.#cache.set(key, frame);
+    this.#cachedBytes += frame.bytes.length;
+    return frame;
+  }
+
+  #build(sampleIndexes: number[]): Frame {
+    pulse();
+    const messages = sampleIndexes.map((index) => this.samples[index]);
+    const value = prepared(this.codec, this.job.batch === 1 ? messages[0] : messages);
+    const encoded = this.codec.encode(value);
+    const bytes = this.#copy(bytesOf(encoded));
+    return {
+      sampleIndexes,
+      value,
+      payload: typeof encoded === "string" ? encoded : bytes,
+      bytes,
+      request: this.job.scenario === "broadcast" ? publishRequest(sampleIndexes) : undefined,
+    };
+  }
+
+  /** Copies into a shared chunk, which is how a socket delivers bytes. */
+  #copy(bytes: Uint8Array): Uint8Array {
+    if (bytes.length > this.#slab.length) this.#slab = allocate(Math.max(bytes.length, SLAB_BYTES));
+    this.#slab.set(bytes);
+    const copy = this.#slab.subarray(0, bytes.length);
+    this.#slab = this.#slab.subarray(bytes.length);
+    return copy;
+  }
+}
+
+export function bytesOf(payload: Payload): Uint8Array {
+  return typeof payload === "string" ? toUtf8(payload) : payload;
+}
+
+export function allocate(size: number): Uint8Array {
+  return "Buffer" in globalThis ? globalThis.Buffer.alloc(size) : new Uint8Array(size);
+}
+
+export function sameBytes(a: Uint8Array, b: Uint8Array): boolean {
+  if (a.length !== b.length) return false;
+  for (let at = 0; at < a.length; at++) if (a[at] !== b[at]) return false;
+  return true;
+}
