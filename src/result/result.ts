@@ -1,6 +1,7 @@
 import { z } from "zod";
 
 export const FORMAT_VERSION = 1;
+export const RESULT_FILE = "result.json";
 
 /** The format that every run measures, and that every ratio is against. */
 export const BASELINE = "json";

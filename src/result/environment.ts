@@ -1,0 +1,22 @@
+import { arch, availableParallelism, cpus, release, totalmem, type } from "node:os";
+import { findPackage, readManifest } from "../package.ts";
+import type { Result } from "./result.ts";
+
+export function describeEnvironment(
+  runtimes: readonly { label: string; version: string }[],
+  packages: Iterable<string>,
+): Result["environment"] {
+  const manifests = [...new Set(packages)].flatMap((name) => {
+    const dir = findPackage(name);
+    return dir ? [readManifest(dir)] : [];
+  });
+  return {
+    cpu: cpus()[0]?.model.trim() ?? "unknown",
+    cores: availableParallelism(),
+    memoryBytes: totalmem(),
+    os: `${type()} ${release()} ${arch()}`,
+    runtimes: Object.fromEntries(runtimes.map(({ label, version }) => [label, version])),
+    libraries: Object.fromEntries(manifests.map(({ name, version }) => [name, version])),
+    nativeAddons: {},
+  };
+}

@@ -1,0 +1,73 @@
+import { MIB } from "../limits.ts";
+import { sum } from "../stats/interval.ts";
+import type { Pilot } from "../worker/client.ts";
+import { DEFAULT_MESSAGES } from "../workloads/suites.ts";
+import type { Settings } from "./plan.ts";
+import type { Amounts, Shape } from "./slices.ts";
+
+const LATENCY_FRAMES = { most: 2000, least: 20 };
+const LATENCY_PHASE_NS = 0.3e9;
+const CODEC_PHASES_NS = 0.1e9;
+/** The floor repeats a fifth of the round trip. */
+const WITH_FLOOR = 1.2;
+/** A pilot can miss a few huge messages, but no format moves bytes for less than this. */
+const LEAST_NS_A_BYTE = 5;
+const MOST_TIMED = { samples: 20_000, bytes: 32 * MIB };
+
+/** How much one run sends: `count` if there is one, and otherwise what fits the time budget. */
+export function chooseAmounts(
+  count: number | undefined,
+  pilots: readonly Pilot[],
+  shape: Shape,
+  { runs, rate, budgetMs }: Pick<Settings, "runs" | "rate" | "budgetMs">,
+): Amounts {
+  const codecNs = ({ encode = 0, decode = 0 }: Pilot): number =>
+    Math.max(encode + decode, shape.meanBytes * LEAST_NS_A_BYTE);
+  const loadNs = ({ roundTrip = 0, post = 0, get = 0 }: Pilot): number =>
+    Math.max(rate ? 1e9 / rate : 0, roundTrip * WITH_FLOOR + post + get);
+  const everyCaseNs = sum(pilots.map((pilot) => codecNs(pilot) + loadNs(pilot)));
+  const fitting = (ns: number, messageNs: number): number =>
+    Math.min(DEFAULT_MESSAGES, roundDown(ns / messageNs));
+  const messages = count ?? fitting((budgetMs * 1e6) / runs, everyCaseNs);
+
+  // A few broadcasts can fill the budget, but are too few to time a codec on.
+  const enoughForCodecs = count ?? fitting(CODEC_PHASES_NS, Math.max(...pilots.map(codecNs)));
+
+  const slowestLatencyNs = Math.max(...pilots.map(({ latency = 0 }) => latency)) * shape.batch;
+  const deliveries = shape.scenario === "broadcast" ? shape.connections : 1;
+  const latencyFrames = Math.min(
+    LATENCY_FRAMES.most / deliveries,
+    messages / 5,
+    LATENCY_PHASE_NS / slowestLatencyNs,
+  );
+  return {
+    messages,
+    codecMessages: Math.max(messages, enoughForCodecs),
+    latencyMessages: Math.min(
+      messages,
+      Math.ceil(Math.max(latencyFrames, LATENCY_FRAMES.least)) * shape.batch,
+    ),
+  };
+}
+
+/**
+ * The samples to time, when a run cannot reach them all or they would not fit a worker's memory.
+ * They are spread evenly over the range of sizes, so the mix holds, and they keep their order.
+ */
+export function timedSubset(sizes: readonly number[], messages: number): number[] | undefined {
+  const fitting = Math.floor((MOST_TIMED.bytes * sizes.length) / sum(sizes));
+  const count = Math.max(1, Math.min(messages, MOST_TIMED.samples, fitting));
+  if (count >= sizes.length) return undefined;
+  const bySize = [...sizes.keys()].sort((a, b) => (sizes[a] as number) - (sizes[b] as number));
+  return Array.from(
+    { length: count },
+    (_, pick) => bySize[Math.floor(((pick + 0.5) * sizes.length) / count)] as number,
+  ).sort((a, b) => a - b);
+}
+
+/** To two significant digits, so that a count reads as the rough choice that it is. */
+function roundDown(count: number): number {
+  if (!Number.isFinite(count)) return DEFAULT_MESSAGES;
+  const step = 10 ** Math.max(0, Math.floor(Math.log10(count)) - 1);
+  return Math.max(1, Math.floor(count / step) * step);
+}

@@ -1,0 +1,200 @@
+import type { Random } from "../random.ts";
+import type { Job } from "../worker/protocol.ts";
+import { DEFAULT_MESSAGES } from "../workloads/suites.ts";
+import { chooseAmounts, timedSubset } from "./budget.ts";
+import { type Check, check } from "./check.ts";
+import { figuresOf } from "./figures.ts";
+import { caseOf, jobOf, type StudyOutcome, workloadFacts } from "./outcome.ts";
+import { type Context, Pair } from "./pair.ts";
+import { CaseError, obstacleTo, type Study, type Trial, trialsOf } from "./plan.ts";
+import { NO_REDIS } from "./process/redis.ts";
+import { type LiveCase, measure, onEveryCore, type Run } from "./schedule.ts";
+import { type Amounts, type Shape, type Timetable, timetable, warmUps } from "./slices.ts";
+import { caseWarnings, noiseWarning } from "./warnings.ts";
+
+export interface StudyContext extends Context {
+  random: Random;
+  serverBytesPerConnection(trial: Trial): Promise<number | undefined>;
+  /** `share` is how much of this study is done. */
+  onProgress(step: string, share: number): void;
+}
+
+interface Timed {
+  amounts: Amounts;
+  timedSamples: number;
+  timetable: Timetable;
+  runs: Map<Trial, Run[] | CaseError>;
+}
+
+/** Checks every case of one workload, times those that pass, and works out their figures. */
+export async function runStudy(context: StudyContext, study: Study): Promise<StudyOutcome> {
+  const { launcher, settings } = context;
+  const trials = trialsOf(study, settings);
+  const input = launcher.writeInput(study.workload);
+  const outcome: StudyOutcome = {
+    study,
+    facts: workloadFacts(study, input.digest),
+    cases: [],
+    warnings: [],
+    surveys: new Map(),
+    raw: {},
+  };
+
+  context.onProgress("checking", 0);
+  const { checks, refused } = await checkAll(context, trials, input.path);
+  const timed = checks.size > 0 ? await timeAll(context, study, checks, input.path) : undefined;
+  const field = new Map<Trial, Run[]>();
+  for (const [trial, runs] of timed?.runs ?? []) {
+    if (runs instanceof CaseError) refused.set(trial, runs);
+    else field.set(trial, runs);
+  }
+
+  for (const trial of trials) {
+    const checked = checks.get(trial);
+    const runs = field.get(trial);
+    if (checked) outcome.surveys.set(trial, checked.survey);
+    if (!checked || !timed || !runs) {
+      outcome.cases.push(caseOf(trial, checked?.facts ?? {}, refused.get(trial)));
+      continue;
+    }
+    const { values, withPauses } = figuresOf(trial, field, timed.timetable, checked.redisBytes);
+    const serverBytesPerConnection = await context.serverBytesPerConnection(trial);
+    const measured = caseOf(trial, { ...checked.facts, ...values, serverBytesPerConnection });
+    outcome.cases.push(measured);
+    outcome.warnings.push(...caseWarnings(trial, measured, checked, withPauses, settings));
+    outcome.raw[trial.id] = { timetable: timed.timetable, runs };
+  }
+
+  if (timed) {
+    const { timedSamples, amounts } = timed;
+    const { connections } = study;
+    outcome.facts = { ...outcome.facts, timedSamples, messages: amounts.messages, connections };
+    outcome.warnings.push(...choiceNotes(context, study, timed, checks));
+    outcome.warnings.push(...noiseWarning(study.workload.name, outcome.cases));
+  }
+  return outcome;
+}
+
+async function checkAll(
+  context: Context,
+  trials: readonly Trial[],
+  inputPath: string,
+): Promise<{ checks: Map<Trial, Check>; refused: Map<Trial, CaseError> }> {
+  const { settings, redis } = context;
+  const found = new Map<Trial, Check>();
+  const refused = new Map<Trial, CaseError>();
+  await onEveryCore(trials, async (trial) => {
+    try {
+      const lacksRedis = trial.study.scenario === "store" && !redis;
+      const obstacle = obstacleTo(trial, settings) ?? (lacksRedis ? NO_REDIS : undefined);
+      if (obstacle) throw new CaseError("unsupported", obstacle);
+      // A distant server's latency must be known, or the one-at-a-time phase could take minutes.
+      const withPilot = countOf(context, trial.study) === undefined || settings.url !== undefined;
+      const job = jobOf(trial, inputPath, settings.batch);
+      found.set(trial, await check(context, trial, job, withPilot));
+    } catch (error) {
+      if (!(error instanceof CaseError)) throw error;
+      refused.set(trial, error);
+    }
+  });
+  const passed = trials.filter((trial) => found.has(trial));
+  return { checks: new Map(passed.map((trial) => [trial, found.get(trial) as Check])), refused };
+}
+
+async function timeAll(
+  context: StudyContext,
+  study: Study,
+  checks: ReadonlyMap<Trial, Check>,
+  inputPath: string,
+): Promise<Timed> {
+  const { settings, random } = context;
+  const { window, batch, runs } = settings;
+  const checked = [...checks.values()];
+  const shape: Shape = {
+    scenario: study.scenario,
+    paced: settings.rate !== undefined,
+    connections: study.connections,
+    window,
+    batch,
+    meanBytes: Math.max(1, ...checked.map(({ facts }) => facts.bytes?.mean ?? 0)),
+  };
+  const pilots = checked.map(({ pilot = {} }) => pilot);
+  const amounts = chooseAmounts(countOf(context, study), pilots, shape, settings);
+  const table = timetable(amounts, shape);
+
+  const { frameSizes } = (checked[0] as Check).survey;
+  const sizes = study.workload.samples.map((_, at) => frameSizes[Math.floor(at / batch)] as number);
+  const subset = timedSubset(
+    sizes.map((size) => size / batch),
+    amounts.messages,
+  );
+  const input = timedInput(context, study, inputPath, subset);
+
+  const start = (trial: Trial): Promise<LiveCase> => {
+    const pair = new Pair(
+      context,
+      trial,
+      { ...jobOf(trial, inputPath, batch), ...input },
+      "failed",
+    );
+    return pair.guard(async () => {
+      await pair.startWorker();
+      await pair.load();
+      await pair.connect();
+      await pair.worker.call("warmUp", warmUps(shape, amounts.messages));
+      return pair;
+    });
+  };
+  const onProgress = (run: number, share: number): void =>
+    context.onProgress(`run ${run + 1} of ${runs}`, (run + 1 + share) / (runs + 1));
+  const cases = [...checks.keys()];
+  return {
+    amounts,
+    timedSamples: subset?.length ?? sizes.length,
+    timetable: table,
+    runs: await measure({ cases, runs, timetable: table, random, start, onProgress }),
+  };
+}
+
+function timedInput(
+  { launcher, settings }: Context,
+  { workload, scenario }: Study,
+  inputPath: string,
+  subset: number[] | undefined,
+): Pick<Job, "inputPath" | "replayed"> {
+  // A server elsewhere builds its codec from every sample, and knows each by its place among them.
+  if (!subset || (settings.url && scenario !== "echo")) return { inputPath, replayed: subset };
+  const samples = subset.map((index) => workload.samples[index]);
+  return { inputPath: launcher.writeInput({ schema: workload.schema, samples }).path };
+}
+
+function countOf({ settings }: Context, study: Study): number | undefined {
+  return settings.messages ?? study.messages;
+}
+
+function choiceNotes(
+  context: Context,
+  study: Study,
+  { amounts, timedSamples }: Timed,
+  checks: ReadonlyMap<Trial, Check>,
+): string[] {
+  const { name, samples, capture } = study.workload;
+  const counted = (count: number): string => count.toLocaleString("en-US");
+  const notes: string[] = [];
+  if (countOf(context, study) === undefined && amounts.messages < DEFAULT_MESSAGES) {
+    notes.push(
+      `each run sent ${counted(amounts.messages)} messages, to fit the time budget; ` +
+        "--messages sets another count",
+    );
+  }
+  if (capture && timedSamples < samples.length) {
+    notes.push(
+      `timing used a subset of ${counted(timedSamples)} of the ${counted(samples.length)} ` +
+        "messages, in their order and mix; sizes and fidelity cover them all",
+    );
+  }
+  if ([...checks.values()].some(({ crossing }) => crossing?.greetings)) {
+    notes.push("the server sent a greeting before its first echo, which was skipped");
+  }
+  return notes.map((note) => `${name}: ${note}.`);
+}
