@@ -1,0 +1,86 @@
+import { BUILT_IN_FORMATS } from "../codecs/catalog.ts";
+import type { Traits } from "../codecs/format.ts";
+import { SOCKET_OPTIONS } from "../codecs/format-name.ts";
+import { STAGES } from "../codecs/stages.ts";
+import { messageOf } from "../errors.ts";
+import { type Table, tabulate } from "../report/table.ts";
+import { terminalPen } from "../report/terminal.ts";
+import { type Plugin, readPlugins } from "../runner/formats.ts";
+import { DEFAULT_SETTINGS } from "../runner/plan.ts";
+import { Launcher } from "../runner/process/launcher.ts";
+import { Nursery } from "../runner/process/nursery.ts";
+import { findRuntime, RUNTIME_KINDS } from "../runner/process/runtimes.ts";
+import { BUILT_IN_WORKLOADS } from "../workloads/built-in/index.ts";
+import { SUITES } from "../workloads/suites.ts";
+import type { Options } from "./options.ts";
+import { usesColor } from "./print.ts";
+
+interface Entry {
+  name: string;
+  description: string;
+}
+
+export async function list({ codec = [] }: Options): Promise<void> {
+  const plugins = (await describePlugins(codec)).map((one) => ({
+    ...one,
+    description: "a plug-in",
+  }));
+  const formats: (Entry & { traits?: Traits })[] = [
+    ...BUILT_IN_FORMATS.filter(({ name }) => !plugins.some((plugin) => plugin.name === name)),
+    ...plugins,
+  ];
+  const stages = [...STAGES, ...SOCKET_OPTIONS].map((one) => ({ ...one, name: `+${one.name}` }));
+  const runtimes = await Promise.all(RUNTIME_KINDS.map(describeRuntime));
+  const suiteOf = ({ name }: Entry) =>
+    SUITES.find(({ workloads }) => workloads.includes(name))?.name;
+
+  const pen = terminalPen(usesColor(process.stdout));
+  const tables = [
+    listing("suite", SUITES),
+    listing("workload", BUILT_IN_WORKLOADS, { suite: suiteOf }),
+    listing("format", formats, {
+      standard: ({ traits }) => (traits?.standard ? "yes" : "no"),
+      needs: ({ traits }) => needsOf(traits),
+    }),
+    listing("stage", stages),
+    listing("runtime", runtimes),
+  ];
+  const legend = pen.paragraph("A standard format is one that other languages can read.", "quiet");
+  process.stdout.write(pen.page([...tables.map(pen.table), legend]));
+}
+
+function listing<Item extends Entry>(
+  what: string,
+  items: readonly Item[],
+  facts: Record<string, (item: Item) => string | undefined> = {},
+): Table {
+  const cells = {
+    [what]: ({ name }: Item) => name,
+    ...facts,
+    "": (item: Item) => item.description,
+  };
+  const columns = Object.entries(cells).map(([header, cell]) => ({ header, cell }));
+  return tabulate(
+    items,
+    columns.map((column) => ({ ...column, align: "left", key: column.header === what })),
+  );
+}
+
+function needsOf({ needsSchema, sharedState }: Traits = {}): string {
+  const needs = [needsSchema && "a schema", sharedState && "shared state"].filter(Boolean);
+  return needs.join(", ") || "nothing";
+}
+
+async function describeRuntime(name: string): Promise<Entry> {
+  const description = await findRuntime(name).then(
+    ({ version }) => version,
+    (error) => (/posing/.test(messageOf(error)) ? "not found: Bun poses as Node" : "not found"),
+  );
+  return { name, description };
+}
+
+async function describePlugins(files: readonly string[]): Promise<Plugin[]> {
+  if (files.length === 0) return [];
+  await using nursery = new Nursery(".");
+  return await readPlugins(new Launcher(nursery, DEFAULT_SETTINGS.stallMs), files);
+}

@@ -1,0 +1,24 @@
+import { randomInt } from "node:crypto";
+import { DEFAULT_SETTINGS, type Settings } from "../runner/plan.ts";
+import { findRuntimes } from "../runner/process/runtimes.ts";
+import type { Options } from "./options.ts";
+
+const QUICK = { runs: 3, budgetMs: 2000 };
+
+export async function settingsOf(options: Options): Promise<Settings> {
+  const usual = { ...DEFAULT_SETTINGS, ...(options.quick && QUICK) };
+  return {
+    ...usual,
+    runtimes: await findRuntimes(options.runtime ?? ["bun"]),
+    client: options.client ?? usual.client,
+    messages: options.messages,
+    runs: options.runs ?? usual.runs,
+    window: options.window ?? usual.window,
+    batch: options.batch ?? usual.batch,
+    rate: options.rate,
+    url: options.url,
+    headers: options.header ?? usual.headers,
+    redisUrl: options.redis,
+    seed: randomInt(2 ** 31),
+  };
+}
