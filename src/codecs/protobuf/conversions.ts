@@ -85,10 +85,9 @@ function fromInt64Keys(map, unsigned) {
   return nanos;
 }`,
 
-  fractionOf: `function fractionOf(nanos) {
-  if (nanos === 0) return "";
-  const digits = nanos % 1e6 === 0 ? 3 : nanos % 1e3 === 0 ? 6 : 9;
-  return "." + String(1e9 + nanos).slice(1, 1 + digits);
+  fractionLength: `// Nothing, or a point and 3, 6 or 9 digits.
+function fractionLength(nanos) {
+  return nanos === 0 ? 0 : nanos % 1e6 === 0 ? 4 : nanos % 1e3 === 0 ? 7 : 10;
 }`,
 
   toTimestamp: `// Years are counted from March, so that a leap day is the last of its year.
@@ -104,7 +103,7 @@ function toTimestamp(text) {
   return { seconds: days * 86400 + time, nanos };
 }`,
 
-  fromTimestamp: `// Arithmetic in place of Date's toISOString, which costs more than the rest of a message.
+  fromTimestamp: `// Date's toISOString has no nanoseconds, and on V8 it costs several times all of this.
 function fromTimestamp(message) {
   const seconds = fromInt64(message.seconds ?? 0);
   const days = Math.floor(seconds / 86400);
@@ -117,13 +116,16 @@ function fromTimestamp(message) {
   const year = century * 100 + ((inCentury / 1461) | 0) + (fromMarch >= 10 ? 1 : 0);
   const month = ((fromMarch + 2) % 12) + 1;
   const day = dayOfYear - (((153 * fromMarch + 2) / 5) | 0) + 1;
-  const whole = String.fromCharCode(
+  const nanos = message.nanos ?? 0;
+  const text = String.fromCharCode(
     digit(year / 1000), digit(year / 100), digit(year / 10), digit(year), 45,
     digit(month / 10), digit(month), 45, digit(day / 10), digit(day), 84,
     digit(time / 36000), digit(time / 3600), 58,
-    digit((time % 3600) / 600), digit((time % 3600) / 60), 58, digit((time % 60) / 10), digit(time),
+    digit((time % 3600) / 600), digit((time % 3600) / 60), 58, digit((time % 60) / 10), digit(time), 46,
+    digit(nanos / 1e8), digit(nanos / 1e7), digit(nanos / 1e6), digit(nanos / 1e5), digit(nanos / 1e4),
+    digit(nanos / 1e3), digit(nanos / 100), digit(nanos / 10), digit(nanos), 90,
   );
-  return whole + fractionOf(message.nanos ?? 0) + "Z";
+  return nanos % 1000 !== 0 ? text : text.slice(0, 19 + fractionLength(nanos)) + "Z";
 }`,
 
   digit: `function digit(number) {
@@ -140,7 +142,8 @@ function fromTimestamp(message) {
   const seconds = fromInt64(message.seconds ?? 0);
   const nanos = message.nanos ?? 0;
   const sign = seconds < 0 || nanos < 0 ? "-" : "";
-  return sign + Math.abs(seconds) + fractionOf(Math.abs(nanos)) + "s";
+  const fraction = "." + String(Math.abs(nanos)).padStart(9, "0");
+  return sign + Math.abs(seconds) + fraction.slice(0, fractionLength(nanos)) + "s";
 }`,
 
   toFieldMask: `function toFieldMask(text) {

@@ -1,6 +1,6 @@
 import { isWrapper, type Scalar, WRAPPERS } from "../../schema/proto/hints.ts";
 import {
-  type ConstantType,
+  constantSource,
   type EnumType,
   isMessage,
   type Layout,
@@ -119,10 +119,6 @@ function fieldOrZero(layout: Layout, field: ProtoField): string {
 
 function zeroOf(scalar: Scalar): string {
   return { string: '""', bytes: "[]", bool: "false" }[scalar as string] ?? "0";
-}
-
-function constantSource({ value }: ConstantType): string {
-  return value === null ? "null" : literalSource(value);
 }
 
 function membersByNumber(type: EnumType): string {

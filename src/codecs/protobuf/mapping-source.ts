@@ -1,7 +1,12 @@
 import protobuf from "protobufjs/light.js";
 import { INTEGER_SCALARS, isInteger, type Scalar } from "../../schema/proto/hints.ts";
-import type { EnumType, Layout, MessageType, ProtoField } from "../../schema/proto/model.ts";
-import { lastPartOf } from "../../schema/proto/to-proto.ts";
+import {
+  type EnumType,
+  type Layout,
+  lastPartOf,
+  type MessageType,
+  type ProtoField,
+} from "../../schema/proto/model.ts";
 
 /** The key under which protobufjs keeps a field in a message object. */
 export function propertyOf(layout: Layout, { name, type, delimited }: ProtoField): string {

@@ -76,7 +76,10 @@ class JsonReader {
 
   /** Tells whether any key changed. A field that no message uses follows the rest. */
   respellKeys(): boolean {
-    const uses = [...this.messageTypes.values()].flatMap(({ fields }) => fields);
+    // In proto2 one field's JSON name can be another's own name, and then stays that field's.
+    const uses = [...this.messageTypes.values()].flatMap(({ fields, byKey }) =>
+      fields.filter((use) => byKey.get(use.field.proto?.jsonName) === use),
+    );
     const overallLead = uses.reduce((sum, use) => sum + use.jsonNameLead, 0);
     const respelled = uses.filter(
       ({ field, jsonNameLead }) =>
@@ -164,7 +167,7 @@ class JsonReader {
       }
       values.set(name, this.readAt(key, fieldType, item));
       use.count++;
-      if (proto.name !== proto.jsonName) use.jsonNameLead += key === proto.jsonName ? 1 : -1;
+      if (name !== proto.jsonName) use.jsonNameLead += key === proto.jsonName ? 1 : -1;
     }
     const missing = type.required.find(({ name }) => !values.has(name));
     if (missing) throw this.unfitAt(missing.name, "required, but missing");

@@ -1,5 +1,12 @@
 import protobuf from "protobufjs/light.js";
-import { type Field, type IntNode, resolve, type Schema, type SchemaNode } from "../tree.ts";
+import {
+  childrenOf,
+  type Field,
+  type IntNode,
+  resolve,
+  type Schema,
+  type SchemaNode,
+} from "../tree.ts";
 import type { ProtoHints, Scalar } from "./hints.ts";
 import { jsonValueTypes } from "./json-value.ts";
 import {
@@ -68,11 +75,21 @@ class LayoutBuilder {
   /** The hints of each type that a `.proto` declared; the first is the root's. */
   readonly origins: ProtoHints[] = [];
   private readonly typesByShape = new Map<string, MessageType | EnumType>();
-  private readonly typeNames = new NameScope("");
+  private readonly typeNames: NameScope;
   /** An enum's values belong to the scope around it, so all enums share one. */
   private readonly valueNames = new NameScope("_");
 
-  constructor(private readonly schema: Schema) {}
+  constructor(private readonly schema: Schema) {
+    const outermost = [
+      schema.root,
+      ...childrenOf(schema.root),
+      ...Object.values(schema.definitions),
+    ];
+    this.typeNames = new NameScope(
+      "",
+      outermost.flatMap(({ proto }) => proto?.name ?? []),
+    );
+  }
 
   rootType(): Layout["root"] {
     const node = resolve(this.schema, this.schema.root);
@@ -106,7 +123,9 @@ class LayoutBuilder {
   private box(node: SchemaNode, name: string): MessageType {
     const fieldName = { array: "items", map: "entries" }[node.kind as string] ?? "value";
     const member = { node, optional: false, fieldName, typeName: name };
-    return this.message(node, name, "box", () => this.slots([member]));
+    const boxName =
+      node.kind === "array" && !/list$|^Batch$/.test(name) ? `${itemName(name)} list` : name;
+    return this.message(node, boxName, "box", () => this.slots([member]));
   }
 
   /** Equal nodes share a type, which is known before its slots are, for they may refer to it. */
@@ -126,7 +145,7 @@ class LayoutBuilder {
   }
 
   private enumType(node: SchemaNode, members: string[], wantedName: string): EnumType {
-    const identity = JSON.stringify(node);
+    const identity = `${wantedName} ${JSON.stringify(node)}`;
     const known = this.typesByShape.get(identity);
     if (known) return known as EnumType;
     const name = this.nameFor(node, wantedName);

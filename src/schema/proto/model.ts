@@ -1,3 +1,4 @@
+import { literalSource } from "../source-text.ts";
 import type { SchemaNode } from "../tree.ts";
 import type { Scalar, WellKnown } from "./hints.ts";
 
@@ -77,6 +78,14 @@ export function messagesOf({ declarations }: Pick<Layout, "declarations">): Mess
 
 export function isMessage(type: ProtoType): boolean {
   return type.kind === "message" || type.kind === "wellKnown";
+}
+
+export function constantSource({ value }: ConstantType): string {
+  return value === null ? "null" : literalSource(value);
+}
+
+export function lastPartOf(dottedName: string): string {
+  return dottedName.slice(dottedName.lastIndexOf(".") + 1);
 }
 
 export function fullNameOf(layout: Layout, type: MessageType | EnumType | WellKnownType): string {

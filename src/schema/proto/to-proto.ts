@@ -4,11 +4,13 @@ import type { Schema } from "../tree.ts";
 import { isWrapper, WELL_KNOWN_FILES } from "./hints.ts";
 import { layoutOf } from "./layout.ts";
 import {
+  constantSource,
   type EnumType,
   fieldsOf,
   fullNameOf,
   isMessage,
   type Layout,
+  lastPartOf,
   type MessageType,
   messagesOf,
   type ProtoField,
@@ -62,10 +64,6 @@ function block(head: string, lines: string[]): string[] {
   return [`${head} {`, ...lines.map((line) => line && `  ${line}`), "}"];
 }
 
-export function lastPartOf(dottedName: string): string {
-  return dottedName.slice(dottedName.lastIndexOf(".") + 1);
-}
-
 class Printer {
   private readonly types: Map<string, MessageType | EnumType>;
   /** By the name of a message, or "" for the file. A scope that is no type is an empty message. */
@@ -95,8 +93,8 @@ class Printer {
   private enumValues({ values, addedZero }: EnumType): string[] {
     const declared = values.filter(({ name }) => name !== undefined);
     const lines = declared.map(({ name = "", number, member }) => {
-      const note = name.endsWith(member.toUpperCase()) || name === member ? "" : noteOf(member);
-      return `${name} = ${number};${member === "" ? noteOf(member) : note}`;
+      const isEvident = name === member || (member !== "" && name.endsWith(member.toUpperCase()));
+      return `${name} = ${number};${isEvident ? "" : ` // ${literalSource(member)}`}`;
     });
     if (this.layout.syntax === "proto2") return lines;
     const zero = declared.findIndex(({ number }) => number === 0);
@@ -105,15 +103,11 @@ class Printer {
 
   private messageBody(message: MessageType): string[] {
     const fields = fieldsOf(message);
-    const oneofs = new Map<string, ProtoField[]>();
-    for (const field of fields) {
-      if (field.oneof) oneofs.set(field.oneof, [...(oneofs.get(field.oneof) ?? []), field]);
-    }
     const lines = message.slots.flatMap((slot) => [
       ...slotComment(slot),
       ...slot.cases.flatMap(({ field }) => {
-        const members = oneofs.get(field.oneof ?? "");
-        if (!members) return this.field(field);
+        if (!field.oneof) return this.field(field);
+        const members = fields.filter(({ oneof }) => oneof === field.oneof);
         if (members[0] !== field) return [];
         return block(
           `oneof ${field.oneof}`,
@@ -122,7 +116,11 @@ class Printer {
       }),
     ]);
     const groups = fields.filter((field) => this.isGroup(field)).map(({ type }) => type);
-    return spaced([lines, ...this.declarationsIn(message.name, groups)]);
+    return spaced([
+      message.slots.flatMap(constantComment),
+      lines,
+      ...this.declarationsIn(message.name, groups),
+    ]);
   }
 
   private isGroup(field: ProtoField): boolean {
@@ -181,23 +179,23 @@ class Printer {
   }
 }
 
-function noteOf(text: string): string {
-  return ` // ${literalSource(text)}`;
+/** A slot with one possible value needs no field. */
+function constantComment({ key, cases, unset }: Slot): string[] {
+  if (cases.length > 0 || unset?.kind !== "constant") return [];
+  const place = typeof key === "string" ? literalSource(key) : `Item ${Number(key) + 1}`;
+  return [`// ${key === undefined ? "The value" : place} is always ${constantSource(unset)}.`];
 }
 
 /** Says what the fields alone do not: a key that is spelled otherwise, and what unset means. */
 function slotComment({ key, cases, unset }: Slot): string[] {
   const field = cases[0]?.field;
-  const name = field?.oneof ?? field?.name ?? "";
-  const isEvident = typeof key !== "string" || [name, protobuf.util.jsonName(name)].includes(key);
-  const place = typeof key === "number" ? `Item ${key + 1}` : literalSource(key ?? "");
-  const value =
-    unset?.kind === "constant" && (unset.value === null ? "null" : literalSource(unset.value));
-  if (!field) return value ? [`// ${key === undefined ? "It" : place} is always ${value}.`] : [];
-  const notes = [
-    ...(isEvident || field.jsonName !== undefined ? [] : [`The key ${place}.`]),
-    ...(value ? [`Unset means ${value}.`] : []),
-    ...(cases.length > 1 && !field.oneof ? ["The string holds what the enum does not list."] : []),
-  ];
+  if (!field || field.jsonName !== undefined) return [];
+  const name = field.oneof ?? field.name;
+  const notes: string[] = [];
+  if (typeof key === "string" && key !== name && key !== protobuf.util.jsonName(name)) {
+    notes.push(`The key ${literalSource(key)}.`);
+  }
+  if (unset?.kind === "constant") notes.push(`Unset means ${constantSource(unset)}.`);
+  if (cases.length > 1 && !field.oneof) notes.push("The string holds what the enum does not list.");
   return notes.length > 0 ? [`// ${notes.join(" ")}`] : [];
 }
