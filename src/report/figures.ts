@@ -25,6 +25,15 @@ import {
 import { type Column, hasFigures, type Table, tabulate } from "./table.ts";
 import { formatBytes, formatChange, formatNs, formatRough, formatSize, maybe } from "./units.ts";
 
+const PHASE_COLUMNS = [SERIALIZE, DESERIALIZE].map(timeColumn);
+const WIRE_DOWN_COLUMN = figure("wire down", (c) => c.wireBytes?.received, formatSize);
+const WIRE_UP_COLUMN = figure("wire up", (c) => c.wireBytes?.sent || undefined, formatSize);
+
+/** Then the bytes on the wire take the codec's place in the main table: they are what differs. */
+function compressesSocket({ measured }: Contest): boolean {
+  return measured.some((c) => c.socketCompression);
+}
+
 /** The contest's main table: who won, and by how much. */
 export function mainTable(contest: Contest): Table {
   const cases = standings(contest);
@@ -34,8 +43,7 @@ export function mainTable(contest: Contest): Table {
     rankColumn(cases, measure),
     FORMAT_COLUMN,
     BYTES_COLUMN,
-    timeColumn(SERIALIZE),
-    timeColumn(DESERIALIZE),
+    ...(compressesSocket(contest) ? [WIRE_DOWN_COLUMN] : PHASE_COLUMNS),
     timeColumn(measure),
     barColumn(
       cases,
@@ -47,7 +55,7 @@ export function mainTable(contest: Contest): Table {
   ]);
 }
 
-export function sizeTable(contest: Contest): Table {
+function sizeTable(contest: Contest): Table {
   const cases = standings(contest);
   const jsonSize = contest.json && sizeOf(contest.json);
   const varies = cases.some(({ bytes }) => bytes?.min !== bytes?.max);
@@ -75,8 +83,11 @@ export function sizeTable(contest: Contest): Table {
 export function detailTables(contest: Contest): Table[] {
   const [measure, ...otherMeasures] = decidingMeasures(contest);
   if (!measure) return [];
+  const ranked = [CODEC, ...otherMeasures].flatMap((other) => rankedColumns(contest, other));
   const blocks = [
-    [...[CODEC, ...otherMeasures].flatMap((m) => rankedColumns(contest, m)), ...WIRE_COLUMNS],
+    compressesSocket(contest)
+      ? [...PHASE_COLUMNS, ...ranked, WIRE_UP_COLUMN]
+      : [...ranked, WIRE_UP_COLUMN, WIRE_DOWN_COLUMN],
     throughputColumns(contest),
     [...latencyColumns(contest), ...MEMORY_COLUMNS],
   ];
@@ -90,59 +101,50 @@ function rankedColumns({ measured }: Contest, measure: Measure): Column<Case>[] 
   return [timeColumn(measure), rank, againstJsonColumn(measure)];
 }
 
-const WIRE_COLUMNS = [
-  figure("wire bytes up", (c) => c.wireBytes?.sent || undefined, formatSize),
-  figure("wire bytes down", (c) => c.wireBytes?.received, formatSize),
-];
-
-export const MEMORY_COLUMNS = [
+const MEMORY_COLUMNS = [
   figure("client RSS", (c) => c.peakRssBytes?.client, formatBytes),
   figure("server RSS", (c) => c.peakRssBytes?.server, formatBytes),
   figure("a connection", (c) => c.serverBytesPerConnection, formatBytes),
 ];
 
-function perSecond(ns: number | undefined, count = 1): number | undefined {
-  return ns ? (count * 1e9) / ns : undefined;
+function perSecond(ns: number | undefined): number | undefined {
+  return ns ? 1e9 / ns : undefined;
+}
+
+function messagesPerSecond({ paced, roundTripNs }: Case): number | undefined {
+  return paced?.reachedRate ?? perSecond(roundTripNs?.value);
 }
 
 export function deliveriesPerSecond({ connections }: Contest, measured: Case): number | undefined {
-  return (
-    maybe(measured.paced?.reachedRate, (rate) => rate * connections) ??
-    perSecond(measured.roundTripNs?.value, connections)
-  );
+  const published = measured.scenario === "broadcast" ? messagesPerSecond(measured) : undefined;
+  return maybe(published, (rate) => rate * connections);
 }
 
-export function throughputColumns(contest: Contest): Column<Case>[] {
-  const { scenario, facts } = contest;
+/** Only a server that decodes does enough work for this to mean anything. */
+export function messagesPerCore({ scenario, cpuNs }: Case): number | undefined {
+  return scenario === "decode" ? perSecond(cpuNs?.server) : undefined;
+}
+
+function throughputColumns(contest: Contest): Column<Case>[] {
+  const { facts } = contest;
   const runNs = ({ roundTripNs }: Case) =>
     roundTripNs && maybe(facts?.messages, (messages) => messages * roundTripNs.value);
-  const when = (name: string, column: Column<Case>) => (scenario === name ? [column] : []);
   return [
-    figure("a run", runNs, formatNs),
-    figure(
-      "messages/s",
-      (c) => c.paced?.reachedRate ?? perSecond(c.roundTripNs?.value),
-      formatRough,
-    ),
-    ...when(
-      "broadcast",
-      figure("deliveries/s", (c) => deliveriesPerSecond(contest, c), formatRough),
-    ),
+    figure("run total", runNs, formatNs),
+    figure("messages/s", messagesPerSecond, formatRough),
+    figure("deliveries/s", (c) => deliveriesPerSecond(contest, c), formatRough),
     figure("POST/s", (c) => c.store?.post.requestsPerSecond, formatRough),
     figure("GET/s", (c) => c.store?.get.requestsPerSecond, formatRough),
     figure("Redis bytes", (c) => c.store?.redisBytes, formatSize),
     figure("floor", (c) => c.floorNs, formatNs),
     figure("client CPU", (c) => c.cpuNs?.client, formatNs),
     figure("server CPU", (c) => c.cpuNs?.server, formatNs),
-    ...when(
-      "decode",
-      figure("a core/s", (c) => perSecond(c.cpuNs?.server), formatRough),
-    ),
+    figure("a core/s", messagesPerCore, formatRough),
     { header: "bottleneck", align: "left", cell: (c) => c.bottleneck },
   ];
 }
 
-export function latencyColumns({ scenario }: Contest): Column<Case>[] {
+function latencyColumns({ scenario }: Contest): Column<Case>[] {
   if (scenario === "store") {
     return [
       ...percentileColumns("POST", (c) => c.store?.post.latencyUs),

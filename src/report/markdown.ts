@@ -2,7 +2,7 @@ import type { Result } from "../result/result.ts";
 import { type Contest, conditionsOf, contestsByWorkload, titleOf } from "./contest.ts";
 import { againstBunTable, detailTables, mainTable } from "./figures.ts";
 import { legendOf, machineOf, notesOf, versionsOf } from "./notes.ts";
-import { hasFigures, type Table } from "./table.ts";
+import { hasFigures, type Table, withoutBars } from "./table.ts";
 import { printable } from "./text.ts";
 import { type Verdict, verdictsOf } from "./verdict/index.ts";
 
@@ -25,14 +25,14 @@ function list(items: string[]): string {
   return items.map((item) => `- ${line(item)}`).join("\n");
 }
 
-export function markdownTable({ headings, rows }: Table): string {
-  const shown = (_: unknown, column: number) => !rows.some((row) => row[column]?.bar);
+export function markdownTable(table: Table): string {
+  const { headings, rows } = withoutBars(table);
   return [
     headings.map(({ header }) => plain(header)),
     headings.map(({ align }) => (align === "left" ? ":--" : "--:")),
     ...rows.map((row) => row.map(({ text }) => plain(text))),
   ]
-    .map((cells) => `| ${cells.filter(shown).join(" | ")} |`)
+    .map((cells) => `| ${cells.join(" | ")} |`)
     .join("\n");
 }
 

@@ -15,17 +15,20 @@ export function placeOf({ fidelity }: Case): string {
   return fidelity?.path ? ` at ${fidelity.path}` : "";
 }
 
+export function fidelityNote(measured: Case): Note | undefined {
+  const { level = "exact", note } = measured.fidelity ?? {};
+  if (level === "exact") return undefined;
+  const text = `${level}${placeOf(measured)}${note ? ` (${note})` : ""}`;
+  return { text, tone: level === "lossy" ? "bad" : undefined };
+}
+
 function findingsOf(measured: Case): Note[] {
-  const { status, reason, fidelity, traits, socketCompression } = measured;
+  const { status, reason, traits, socketCompression } = measured;
   if (status !== "ok") {
     const text = reason ? `${status}: ${reason}` : status;
     return [{ text, tone: status === "failed" ? "bad" : "caution" }];
   }
-  const notes: Note[] = [];
-  if (fidelity && fidelity.level !== "exact") {
-    const text = `${fidelity.level}${placeOf(measured)}${fidelity.note ? ` (${fidelity.note})` : ""}`;
-    notes.push({ text, tone: fidelity.level === "lossy" ? "bad" : undefined });
-  }
+  const notes = [fidelityNote(measured) ?? []].flat();
   if (traits.sameJob === false) {
     const text = `not the same job (${NOT_SAME_JOB_MARK}), as part of its work is outside the timing`;
     notes.push({ text, tone: "caution" });

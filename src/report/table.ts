@@ -47,3 +47,8 @@ export function tabulate<Item>(items: readonly Item[], columns: readonly Column<
 export function hasFigures(table: Table): boolean {
   return table.headings.some((heading) => !heading.key);
 }
+
+export function withoutBars({ headings, rows }: Table): Table {
+  const isText = (_: unknown, column: number) => !rows.some((row) => row[column]?.bar);
+  return { headings: headings.filter(isText), rows: rows.map((row) => row.filter(isText)) };
+}

@@ -5,6 +5,7 @@ const THREE_DIGITS_PADDED = new Intl.NumberFormat("en-US", {
   minimumSignificantDigits: 3,
   maximumSignificantDigits: 3,
 });
+const TIME_UNITS = ["ns", "µs", "ms", "s"];
 const WHOLE = new Intl.NumberFormat("en-US", { maximumFractionDigits: 0 });
 
 function inUnits(value: number, units: readonly string[], digits = THREE_DIGITS): string {
@@ -32,7 +33,12 @@ export function counted(count: number, noun: string): string {
 }
 
 export function formatNs(ns: number): string {
-  return inUnits(ns, ["ns", "µs", "ms", "s"], THREE_DIGITS_PADDED);
+  return inUnits(ns, TIME_UNITS, THREE_DIGITS_PADDED);
+}
+
+/** A round time, for an axis. */
+export function formatTick(ns: number): string {
+  return inUnits(ns, TIME_UNITS);
 }
 
 export function formatUs(us: number): string {

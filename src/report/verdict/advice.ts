@@ -52,9 +52,12 @@ function jsonTrouble({ json }: Contest): string | undefined {
   return isEligible(json) ? undefined : `JSON loses data${placeOf(json)}, so it is no option.`;
 }
 
-/** "binary is 1.8× faster than JSON (±3%)", or just the name where JSON gave no figure. */
-function speedSentence({ pick, tied, measure }: Choice): string {
+function speedSentence({ pick, tied, passedOver = [], measure }: Choice): string {
   const ratio = measure.of(pick)?.vsJson;
+  if (ratio && passedOver.length > 0) {
+    const rest = `${namesOf(passedOver)} did better there, but gave no clear gain on the whole`;
+    return `By ${measure.name}, ${nameOf(pick)} is ${againstJson(ratio)}; ${rest}.`;
+  }
   const lead =
     tied.length > 0
       ? `${namesOf([pick, ...tied])} tie as the fastest faithful formats by ${measure.name}`

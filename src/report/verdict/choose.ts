@@ -17,6 +17,8 @@ export interface Choice {
   pick: Case;
   /** The others that the measure cannot tell from it. */
   tied: Case[];
+  /** Faster than the pick by this measure, yet no clear gain over JSON on the whole. */
+  passedOver?: Case[];
   measure: Measure;
 }
 
@@ -85,11 +87,10 @@ export function bestMove(contest: Contest, cases: Case[]): Choice | undefined {
       !setbackOf(contest, c);
     const choice = fastestOf(contest, jsonIsSound ? cases.filter(isWorthIt) : cases, measure);
     if (!choice) continue;
+    const front = leaders(contest, cases, measure).filter((c) => c !== contest.json);
+    if (!front.includes(choice.pick)) return { ...choice, passedOver: front };
     // One that is not worth the move can still be too close to the pick to tell apart.
-    const front = leaders(contest, cases, measure);
-    const alsoTied = front.includes(choice.pick) ? front : [];
-    const tied = [...new Set([...choice.tied, ...alsoTied])];
-    return { ...choice, tied: tied.filter((c) => c !== choice.pick && c !== contest.json) };
+    return { ...choice, tied: front.filter((c) => c !== choice.pick) };
   }
   return undefined;
 }

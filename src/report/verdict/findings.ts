@@ -1,21 +1,14 @@
 import type { Case } from "../../result/result.ts";
 import { uncompressedDirections } from "../columns.ts";
-import { CODEC, type Contest, decidingMeasures, isEligible, sizeOf } from "../contest.ts";
+import { type Contest, decidingMeasures, isEligible, sizeOf } from "../contest.ts";
 import { placeOf } from "../notes.ts";
 import { listOf } from "../text.ts";
-import {
-  formatBytes,
-  formatChange,
-  formatCount,
-  formatFactor,
-  formatNs,
-  formatSize,
-  maybe,
-} from "../units.ts";
+import { formatBytes, formatCount, formatFactor, formatSize, maybe } from "../units.ts";
 import type { Advice } from "./advice.ts";
-import { bestMove, callAgainstJson, smallestOf } from "./choose.ts";
-import { networkBytesOf, oneWayCpuNs } from "./cost.ts";
-import { againstJson, bytesInWords, fromTo, nameOf, namesOf } from "./words.ts";
+import { bestMove, smallestOf } from "./choose.ts";
+import { oneWayCpuNs } from "./cost.ts";
+import { savingsSentence } from "./savings.ts";
+import { againstJson, bytesInWords, nameOf, namesOf } from "./words.ts";
 
 /** Below this share of unseen messages fitting, a deployed schema would refuse some every day. */
 const GOOD_FIT = 0.99;
@@ -43,22 +36,19 @@ const smallest: Finding = (contest) => {
   return `${start} smallest ${who} at ${bytesInWords(size)} a message${against}.`;
 };
 
+function smallestStandard(standard: Case[]): string | undefined {
+  const plain = standard.filter((c) => !c.socketCompression);
+  const cases = smallestOf(plain, (c) => c.bytes?.mean);
+  const size = maybe(cases[0]?.bytes?.mean, bytesInWords);
+  return size && `The smallest that other languages can read: ${namesOf(cases)}, at ${size}.`;
+}
+
 const bestStandard: Finding = (contest, { use }) => {
-  const standard = contest.measured.filter((c) => isEligible(c) && c.traits.standard);
-  if (contest.measured.filter(isEligible).length < 2) return undefined;
-  if (standard.length === 0)
-    return "None of the faithful formats is one that other languages read.";
-  if (!use) {
-    const cases = smallestOf(
-      standard.filter((c) => !c.socketCompression),
-      (c) => c.bytes?.mean,
-    );
-    return maybe(
-      cases[0]?.bytes,
-      ({ mean }) =>
-        `The smallest that other languages can read: ${namesOf(cases)}, at ${bytesInWords(mean)}.`,
-    );
-  }
+  const eligible = contest.measured.filter(isEligible);
+  const standard = eligible.filter((c) => c.traits.standard);
+  if (eligible.length < 2) return undefined;
+  if (standard.length === 0) return "No faithful format here is a standard in other languages.";
+  if (!use) return smallestStandard(standard);
   const start = "The best that other languages can read";
   if (use.traits.standard) return `${start} is ${nameOf(use)} itself.`;
   const move = bestMove(contest, standard);
@@ -72,44 +62,8 @@ const bestStandard: Finding = (contest, { use }) => {
   return `${start} is ${[nameOf(pick), ...figures].filter(Boolean).join(", ")}${tie}.`;
 };
 
-function cpuSaving(contest: Contest, json: Case, to: Case): string | undefined {
-  if (to.socketCompression) {
-    const [before, after] = [json, to].map((c) => oneWayCpuNs(contest, c));
-    return before && after ? `CPU ${fromTo(before, after, formatNs)}` : undefined;
-  }
-  if (!json.codecNs || !to.codecNs) return undefined;
-  const doubt = callAgainstJson(to, CODEC) === "tie" ? ", which is within the noise," : "";
-  return `the codec's CPU ${fromTo(json.codecNs.value, to.codecNs.value, formatNs)}${doubt}`;
-}
-
-function byteSaving(contest: Contest, json: Case, to: Case): string | undefined {
-  const [before, after] = [json, to].map((c) => (to.socketCompression ? sizeOf(c) : c.bytes?.mean));
-  if (!before || after === undefined) return undefined;
-  if (before === after) return `leave a message at ${bytesInWords(after)}`;
-  const [networkBefore, networkAfter] = [json, to].map((c) => networkBytesOf(contest, c));
-  const [redisBefore, redisAfter] = [json, to].map((c) => c.store?.redisBytes);
-  const changes = [
-    formatChange(after / before),
-    networkBefore &&
-      networkAfter &&
-      `an estimated ${formatChange(networkAfter / networkBefore)} with network headers`,
-    redisBefore && redisAfter && `${formatChange(redisAfter / redisBefore)} in Redis`,
-  ];
-  return `a message from ${formatSize(before)} to ${bytesInWords(after)} (${changes.filter(Boolean).join("; ")})`;
-}
-
-const savings: Finding = (contest, { use, challenger }) => {
-  const { json } = contest;
-  const to = use ? challenger : smallestFormats(contest)[0];
-  if (!json || !to || to === json) return undefined;
-  const cpu = cpuSaving(contest, json, to);
-  const bytes = byteSaving(contest, json, to);
-  const effects = cpu
-    ? [`take ${cpu}`, bytes]
-    : [bytes?.startsWith("leave") ? bytes : bytes && `take ${bytes}`];
-  const said = effects.filter(Boolean).join(" and ");
-  return said ? `Changing from JSON to ${nameOf(to)} would ${said}.` : undefined;
-};
+const savings: Finding = (contest, { use, challenger }) =>
+  savingsSentence(contest, use ? challenger : smallestFormats(contest)[0]);
 
 const price: Finding = (contest, { use }) => {
   if (!use || use === contest.json) return undefined;
@@ -118,9 +72,9 @@ const price: Finding = (contest, { use }) => {
     traits.needsSchema && "needs the same schema at both ends",
     traits.sharedState && "needs a table that both ends agree on in advance",
     traits.standard === false && "has no library in other languages",
-    fidelity?.level === "rounded" && `rounds the value${placeOf(use)}`,
-  ].filter((cost) => cost !== false);
-  return costs.length > 0 ? `In return, ${nameOf(use)} ${listOf(costs)}.` : undefined;
+    fidelity?.level === "rounded" && `rounds a number${placeOf(use)}`,
+  ].filter((cost) => typeof cost === "string");
+  return costs.length > 0 ? `The price: ${nameOf(use)} ${listOf(costs)}.` : undefined;
 };
 
 const socketCompression: Finding = (contest) => {

@@ -25,9 +25,3 @@ export function againstJson(ratio: Interval): string {
   const factor = call === "faster" ? 1 / ratio.value : ratio.value;
   return `${formatFactor(factor)} ${call} than JSON (${margin})`;
 }
-
-/** "from 33 bytes to 13 bytes (-61%)". */
-export function fromTo(before: number, after: number, format: (value: number) => string): string {
-  const change = before > 0 ? ` (${formatChange(after / before)})` : "";
-  return `from ${format(before)} to ${format(after)}${change}`;
-}
