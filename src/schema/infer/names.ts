@@ -21,11 +21,11 @@ function isScrambled(text: string, minLength: number): boolean {
   const parts = text.split(/[_.-]/);
   if (!/^[\w+/=.-]+$/.test(text) || parts.length > 1 + text.length / 7) return false;
   const runs = text.match(/[A-Z]?[a-z]{2,}|[A-Z]+|[a-z]|\d+/g) ?? [];
-  const words = runs.filter((run) => run.length >= 3 && /[aeiouy]/i.test(run));
+  const words = runs.filter((run) => run.length >= 3 && /[aeiou]/i.test(run));
   return (
     text.length >= minLength &&
     runs.length >= Math.max(4, text.length / 3.5) &&
-    words.length < runs.length / 2
+    words.join("").length < text.length / 2
   );
 }
 

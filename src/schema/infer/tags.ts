@@ -5,6 +5,8 @@ import { countShapes, outlineOf } from "./outline.ts";
 
 const MAX_TAG_VALUES = 256;
 const MAX_TAG_NUMBER = 65_535;
+/** Under an unusual key, a larger number is a channel's id and changes with the connection. */
+const MAX_UNUSUAL_TAG_NUMBER = 16;
 const MAX_CANDIDATES = 12;
 const ROWS_SEARCHED_FOR_KEYS = 256;
 const MIN_ROWS_FOR_AN_UNUSUAL_TAG = 8;
@@ -112,12 +114,15 @@ function canBeTag(value: TagValue): boolean {
  * A tag is closed, so a key that only goes along with the shape (a symbol, a channel) must not
  * become one. The less usual its name, the more evidence it needs.
  */
-function tellsShape<T extends object>({ usual, groups }: Split<T>): boolean {
+function tellsShape<T extends object>({ key, usual, groups }: Split<T>): boolean {
   const tagged = [...groups].filter(([value]) => value !== undefined).map(([, rows]) => rows);
   const rowCount = tagged.reduce((total, rows) => total + rows.size, 0);
   const recurs = rowCount >= 3 * tagged.length;
   if (tagged.length < 2) return false;
-  if (!usual && (!recurs || rowCount < MIN_ROWS_FOR_AN_UNUSUAL_TAG)) return false;
+  const areIds =
+    /(^id|Id|ID|_id)$/.test(key) ||
+    [...groups.keys()].some((value) => typeof value === "number" && value > MAX_UNUSUAL_TAG_NUMBER);
+  if (!usual && (areIds || !recurs || rowCount < MIN_ROWS_FOR_AN_UNUSUAL_TAG)) return false;
   const shapes = countShapes(tagged.map(outlineOfRows));
   const shareNeeded = usual ? (recurs ? 0.25 : 0.5) : 0.75;
   return shapes >= 2 && shapes >= shareNeeded * tagged.length;

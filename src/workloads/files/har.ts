@@ -18,13 +18,18 @@ const MILLISECONDS_FROM = 1e11;
 /** SignalR ends each message with it, and may put several in a frame. */
 const RECORD_SEPARATOR = "\x1e";
 
+/** A cheap test, which spares other files the full one. */
+export function mayBeHar(text: string): boolean {
+  return text.includes('"log"') && text.includes('"entries"');
+}
+
 /** The requests of a HAR file, or undefined if the document is something else. */
-export function findHarEntries(text: string, document: Span): Entry[] | undefined {
-  if (!text.includes('"log"') || !text.includes('"entries"')) return undefined;
-  const { log } = JSON.parse(text.slice(document.start, document.end));
+export function findHarEntries(document: unknown): Entry[] | undefined {
+  const log = isRecord(document) ? document.log : undefined;
   if (!isRecord(log) || !Array.isArray(log.entries)) return undefined;
   const entries = log.entries.filter(isRecord);
-  const isHar = "creator" in log || entries.some((entry) => "request" in entry || isSocket(entry));
+  const isHar =
+    "creator" in log || entries.some((entry) => isRecord(entry.request) || isSocket(entry));
   return isHar ? entries : undefined;
 }
 

@@ -14,12 +14,19 @@ function skipGap(text: string, from: number): number {
   return GAP.lastIndex;
 }
 
+/** Comments and Markdown fences come along when a document is pasted. */
+function skipRemarks(text: string, from: number): number {
+  let at = skipGap(text, from);
+  while (/^(#|\/\/|```)/.test(text.slice(at, at + 3))) at = skipGap(text, endOfLine(text, at));
+  return at;
+}
+
 /** The one array or object that is the whole text, if that is what the text is. */
 export function findSoleDocument(text: string): Span | undefined {
-  const start = skipGap(text, 0);
+  const start = skipRemarks(text, 0);
   if (text[start] !== "[" && text[start] !== "{") return undefined;
   const span = scanValue(text, start, MAX_NESTING_DEPTH + 1);
-  return span instanceof ScanFault || skipGap(text, span.end) < text.length ? undefined : span;
+  return span instanceof ScanFault || skipRemarks(text, span.end) < text.length ? undefined : span;
 }
 
 /** Reads each item of a valid JSON array as a message. */
