@@ -104,9 +104,7 @@ function emitToRecord(layout: AvroLayout, node: ObjectNode, scope: Scope): strin
     }
     const converted = scope.convert(field.type, member);
     const guard =
-      (field.optional || field.zeroIsAbsent) && converted !== member
-        ? `${member} === undefined ? undefined : `
-        : "";
+      field.optional && converted !== member ? `${member} === undefined ? undefined : ` : "";
     return `${names[index]}: ${guard}${converted}`;
   });
   return `return { ${entries.join(", ")} };`;

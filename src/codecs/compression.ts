@@ -1,5 +1,6 @@
 import type * as Zlib from "node:zlib";
 import { MAX_MESSAGE_BYTES } from "../limits.ts";
+import { RUNTIME } from "./runtime.ts";
 
 export interface Compressor {
   compress(bytes: Uint8Array): Uint8Array;
@@ -13,10 +14,10 @@ export const DEFLATE_LEVEL = 6;
 export const BROTLI_QUALITY = 4;
 export const ZSTD_LEVEL = 3;
 
-/** Under 4 KiB a chunk comes from Node's pool; the default allocates 16 KiB for every message. */
+/** A result keeps its whole chunk alive, which by default is 16 KiB for the smallest message. */
 const chunkSize = 2048;
 /** Roomy enough for the largest message in the wordiest format, yet a bound on a hostile frame. */
-const UNPACKING = { chunkSize, maxOutputLength: 16 * MAX_MESSAGE_BYTES };
+const UNPACKING = { maxOutputLength: 16 * MAX_MESSAGE_BYTES };
 
 type Transform<Options> = (bytes: Uint8Array, options: Options) => Uint8Array;
 
@@ -32,7 +33,7 @@ function compressor<Options>(
 }
 
 async function importZlib(algorithm: Algorithm): Promise<typeof Zlib> {
-  if (!globalThis.process?.versions?.node) {
+  if (RUNTIME === "browser") {
     throw new Error(`+${algorithm} needs node:zlib; a browser has no synchronous compression`);
   }
   // Hidden from the bundler, which would put a JavaScript imitation in a browser's bundle.

@@ -3,11 +3,12 @@ import { resolve, type SchemaNode } from "../schema/tree.ts";
 import { compileConversion, emitChoice } from "./conversion.ts";
 import type { Codec, CodecContext } from "./format.ts";
 import { asJsonTypes, jsonCodec } from "./json.ts";
+import { RUNTIME } from "./runtime.ts";
 
 type Stringify = (value: unknown) => string;
 
 export async function create(context: CodecContext): Promise<Codec> {
-  if (!globalThis.process?.versions?.node) {
+  if (RUNTIME === "browser") {
     throw new Error("fast-json-stringify has no browser build: it reads process.versions on load");
   }
   const { default: build } = await import("fast-json-stringify");

@@ -29,4 +29,10 @@ export class Slab {
     this.used += byteCount;
     return view;
   }
+
+  copy(source: Uint8Array): Uint8Array {
+    this.reserve(source.length);
+    this.bytes.set(source, this.used);
+    return this.take(source.length);
+  }
 }

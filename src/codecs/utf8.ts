@@ -1,4 +1,5 @@
 // Every codec that returns a string is charged for these two, so each runtime gets its cheapest.
+import { RUNTIME } from "./runtime.ts";
 import { Slab } from "./slab.ts";
 
 /** Up to this length a loop beats a native call on V8. */
@@ -11,12 +12,8 @@ interface NodeText {
   utf8Slice(this: Uint8Array, start: number, end: number): string;
 }
 
-const versions: Partial<Record<string, string>> = globalThis.process?.versions ?? {};
-const isBun = versions.bun !== undefined;
-const isNode = versions.node !== undefined && versions.deno === undefined && !isBun;
-
 /** What Buffer's `write` and `toString` come down to. Both take any Uint8Array. */
-const nodeText = isNode ? (globalThis.Buffer.prototype as NodeText) : undefined;
+const nodeText = RUNTIME === "node" ? (globalThis.Buffer.prototype as NodeText) : undefined;
 
 const encoder = new TextEncoder();
 const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
@@ -45,9 +42,8 @@ function encodeToSlab(text: string): Uint8Array {
 }
 
 /** The bytes stay valid after later calls. Bun allocates an array faster than it makes a view. */
-export const toUtf8: (text: string) => Uint8Array = isBun
-  ? (text) => encoder.encode(text)
-  : encodeToSlab;
+export const toUtf8: (text: string) => Uint8Array =
+  RUNTIME === "bun" ? (text) => encoder.encode(text) : encodeToSlab;
 
 /** Keeps a leading U+FEFF. */
 export const fromUtf8: (bytes: Uint8Array) => string = nodeText

@@ -157,8 +157,8 @@ export class AvroLayout {
   }
 
   /** In Avro's JSON form. */
-  private defaultOf({ type, zeroIsAbsent }: Field): unknown {
-    if (!zeroIsAbsent) return undefined;
+  private defaultOf({ type, optional, zeroIsAbsent }: Field): unknown {
+    if (!optional || !zeroIsAbsent) return undefined;
     const node = resolve(this.schema, type);
     if (node.kind === "enum") return avroNames(membersOf(node))[0];
     return node.kind === "bytes" ? "" : zeroOf(node);

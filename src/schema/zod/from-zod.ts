@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
+import { fileURLToPath } from "node:url";
 import { InputError, messageOf, unknownName } from "../../errors.ts";
 import type { Misfit } from "../misfit.ts";
 import { formatPath } from "../path.ts";
@@ -29,12 +30,14 @@ let isZodSupplied = false;
 function supplyZod(): void {
   if (isZodSupplied) return;
   isZodSupplied = true;
-  const entries = ZOD_ENTRIES.map((name) => [name, import.meta.resolve(name)] as const);
+  const entries = ZOD_ENTRIES.map(
+    (name) => [name, fileURLToPath(import.meta.resolve(name))] as const,
+  );
   Bun.plugin({
     name: "wirebench's zod",
     setup(build) {
-      for (const [name, url] of entries) {
-        build.module(name, async () => ({ loader: "object", exports: await import(url) }));
+      for (const [name, path] of entries) {
+        build.module(name, () => ({ loader: "object", exports: { ...import.meta.require(path) } }));
       }
     },
   });
