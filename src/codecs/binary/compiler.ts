@@ -1,8 +1,14 @@
 import { signatureOf } from "../../schema/fingerprint.ts";
 import { pascalCase } from "../../schema/to-typescript.ts";
-import { resolve, type Schema, type SchemaNode } from "../../schema/tree.ts";
+import { childrenOf, resolve, type Schema, type SchemaNode } from "../../schema/tree.ts";
 import { type VariantTester, variantTester } from "../../schema/variant-test.ts";
 import { mayNestTooDeep, type TextLayout, textLayoutOf } from "./layout.ts";
+
+/**
+ * How many nodes of nested types one function takes in. Engines keep a local position in a
+ * register and inline few calls, but they are slow to optimise a long function.
+ */
+const INLINE_NODES = 24;
 
 /** A type with its own pair of functions, `write${name}` and `read${name}`. */
 export interface Routine {
@@ -17,7 +23,9 @@ export class Compiler {
   readonly countsDepth: boolean;
   /** By signature, so that equal types share their code. It grows as the emitters ask for names. */
   readonly routines = new Map<string, Routine>();
-  private readonly nameCounts = new Map<string, number>();
+  /** Declarations by their text, each with its name. */
+  private readonly tables = new Map<string, string>();
+  private readonly names = new Names();
 
   constructor(
     readonly schema: Schema,
@@ -29,38 +37,106 @@ export class Compiler {
   }
 
   /** What follows `write` and `read` in the names of the functions for this type. */
-  nameOf(type: SchemaNode, hint: string): string {
+  routineName(type: SchemaNode, hint: string): string {
     const node = resolve(this.schema, type);
-    const builtIn = runtimeName(node);
-    if (builtIn) return builtIn;
     const signature = signatureOf(node);
-    let routine = this.routines.get(signature);
-    if (!routine) {
-      // The underscore keeps these names apart from the runtime's.
-      const stem = `_${pascalCase(type.kind === "ref" ? type.name : hint).slice(-40) || "Field"}`;
-      const count = (this.nameCounts.get(stem) ?? 0) + 1;
-      this.nameCounts.set(stem, count);
-      routine = { name: count === 1 ? stem : `${stem}_${count}`, node };
-      this.routines.set(signature, routine);
+    if (!this.routines.has(signature)) {
+      const name = this.names.take(`_${stemOf(type.kind === "ref" ? type.name : hint)}`);
+      this.routines.set(signature, { name, node });
     }
-    return routine.name;
+    return (this.routines.get(signature) as Routine).name;
+  }
+
+  /** The name of a constant at the top level, with this value. */
+  table(kind: string, hint: string, value: string): string {
+    if (!this.tables.has(value)) this.tables.set(value, this.names.take(`${kind}_${stemOf(hint)}`));
+    return this.tables.get(value) as string;
+  }
+
+  declareTables(): string[] {
+    return [...this.tables].map(([value, name]) => `const ${name} = ${value};`);
+  }
+}
+
+/** One function that is being written. */
+export class Body {
+  readonly schema: Schema;
+  private readonly names = new Names();
+  private nodesLeft = INLINE_NODES;
+
+  constructor(
+    readonly compiler: Compiler,
+    readonly root: SchemaNode,
+    /** The source of the depth at which the root stands; the message itself is at 0. */
+    private readonly rootDepth: "depth" | "0",
+  ) {
+    this.schema = compiler.schema;
+  }
+
+  /** No name in the runtime, and no keyword, starts with a dollar. */
+  local(hint: string): string {
+    return this.names.take(`$${/^[A-Za-z]\w{0,40}$/.test(hint) ? hint : stemOf(hint)}`);
+  }
+
+  /** Whether a container or union is written out here. If not, it is a call to its routine. */
+  takesIn(node: SchemaNode, nesting: number): boolean {
+    if (node === this.root && nesting === 0) return true;
+    // A variant is often rare, and code that first runs late makes an engine start again.
+    if (nesting === 0 || this.isInVariant) return false;
+    const pending = [node];
+    for (const next of pending) {
+      if (pending.length > this.nodesLeft) return false;
+      pending.push(...childrenOf(resolve(this.schema, next)).slice(0, INLINE_NODES));
+    }
+    this.nodesLeft -= childrenOf(node).length;
+    return true;
+  }
+
+  private isInVariant = false;
+
+  inVariant<T>(emit: () => T): T {
+    this.isInVariant = true;
+    const emitted = emit();
+    this.isInVariant = false;
+    return emitted;
+  }
+
+  /** The source of the count of containers around a place that is `nesting` below the root. */
+  depthAt(nesting: number): string {
+    if (this.rootDepth === "0") return String(nesting);
+    return nesting === 0 ? "depth" : `depth + ${nesting}`;
+  }
+
+  /** The last argument of a call to a routine, where depth is counted. */
+  depthArgument(nesting: number): string {
+    return this.compiler.countsDepth ? `, ${this.depthAt(nesting)}` : "";
   }
 
   isFlatRoot(node: SchemaNode): boolean {
-    return this.textLayout === "flat" && node === resolve(this.schema, this.schema.root);
+    return this.compiler.textLayout === "flat" && node === resolve(this.schema, this.schema.root);
   }
 }
 
-function runtimeName(node: SchemaNode): string | undefined {
-  if (node.kind === "int") return `${node.signed ? "Int" : "Uint"}${node.bits}`;
-  if (node.kind === "float64" && node.decimal) return "Decimal";
-  const isBuiltIn = ["bool", "float32", "float64", "string", "bytes", "any"].includes(node.kind);
-  return isBuiltIn ? pascalCase(node.kind) : undefined;
+class Names {
+  private readonly taken = new Set<string>();
+  private readonly counts = new Map<string, number>();
+
+  take(stem: string): string {
+    let name = stem;
+    while (this.taken.has(name)) {
+      this.counts.set(stem, (this.counts.get(stem) ?? 1) + 1);
+      name = `${stem}_${this.counts.get(stem)}`;
+    }
+    this.taken.add(name);
+    return name;
+  }
 }
 
+const stemOf = (hint: string) => pascalCase(hint).slice(-40) || "Field";
+
 /** Names a variant after its tag, if it has one. */
-export function variantHint(variant: SchemaNode, unionName: string): string {
+export function variantHint(variant: SchemaNode, unionHint: string): string {
   const types = variant.kind === "object" ? variant.fields.map((field) => field.type) : [];
   const tag = types.find((type) => type.kind === "literal");
-  return (tag && pascalCase(String(tag.value))) || `${unionName} ${variant.kind}`;
+  return (tag && pascalCase(String(tag.value))) || `${unionHint} ${variant.kind}`;
 }

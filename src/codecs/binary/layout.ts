@@ -42,7 +42,8 @@ export function layOutObject(schema: Schema, object: ObjectNode): ObjectLayout {
     const zero = field.zeroIsAbsent ? zeroSource(type) : undefined;
     const optional = field.optional || field.zeroIsAbsent === true;
     const isBool = type.kind === "bool";
-    const hasPresence = zero === undefined ? optional : isWide && !isBool;
+    const isWorthABit = isWide && !isBool && typeof zeroOf(type) !== "object";
+    const hasPresence = zero === undefined ? optional : isWorthABit;
     const presenceBit = hasPresence ? bits++ : undefined;
     return { ...field, optional, zero, presenceBit, valueBit: isBool ? bits++ : undefined };
   });

@@ -1,7 +1,6 @@
-import type { Schema } from "../../schema/tree.ts";
-import { Compiler } from "./compiler.ts";
-import { emitReader, readCall } from "./emit-read.ts";
-import { emitWriter, writeCall } from "./emit-write.ts";
+import { contains, resolve, type Schema, type SchemaNode } from "../../schema/tree.ts";
+import { Body, Compiler, type Routine } from "./compiler.ts";
+import { readValue } from "./read-value.ts";
 import { ANY } from "./runtime/any.ts";
 import { FLOATS } from "./runtime/floats.ts";
 import { INTEGERS } from "./runtime/integers.ts";
@@ -10,14 +9,15 @@ import { MISFITS } from "./runtime/misfits.ts";
 import { READER } from "./runtime/reader.ts";
 import { TEXT } from "./runtime/text.ts";
 import { WRITER } from "./runtime/writer.ts";
-import { asJavaScript, asTypeScript, block, usedDeclarations } from "./source.ts";
+import { asJavaScript, asTypeScript, block, mentions, usedDeclarations } from "./source.ts";
+import { writeValue } from "./write-value.ts";
 
 const RUNTIME = [WRITER, MISFITS, READER, INTEGERS, FLOATS, TEXT, ANY, JSON_FRAMES].join("\n");
 
 const ENTRY_POINTS = `/** Throws a TypeError, with the field's path, if the message does not fit the schema. */
 «export »function encode(message«: Message»)«: Bytes» {
   const bytes = tryEncode(message);
-  if (bytes === undefined) throw new TypeError(describeMisfit());
+  if (bytes === MISFIT) throw new TypeError(describeMisfit());
   return bytes;
 }
 
@@ -26,7 +26,10 @@ const ENTRY_POINTS = `/** Throws a TypeError, with the field's path, if the mess
  * Throws if JSON would change the message too: for bytes, NaN, a Date or a Map, say.
  */
 «export »function encodeOrJson(message«: unknown»)«: Bytes | string» {
-  return tryEncode(message) ?? toJson(message, 0) ?? throwNotJson();
+  const bytes = tryEncode(message);
+  const frame = bytes === MISFIT ? toJson(message, 0) : bytes;
+  if (frame !== MISFIT) return frame;
+  throw new TypeError("The message fits neither the schema nor JSON. " + describeMisfit());
 }
 
 /**
@@ -45,8 +48,9 @@ export function writeProgram(schema: Schema, language: "typescript" | "javascrip
   const compiler = new Compiler(schema, language === "typescript");
   const parts = [ENTRY_POINTS, encoder(compiler), decoder(compiler)];
   for (const routine of compiler.routines.values()) {
-    parts.push(emitWriter(compiler, routine), emitReader(compiler, routine));
+    parts.push(routineWriter(compiler, routine), routineReader(compiler, routine));
   }
+  parts.push(...compiler.declareTables());
   const runtime = usedDeclarations(
     `${RUNTIME}\n${declareVariantTests(compiler)}`,
     parts.join("\n"),
@@ -65,23 +69,84 @@ function declareVariantTests({ variants }: Compiler): string {
   return variants.declarations();
 }
 
+/** Those of the declarations that the lines use, and then the lines. */
+function withLocals(locals: Record<string, string>, lines: string[]): string[] {
+  const used = Object.entries(locals).filter(([name]) => mentions(lines.join("\n"), name));
+  return [...used.map(([name, value]) => `const ${name} = ${value};`), ...lines];
+}
+
 function encoder(compiler: Compiler): string {
-  const finish = { none: "finish", flat: "finishWithText", trailer: "finishWithTrailer" };
-  return block("function tryEncode(message«: unknown»)«: Bytes | undefined»", [
-    block("for (;;)", [
-      "const out = newWriter();",
-      `if (!${writeCall(compiler, compiler.schema.root, "message", "Message")}) return undefined;`,
-      `if (hadRoom(out)) return ${finish[compiler.textLayout]}(out);`,
-    ]),
+  const { schema, textLayout } = compiler;
+  const body = new Body(compiler, resolve(schema, schema.root), "0");
+  const finish = {
+    none: ["const room = at;", "at"],
+    flat: ["const room = at + maxTextBytes(out.text);", "putText(bytes, at, out.text)"],
+    trailer: [
+      "const room = at + maxTextBytes(out.text);",
+      "putTrailer(bytes, putText(bytes, at, out.text), at - slab.used)",
+    ],
+  }[textLayout];
+  const lines = withLocals({ out: '{ text: "" }' }, [
+    "const bytes = slab.bytes;",
+    "let at = slab.used;",
+    ...writeValue(body, schema.root, { value: "message", hint: "message", path: [] }),
+    finish[0] as string,
+    "if (room > bytes.length) return encodeInNewSlab(message, room);",
+    `return takeFromSlab(${finish[1]}, room);`,
+  ]);
+  return block("function tryEncode(message«: any»)«: Bytes | Misfit»", lines);
+}
+
+const isFloat = ({ kind }: SchemaNode) =>
+  kind === "float32" || kind === "float64" || kind === "any";
+
+function decoder(compiler: Compiler): string {
+  const { schema, textLayout } = compiler;
+  const body = new Body(compiler, resolve(schema, schema.root), "0");
+  const { lines, value } = readValue(body, schema.root, "message", 0);
+  const view = contains(schema, schema.root, isFloat) ? "viewOf(bytes)" : "scratch";
+  return block("function decodeBytes(bytes«: Uint8Array»)«: unknown»", [
+    `const view = ${view};`,
+    'const input«: Reader» = { bytes, view, at: 0, end: bytes.length, text: "", textAt: 0 };',
+    ...(textLayout === "trailer" ? ["openTextByTrailer(input);"] : []),
+    "let at = 0;",
+    ...lines,
+    "expectEnd(input, at);",
+    `return ${value};`,
   ]);
 }
 
-function decoder(compiler: Compiler): string {
-  return block("function decodeBytes(bytes«: Uint8Array»)«: unknown»", [
-    "const input = newReader(bytes);",
-    ...(compiler.textLayout === "trailer" ? ["openTextByTrailer(input);"] : []),
-    `const message = ${readCall(compiler, compiler.schema.root, "Message")};`,
-    "expectEnd(input);",
-    "return message;",
-  ]);
+/** A parameter that the lines do not use gets an underscore, as strict settings of tsc ask. */
+function declareFunction(name: string, parameters: string[], result: string, lines: string[]) {
+  const source = lines.join("\n");
+  const marked = parameters.map((text) =>
+    mentions(source, text.split("«")[0] as string) ? text : `_${text}`,
+  );
+  return block(`function ${name}(${marked.join(", ")})«: ${result}»`, lines);
+}
+
+const depthParameter = ({ countsDepth }: Compiler) => (countsDepth ? ["depth«: number»"] : []);
+
+function routineWriter(compiler: Compiler, { name, node }: Routine): string {
+  const place = { value: "value", hint: name.slice(1), path: [] };
+  const lines = [...writeValue(new Body(compiler, node, "depth"), node, place), "return at;"];
+  const parameters = ["out«: Writer»", "at«: number»", "value«: any»", ...depthParameter(compiler)];
+  return declareFunction(
+    `write${name}`,
+    parameters,
+    "number",
+    withLocals({ bytes: "slab.bytes" }, lines),
+  );
+}
+
+function routineReader(compiler: Compiler, { name, node }: Routine): string {
+  const read = readValue(new Body(compiler, node, "depth"), node, name.slice(1), 0);
+  const lines = [...read.lines, "input.at = at;", `return ${read.value};`];
+  const parameters = ["input«: Reader»", "at«: number»", ...depthParameter(compiler)];
+  return declareFunction(
+    `read${name}`,
+    parameters,
+    "unknown",
+    withLocals({ bytes: "input.bytes", view: "input.view" }, lines),
+  );
 }

@@ -22,9 +22,8 @@ export function usedDeclarations(library: string, source: string): string[] {
     library
       .trim()
       .split(/\n\n+(?=\S)/)
-      .map((text) => [/(?:function|const|let|interface) (\w+)/.exec(codeOf(text))?.[1], text]),
+      .map((text) => [/(?:function|const|let|interface|type) (\w+)/.exec(codeOf(text))?.[1], text]),
   );
-  const namesIn = (text: string) => codeOf(text).match(/(?<![\w$.])[\w$]+(?![\w$:])/g) ?? [];
   const used = new Set<string | undefined>(namesIn(source));
   // The set grows as the loop meets further names.
   for (const name of used) {
@@ -36,3 +35,10 @@ export function usedDeclarations(library: string, source: string): string[] {
 const STRING_OR_COMMENT = /"(?:[^"\\\n]|\\.)*"|\/\*[\s\S]*?\*\/|\/\/.*/g;
 
 const codeOf = (source: string) => source.replace(STRING_OR_COMMENT, '""');
+
+/** The variables, functions and types that are named, leaving out members and keys. */
+const namesIn = (source: string) =>
+  codeOf(source).match(/(?<![\w$]|[^.]\.)[\w$]+(?![\w$:])/g) ?? [];
+
+export const mentions = (source: string, name: string) =>
+  (namesIn(source) as string[]).includes(name);

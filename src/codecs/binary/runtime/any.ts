@@ -4,98 +4,99 @@ const KIND = { constant: 0, natural: 1, number: 2, bigint: 3, string: 4, bytes: 
 
 const CONSTANTS«: unknown[]» = [null, false, true];
 
-function putHead(out«: Writer», kind«: number», size«: number»)«: true» {
+function putHead(at«: number», kind«: number», size«: number»)«: number» {
   if (size >= 2 ** 29) throw new RangeError("A value of no declared type is too long");
-  putVarint(out, (size << 3) | kind);
-  return true;
+  return putVarint(slab.bytes, at, (size << 3) | kind);
 }
 
-function writeAny(out«: Writer», value«: any»)«: boolean» {
+function writeAny(out«: Writer», at«: number», value«: any», depth«: number»)«: number» {
   if (typeof value === "string") {
     out.text += value;
-    return putHead(out, KIND.string, value.length);
+    return putHead(at, KIND.string, value.length);
   }
   if (typeof value === "number") {
-    if (Object.is(value & 0x1fffffff, value)) return putHead(out, KIND.natural, value);
-    return putHead(out, KIND.number, 0) && writeDecimal(out, value);
+    if ((value & 0x1fffffff) === value && !isMinusZero(value)) return putHead(at, KIND.natural, value);
+    return putDecimal(slab.bytes, putHead(at, KIND.number, 0), value);
   }
-  if (typeof value === "boolean") return putHead(out, KIND.constant, value ? 2 : 1);
-  if (value === null) return putHead(out, KIND.constant, 0);
-  if (typeof value === "bigint") return writeAnyBigInt(out, value);
-  if (Array.isArray(value)) return writeAnyArray(out, value);
-  if (value?.constructor === Object || isPlainObject(value)) return writeAnyObject(out, value);
+  if (typeof value === "boolean") return putHead(at, KIND.constant, value ? 2 : 1);
+  if (value === null) return putHead(at, KIND.constant, 0);
+  if (typeof value === "bigint") return writeAnyBigInt(out, at, value);
+  if (Array.isArray(value)) return writeAnyArray(out, at, value, depth);
+  if (value?.constructor === Object || isPlainObject(value)) return writeAnyObject(out, at, value, depth);
   if (!(value instanceof Uint8Array)) return refuse("a plain value", value);
-  putHead(out, KIND.bytes, value.length);
-  putBytes(out, value);
-  return true;
+  return putBytes(slab.bytes, putHead(at, KIND.bytes, value.length), value);
 }
 
-function writeAnyBigInt(out«: Writer», value«: bigint»)«: boolean» {
-  if (BigInt.asIntN(64, value) === value) return putHead(out, KIND.bigint, 0) && writeInt64(out, value);
-  if (BigInt.asUintN(64, value) === value) return putHead(out, KIND.bigint, 1) && writeUint64(out, value);
-  const isNegative = value < 0;
-  putHead(out, KIND.bigint, isNegative ? 3 : 2);
-  return writeString(out, (isNegative ? -value : value).toString(16));
+/** The size tells the form: int64, uint64, or hex digits with a positive or a negative sign. */
+function writeAnyBigInt(out«: Writer», at«: number», value«: bigint»)«: number» {
+  const { bytes } = slab;
+  if (BigInt.asIntN(64, value) === value) return writeBigInt64(bytes, putHead(at, KIND.bigint, 0), value);
+  if (BigInt.asUintN(64, value) === value) return writeBigUint64(bytes, putHead(at, KIND.bigint, 1), value);
+  const hex = (value < 0 ? -value : value).toString(16);
+  out.text += hex;
+  return putVarint(bytes, putHead(at, KIND.bigint, value < 0 ? 3 : 2), hex.length);
 }
 
-function writeAnyArray(out«: Writer», array«: unknown[]»)«: boolean» {
-  if (!descend(out)) return false;
-  putHead(out, KIND.array, array.length);
+function writeAnyArray(out«: Writer», at«: number», array«: unknown[]», depth«: number»)«: number» {
+  if (depth >= MAX_DEPTH) return tooDeep();
+  at = putHead(at, KIND.array, array.length);
   for (let index = 0; index < array.length; index++) {
-    if (!writeAny(out, array[index])) return within(index);
+    if ((at = writeAny(out, at, array[index], depth + 1)) === MISFIT) return within(index);
   }
-  out.depth--;
-  return true;
+  return at;
 }
 
-function writeAnyObject(out«: Writer», object«: Record<string, unknown>»)«: boolean» {
-  if (!descend(out)) return false;
+function writeAnyObject(out«: Writer», at«: number», object«: any», depth«: number»)«: number» {
+  if (depth >= MAX_DEPTH) return tooDeep();
   const keys = Object.keys(object);
-  putHead(out, KIND.object, keys.length);
+  at = putHead(at, KIND.object, keys.length);
   for (const key of keys) {
-    writeString(out, key);
-    if (!writeAny(out, object[key])) return within(".*");
+    at = putVarint(slab.bytes, at, key.length);
+    out.text += key;
+    if ((at = writeAny(out, at, object[key], depth + 1)) === MISFIT) return within(".*");
   }
-  out.depth--;
-  return true;
+  return at;
 }
 
-function readAny(input«: Reader»)«: unknown» {
-  const head = readVarintBits(input);
+function readAny(input«: Reader», at«: number», depth«: number»)«: unknown» {
+  const first = input.bytes[at]«!»;
+  input.at = at + 1;
+  const head = first > 127 ? readLongVarint(input, at + 1) : first;
   const kind = head & 7;
   const size = head >>> 3;
   if (kind === KIND.string) return takeText(input, size);
   if (kind === KIND.natural) return size;
-  if (kind === KIND.number) return readDecimal(input);
+  if (kind === KIND.number) return readDecimal(input, input.at);
   if (kind === KIND.bigint) return readAnyBigInt(input, size);
+  if (kind === KIND.bytes) return takeBytes(input, size);
   if (kind === KIND.constant) {
     if (size >= CONSTANTS.length) throw corrupt("an unknown constant");
     return CONSTANTS[size];
   }
-  if (size > input.end - input.at) throw corrupt("more items than bytes");
-  if (kind === KIND.bytes) return takeBytes(input, size);
-  enter(input);
-  const value = kind === KIND.array ? readAnyArray(input, size) : readAnyObject(input, size);
-  input.depth--;
-  return value;
+  if (size > input.end - input.at) throw corrupt(TOO_MANY);
+  if (depth >= MAX_DEPTH) throw corrupt(TOO_DEEP);
+  return kind === KIND.array ? readAnyArray(input, size, depth) : readAnyObject(input, size, depth);
 }
 
 function readAnyBigInt(input«: Reader», form«: number»)«: bigint» {
-  if (form < 2) return BigInt(form === 0 ? readInt64(input) : readUint64(input));
-  const hex = readString(input);
+  if (form < 2) return BigInt((form === 0 ? readInt64 : readUint64)(input, input.at));
+  const hex = takeText(input, readSize(input, input.at));
   if (form > 3 || !/^[0-9a-f]+$/.test(hex)) throw corrupt("a malformed BigInt");
   return form === 2 ? BigInt("0x" + hex) : -BigInt("0x" + hex);
 }
 
-function readAnyArray(input«: Reader», count«: number»)«: unknown» {
+function readAnyArray(input«: Reader», count«: number», depth«: number»)«: unknown» {
   const array«: unknown[]» = [];
-  for (let index = 0; index < count; index++) array.push(readAny(input));
+  for (let index = 0; index < count; index++) array.push(readAny(input, input.at, depth + 1));
   return array;
 }
 
-function readAnyObject(input«: Reader», count«: number»)«: unknown» {
-  const object«: Record<string, unknown>» = {};
-  for (let index = 0; index < count; index++) setKey(object, readString(input), readAny(input));
+function readAnyObject(input«: Reader», count«: number», depth«: number»)«: unknown» {
+  const object = {};
+  for (let index = 0; index < count; index++) {
+    const key = takeText(input, readSize(input, input.at));
+    setKey(object, key, readAny(input, input.at, depth + 1));
+  }
   return object;
 }
 `;

@@ -1,179 +1,143 @@
-import { intRange } from "../../../schema/tree.ts";
+/** Lines that add the second, third and fourth byte of a varint to `target`. */
+const readThreeMore = (target: string) =>
+  [7, 14, 21]
+    .map((shift) => `if (byte > 127) ${target} |= ((byte = bytes[at++]«!») & 127) << ${shift};`)
+    .join("\n  ");
 
-const VARINTS = `
+/** Lines that read up to 28 bits of a varint into a new variable. */
+const read28Bits = (target: string) =>
+  `let ${target} = (byte = bytes[at++]«!») & 127;\n  ${readThreeMore(target)}`;
+
+/** Lines that read a varint of up to 56 bits into `low` and `high`, or return `ifShort`. */
+export const readWideVarint = (ifShort: string) => `const bytes = input.bytes;
+  let byte«: number»;
+  ${read28Bits("low")}
+  input.at = at;
+  if (!(byte > 127)) return ${ifShort};
+  ${read28Bits("high")}
+  input.at = at;`;
+
+export const INTEGERS = `
 /** Seven bits a byte, lowest first; the top bit says that more follow. Takes 32 bits. */
-function putVarint(out«: Writer», bits«: number»)«: void» {
-  const bytes = out.bytes;
-  let at = out.at;
+function putVarint(bytes«: Uint8Array», at«: number», bits«: number»)«: number» {
   let rest = bits | 0;
-  while ((rest & ~127) !== 0) {
-    bytes[at++] = rest | 128;
-    rest >>>= 7;
-  }
+  for (; (rest & ~127) !== 0; rest >>>= 7) bytes[at++] = rest | 128;
   bytes[at] = rest;
-  out.at = at + 1;
+  return at + 1;
 }
 
-function readVarint(input«: Reader»)«: number» {
-  const byte = input.bytes[input.at++]«!»;
-  return byte < 128 ? byte : readLongVarint(input, byte) >>> 0;
-}
-
-function readVarintBits(input«: Reader»)«: number» {
-  const byte = input.bytes[input.at++]«!»;
-  return byte < 128 ? byte : readLongVarint(input, byte);
-}
-
-function readLongVarint(input«: Reader», first«: number»)«: number» {
+/** Goes on from a first byte, the one before at, that has its top bit set. */
+function readLongVarint(input«: Reader», at«: number»)«: number» {
   const bytes = input.bytes;
-  let at = input.at;
-  let bits = first & 127;
-  for (let shift = 7; shift <= 28; shift += 7) {
-    const byte = bytes[at++]«!»;
-    bits |= (byte & 127) << shift;
-    if (byte < (shift === 28 ? 16 : 128)) {
-      input.at = at;
-      return bits;
-    }
+  let byte = bytes[at - 1]«!»;
+  let bits = byte & 127;
+  ${readThreeMore("bits")}
+  if (byte > 127) {
+    if ((byte = bytes[at++]«!») > 15) throw corrupt("a number out of range");
+    bits |= byte << 28;
   }
-  throw corrupt("a number that is cut off or too long");
+  input.at = at;
+  return bits;
 }
 
-/** A 64-bit number travels as two 32-bit halves, so that only an unsafe one needs a BigInt. */
-function putVarint64(out«: Writer», highHalf«: number», lowHalf«: number»)«: void» {
-  const bytes = out.bytes;
-  let at = out.at;
-  let high = highHalf | 0;
-  let low = lowHalf | 0;
-  while (((low & ~127) | high) !== 0) {
-    bytes[at++] = low | 128;
-    low = (low >>> 7) | (high << 25);
-    high >>>= 7;
-  }
-  bytes[at] = low;
-  out.at = at + 1;
+/** A wide varint is handled as its low 28 bits and the rest, so that a safe one needs no BigInt. */
+function putWideVarint(bytes«: Uint8Array», at«: number», high«: number», low«: number»)«: number» {
+  if (high === 0) return putVarint(bytes, at, low);
+  bytes[at] = low | 128;
+  bytes[at + 1] = (low >> 7) | 128;
+  bytes[at + 2] = (low >> 14) | 128;
+  bytes[at + 3] = (low >> 21) | 128;
+  for (at += 4; high > 127; high >>= 7) bytes[at++] = high | 128;
+  bytes[at] = high;
+  return at + 1;
 }
 
-/** Gives the low half, and leaves the high half in the reader. */
-function readVarint64(input«: Reader»)«: number» {
-  const bytes = input.bytes;
-  let at = input.at;
-  let low = 0;
-  let high = 0;
-  for (let shift = 0; shift <= 63; shift += 7) {
-    const byte = bytes[at++]«!»;
-    if (shift < 32) low |= (byte & 127) << shift;
-    if (shift >= 28) high |= shift === 28 ? (byte & 127) >> 4 : (byte & 127) << (shift - 32);
-    if (byte < (shift === 63 ? 2 : 128)) {
-      input.at = at;
-      input.high = high;
-      return low;
-    }
-  }
-  throw corrupt("a number that is cut off or too long");
+function putVarint64(bytes«: Uint8Array», at«: number», upper«: number», lower«: number»)«: number» {
+  const low = lower & 0xfffffff;
+  const high = ((upper << 4) | (lower >>> 28)) & 0xfffffff;
+  if (upper >>> 24 === 0) return putWideVarint(bytes, at, high, low);
+  // A bit above the high part makes it four whole bytes, and its own byte is then written over.
+  return putVarint(bytes, putWideVarint(bytes, at, high | 0x10000000, low) - 1, upper >>> 24);
 }
 
+/** Turns a BigInt into two 32-bit halves and back. */
 const scratch = new DataView(new ArrayBuffer(8));
-`;
 
-const INTEGERS_64 = `
-function writeUint64(out«: Writer», value«: any»)«: boolean» {
-  if (Number.isSafeInteger(value) && (value > 0 || Object.is(value, 0))) {
-    putVarint64(out, value / 4294967296, value);
-    return true;
+/** Reads the last bits of a 64-bit varint, if it has more than 56, and leaves it all in scratch. */
+function finishVarint64(input«: Reader», hasMore«: boolean», high«: number», low«: number»)«: void» {
+  const top = hasMore ? readSize(input, input.at) : 0;
+  if (top > 255) throw corrupt("a number out of range");
+  scratch.setInt32(0, low | (high << 28), true);
+  scratch.setInt32(4, (high >> 4) | (top << 24), true);
+}
+
+/** A number if it is safe, and else a BigInt. */
+function plainInteger(upper«: number», isSigned«: boolean»)«: number | bigint» {
+  const number = upper * 2 ** 32 + scratch.getUint32(0, true);
+  if (Math.abs(number) < 2 ** 53) return number;
+  return isSigned ? scratch.getBigInt64(0, true) : scratch.getBigUint64(0, true);
+}
+
+function writeUint64(bytes«: Uint8Array», at«: number», value«: any»)«: number» {
+  if (typeof value === "number" && value >= 0 && value < 2 ** 53) {
+    const high = (value / 2 ** 28) | 0;
+    const low = (value - high * 2 ** 28) | 0;
+    const isWhole = high * 2 ** 28 + low === value && (value > 0 || 1 / value > 0);
+    if (isWhole) return putWideVarint(bytes, at, high, low);
   }
+  return writeBigUint64(bytes, at, value);
+}
+
+function writeBigUint64(bytes«: Uint8Array», at«: number», value«: unknown»)«: number» {
   if (typeof value !== "bigint" || BigInt.asUintN(64, value) !== value) {
-    return refuse("an unsigned 64-bit integer (a BigInt above 2^53)", value);
+    return refuse("an unsigned 64-bit integer (a BigInt from 2^53)", value);
   }
   scratch.setBigUint64(0, value, true);
-  putVarint64(out, scratch.getInt32(4, true), scratch.getInt32(0, true));
-  return true;
+  return putVarint64(bytes, at, scratch.getInt32(4, true), scratch.getInt32(0, true));
 }
 
-function readUint64(input«: Reader»)«: number | bigint» {
-  const low = readVarint64(input);
-  const high = input.high;
-  if (high === 0) return low >>> 0;
-  if (high >>> 21 === 0) return high * 4294967296 + (low >>> 0);
-  scratch.setInt32(0, low, true);
-  scratch.setInt32(4, high, true);
-  return scratch.getBigUint64(0, true);
+function readUint64(input«: Reader», at«: number»)«: number | bigint» {
+  ${readWideVarint("low")}
+  if (byte < 128 && high < 2 ** 25) return high * 2 ** 28 + low;
+  finishVarint64(input, byte > 127, high, low);
+  return plainInteger(scratch.getUint32(4, true), false);
 }
 
-function writeInt64(out«: Writer», value«: any»)«: boolean» {
-  if (Number.isSafeInteger(value) && !Object.is(value, -0)) {
-    putZigzag64(out, Math.floor(value / 4294967296) | 0, value | 0);
-    return true;
+/** Zigzag: 0, -1, 1, -2 are written as 0, 1, 2, 3. */
+function writeInt64(bytes«: Uint8Array», at«: number», value«: any»)«: number» {
+  if (typeof value === "number" && value > -(2 ** 53) && value < 2 ** 53) {
+    const sign = value < 0 ? 1 : 0;
+    const size = Math.abs(value) - sign;
+    const high = (size / 2 ** 27) | 0;
+    const low = (size - high * 2 ** 27) | 0;
+    const isWhole = high * 2 ** 27 + low + sign === Math.abs(value) && (value !== 0 || 1 / value > 0);
+    if (isWhole) return putWideVarint(bytes, at, high, (low << 1) | sign);
   }
+  return writeBigInt64(bytes, at, value);
+}
+
+function writeBigInt64(bytes«: Uint8Array», at«: number», value«: unknown»)«: number» {
   if (typeof value !== "bigint" || BigInt.asIntN(64, value) !== value) {
-    return refuse("a signed 64-bit integer (a BigInt beyond 2^53)", value);
+    return refuse("a signed 64-bit integer (a BigInt from 2^53)", value);
   }
   scratch.setBigInt64(0, value, true);
-  putZigzag64(out, scratch.getInt32(4, true), scratch.getInt32(0, true));
-  return true;
+  const lower = scratch.getInt32(0, true);
+  const upper = scratch.getInt32(4, true);
+  const sign = upper >> 31;
+  return putVarint64(bytes, at, ((upper << 1) | (lower >>> 31)) ^ sign, (lower << 1) ^ sign);
 }
 
-function putZigzag64(out«: Writer», high«: number», low«: number»)«: void» {
-  const sign = high >> 31;
-  putVarint64(out, ((high << 1) | (low >>> 31)) ^ sign, (low << 1) ^ sign);
-}
-
-function readInt64(input«: Reader»)«: number | bigint» {
-  const zigzag = readVarint64(input);
-  const sign = 0 - (zigzag & 1);
-  const low = ((zigzag >>> 1) | (input.high << 31)) ^ sign;
-  const high = (input.high >>> 1) ^ sign;
-  if (high === low >> 31) return low;
-  const number = high * 4294967296 + (low >>> 0);
-  if (Math.abs(number) <= Number.MAX_SAFE_INTEGER) return number;
-  scratch.setInt32(0, low, true);
-  scratch.setInt32(4, high, true);
-  return scratch.getBigInt64(0, true);
-}
-`;
-
-/** The writer and the reader of an integer of up to 32 bits. */
-function narrowInteger(signed: boolean, bits: 8 | 16 | 32): string {
-  const name = `${signed ? "Int" : "Uint"}${bits}`;
-  const { min, max } = intRange({ kind: "int", signed, bits });
-  const wrap = (value: string) => {
-    if (bits === 32) return signed ? `${value} | 0` : `${value} >>> 0`;
-    return signed ? `(${value} << ${32 - bits}) >> ${32 - bits}` : `${value} & ${max}`;
-  };
-  const put =
-    bits === 8
-      ? "putByte(out, value)"
-      : `putVarint(out, ${signed ? "(value << 1) ^ (value >> 31)" : "value"})`;
-  const read =
-    bits === 8
-      ? [`return ${wrap("input.bytes[input.at++]«!»")};`]
-      : [
-          "const bits = readVarintBits(input);",
-          ...(bits === 16
-            ? ['if (bits >>> 16 !== 0) throw corrupt("a number out of range");']
-            : []),
-          `return ${signed ? "(bits >>> 1) ^ (0 - (bits & 1))" : "bits >>> 0"};`,
-        ];
-  return `
-function write${name}(out«: Writer», value«: unknown»)«: boolean» {
-  if (typeof value !== "number" || !Object.is(${wrap("value")}, value)) {
-    return refuse("an integer from ${min} to ${max}", value);
+function readInt64(input«: Reader», at«: number»)«: number | bigint» {
+  ${readWideVarint("(low >> 1) ^ (0 - (low & 1))")}
+  if (byte < 128 && high < 2 ** 25) {
+    const size = high * 2 ** 27 + (low >> 1);
+    return (low & 1) === 0 ? size : -1 - size;
   }
-  ${put};
-  return true;
-}
-
-function read${name}(input«: Reader»)«: number» {
-  ${read.join("\n  ")}
+  finishVarint64(input, byte > 127, high, low);
+  const sign = 0 - (low & 1);
+  const upper = scratch.getInt32(4, true);
+  scratch.setInt32(0, ((scratch.getInt32(0, true) >>> 1) | (upper << 31)) ^ sign, true);
+  scratch.setInt32(4, (upper >>> 1) ^ sign, true);
+  return plainInteger(scratch.getInt32(4, true), true);
 }
 `;
-}
-
-export const INTEGERS = [
-  VARINTS,
-  ...([8, 16, 32] as const).flatMap((bits) => [
-    narrowInteger(false, bits),
-    narrowInteger(true, bits),
-  ]),
-  INTEGERS_64,
-].join("");

@@ -3,10 +3,10 @@ export const JSON_FRAMES = `
 const MAX_BIGINT_DIGITS = 100;
 
 /**
- * JSON that fromJson reads back unchanged, or undefined, with a misfit noted, if there is none.
+ * JSON that fromJson reads back unchanged, or MISFIT if there is none.
  * A BigInt is written as its digits, and so an unsafe number is always given an exponent.
  */
-function toJson(value«: any», depth«: number»)«: string | undefined» {
+function toJson(value«: any», depth«: number»)«: string | Misfit» {
   if (value === null || typeof value === "string" || typeof value === "boolean") {
     return JSON.stringify(value);
   }
@@ -16,27 +16,18 @@ function toJson(value«: any», depth«: number»)«: string | undefined» {
     return Math.abs(value) > Number.MAX_SAFE_INTEGER ? value.toExponential() : String(value);
   }
   const isArray = Array.isArray(value);
-  if (depth >= MAX_DEPTH || !(isArray || isPlainObject(value))) {
-    refuse("a value that JSON can carry, at most " + MAX_DEPTH + " deep", value);
-    return undefined;
-  }
+  if (!isArray && !isPlainObject(value)) return refuse("a value that JSON can carry", value);
+  if (depth >= MAX_DEPTH) return tooDeep();
   const keys«: (string | number)[]» = isArray ? Array.from(value.keys()) : Object.keys(value);
   const parts«: string[]» = [];
   for (const key of keys) {
     const item = «(»value« as any)»[key];
     if (item === undefined && !isArray) continue;
     const json = toJson(item, depth + 1);
-    if (json === undefined) {
-      within(isArray ? key : "[" + JSON.stringify(key) + "]");
-      return undefined;
-    }
+    if (json === MISFIT) return within(typeof key === "string" ? stepTo(key) : key);
     parts.push(isArray ? json : JSON.stringify(key) + ":" + json);
   }
   return isArray ? "[" + parts.join(",") + "]" : "{" + parts.join(",") + "}";
-}
-
-function throwNotJson()«: never» {
-  throw new TypeError("The message fits neither the schema nor JSON. " + describeMisfit());
 }
 
 /** JSON.parse rounds long integers, so a second parse, with those in quotes, supplies their digits. */

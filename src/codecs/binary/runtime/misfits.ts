@@ -1,51 +1,57 @@
 import { MAX_NESTING_DEPTH } from "../../../limits.ts";
 
 export const MISFITS = `
-/** Why the latest write gave false. The path grows as the callers return. */
+/** What a writer gives, in place of a position, for a value that does not fit. */
+const MISFIT = -1;
+
+«type Misfit = typeof MISFIT;»
+
+/** Why the latest writer gave MISFIT. The path grows as its callers return. */
 const misfit = { path: "", problem: "" };
 
-function noteMisfit(path«: string», problem«: string»)«: false» {
-  misfit.path = path;
+function noteMisfit(problem«: string», steps«: (string | number)[]»)«: Misfit» {
+  misfit.path = "";
   misfit.problem = problem;
-  return false;
+  return within(...steps);
+}
+
+function within(...steps«: (string | number)[]»)«: Misfit» {
+  const texts = steps.map((step) => (typeof step === "number" ? "[" + step + "]" : step));
+  misfit.path = texts.join("") + misfit.path;
+  return MISFIT;
 }
 
 /** Names the type of the value and never the value, which may be private. */
-function refuse(expected«: string», value«: unknown»)«: false» {
+function refuse(expected«: string», value«: unknown», ...steps«: (string | number)[]»)«: Misfit» {
   const type = Object.prototype.toString.call(value).slice(8, -1);
-  const found = value === undefined ? "it is missing" : "found " + type;
-  return noteMisfit("", "expected " + expected + ", but " + found);
-}
-
-function within(step«: string | number»)«: false» {
-  misfit.path = (typeof step === "number" ? "[" + step + "]" : step) + misfit.path;
-  return false;
+  const found = value === undefined ? "it is missing" : "found " + (isMinusZero(value) ? "-0" : type);
+  return noteMisfit("expected " + expected + ", but " + found, steps);
 }
 
 function describeMisfit()«: string» {
   return (misfit.path.replace(/^\\./, "") || "(message)") + ": " + misfit.problem;
 }
 
-function isExactly(value«: unknown», constant«: unknown»)«: boolean» {
-  if (value === constant && (value !== 0 || Object.is(value, constant))) return true;
-  return refuse(constant === null ? "null" : "the constant in the schema", value);
-}
-
-function isBool(value«: unknown»)«: boolean» {
-  return typeof value === "boolean" || refuse("a boolean", value);
-}
-
 /** As in JSON, a key whose value is undefined counts as absent. */
-function hasOnly(object«: Record<string, unknown>», names«: string[]»)«: boolean» {
-  const extra = Object.keys(object).find((key) => object[key] !== undefined && !names.includes(key));
-  if (extra === undefined) return true;
-  const step = /^[A-Za-z_$][\\w$]*$/.test(extra) ? "." + extra : "[" + JSON.stringify(extra) + "]";
-  return noteMisfit(step, "the schema has no such field");
+function hasOtherKey(object«: any», names«: string[]», ...steps«: (string | number)[]»)«: boolean» {
+  const other = Object.keys(object).find((key) => object[key] !== undefined && !names.includes(key));
+  if (other !== undefined) noteMisfit("the schema has no such field", [...steps, stepTo(other)]);
+  return other !== undefined;
+}
+
+function stepTo(key«: string»)«: string» {
+  return /^[A-Za-z_$][\\w$]*$/.test(key) ? "." + key : "[" + JSON.stringify(key) + "]";
+}
+
+function isMinusZero(value«: unknown»)«: boolean» {
+  return value === 0 && 1 / value < 0;
 }
 
 const MAX_DEPTH = ${MAX_NESTING_DEPTH};
 
-function descend(out«: Writer»)«: boolean» {
-  return ++out.depth <= MAX_DEPTH || noteMisfit("", "nested more than " + MAX_DEPTH + " deep");
+const TOO_DEEP = "nested more than " + MAX_DEPTH + " deep";
+
+function tooDeep(...steps«: (string | number)[]»)«: Misfit» {
+  return noteMisfit(TOO_DEEP, steps);
 }
 `;

@@ -1,19 +1,15 @@
 export const READER = `
 «interface Reader {
   bytes: Uint8Array;
+  /** The same bytes, if the schema has floats. */
+  view: DataView;
+  /** Where the latest call stopped. */
   at: number;
   /** Where the fields end and the text block starts. */
   end: number;
   text: string;
   textAt: number;
-  depth: number;
-  /** The upper half of the latest 64-bit number. */
-  high: number;
 }»
-
-function newReader(bytes«: Uint8Array»)«: Reader» {
-  return { bytes, at: 0, end: bytes.length, text: "", textAt: 0, depth: 0, high: 0 };
-}
 
 /** Goes by tag, since a buffer from another frame or realm fails instanceof. */
 function bytesOf(data«: any»)«: Uint8Array» {
@@ -26,46 +22,42 @@ function corrupt(finding«: string»)«: Error» {
   return new RangeError("Damaged message, or one of another schema: " + finding);
 }
 
+const TOO_MANY = "more items than bytes";
+
 /** A read past the end gives undefined and does no harm, so one check, here, finds them all. */
-function expectEnd(input«: Reader»)«: void» {
-  if (input.at !== input.end || input.textAt !== input.text.length) throw corrupt("a wrong length");
+function expectEnd(input«: Reader», at«: number»)«: void» {
+  if (at !== input.end || input.textAt !== input.text.length) throw corrupt("a wrong length");
 }
 
-/** Every item takes at least a byte, which bounds both the loop and what it allocates. */
-function readCount(input«: Reader»)«: number» {
-  const count = readVarint(input);
-  if (count > input.end - input.at) throw corrupt("more items than bytes");
-  return count;
+function toSize(bits«: number»)«: number» {
+  if (bits < 0) throw corrupt("a wrong length");
+  return bits;
 }
 
-function enter(input«: Reader»)«: void» {
-  if (++input.depth > MAX_DEPTH) throw corrupt("nested more than " + MAX_DEPTH + " deep");
+function readSize(input«: Reader», at«: number»)«: number» {
+  const first = input.bytes[at]«!»;
+  input.at = at + 1;
+  return first < 128 ? first : toSize(readLongVarint(input, at + 1));
 }
 
-function readBool(input«: Reader»)«: boolean» {
-  const byte = readUint8(input);
+function toBool(byte«: number»)«: boolean» {
   if (byte > 1) throw corrupt("a boolean that is neither 0 nor 1");
   return byte === 1;
 }
 
-function readBytes(input«: Reader»)«: Uint8Array» {
-  return takeBytes(input, readCount(input));
+function readBytes(input«: Reader», at«: number»)«: Uint8Array» {
+  return takeBytes(input, readSize(input, at));
 }
 
 /** Copies, since the socket may use its buffer again. */
 function takeBytes(input«: Reader», count«: number»)«: Uint8Array» {
+  if (count > input.end - input.at) throw corrupt(TOO_MANY);
   input.at += count;
   return new Uint8Array(input.bytes.subarray(input.at - count, input.at));
 }
 
-function readMember(input«: Reader», members«: string[]»)«: string» {
-  const member = members[readVarint(input)];
-  if (member === undefined) throw corrupt("an unknown member of an enum");
-  return member;
-}
-
 /** Plain assignment of __proto__ would set the prototype. */
-function setKey(object«: Record<string, unknown>», key«: string», value«: unknown»)«: void» {
+function setKey(object«: any», key«: string», value«: unknown»)«: void» {
   if (key !== "__proto__") object[key] = value;
   else Object.defineProperty(object, key, { value, writable: true, enumerable: true, configurable: true });
 }

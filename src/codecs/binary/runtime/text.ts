@@ -1,34 +1,5 @@
 export const TEXT = `
-/** The length counts UTF-16 units, so that the reader can cut the decoded block without a scan. */
-function writeString(out«: Writer», value«: unknown»)«: boolean» {
-  if (typeof value !== "string") return refuse("a string", value);
-  putVarint(out, value.length);
-  out.text += value;
-  return true;
-}
-
-function writeLastString(out«: Writer», value«: unknown»)«: boolean» {
-  if (typeof value !== "string") return refuse("a string", value);
-  out.text += value;
-  return true;
-}
-
-function writeOtherMember(out«: Writer», value«: unknown», memberCount«: number»)«: boolean» {
-  putVarint(out, memberCount);
-  return writeString(out, value);
-}
-
-function readOpenMember(input«: Reader», members«: string[]»)«: string» {
-  const index = readVarint(input);
-  if (index < members.length) return members[index]«!»;
-  if (index > members.length) throw corrupt("an unknown member of an enum");
-  return readString(input);
-}
-
-function readString(input«: Reader»)«: string» {
-  return takeText(input, readVarint(input));
-}
-
+/** Lengths count UTF-16 units, so that the decoded block is cut without a scan. */
 function takeText(input«: Reader», length«: number»)«: string» {
   const start = input.textAt;
   input.textAt = start + length;
@@ -42,20 +13,18 @@ function takeLastText(input«: Reader»)«: string» {
   return textAt === 0 ? text : text.substring(textAt);
 }
 
-function finishWithText(out«: Writer»)«: Bytes» {
-  out.at = putText(out.bytes, out.at, out.text);
-  return finish(out);
+/** With a mark or a trailer. */
+function maxTextBytes(text«: string»)«: number» {
+  return text.length * 3 + 6;
 }
 
-/** The trailer is the size of the fields, as a varint that is read from the last byte backwards. */
-function finishWithTrailer(out«: Writer»)«: Bytes» {
-  const fieldBytes = out.at - slabUsed;
-  out.at = putText(out.bytes, out.at, out.text);
+/** The size of the fields, as a varint that is read from the last byte backwards. */
+function putTrailer(bytes«: Uint8Array», at«: number», fieldBytes«: number»)«: number» {
   let shift = 0;
-  while (fieldBytes >>> shift > 127) shift += 7;
-  putByte(out, fieldBytes >>> shift);
-  while (shift > 0) putByte(out, (fieldBytes >>> (shift -= 7)) | 128);
-  return finish(out);
+  while (fieldBytes >> shift > 127) shift += 7;
+  bytes[at++] = fieldBytes >> shift;
+  while (shift > 0) bytes[at++] = (fieldBytes >> (shift -= 7)) | 128;
+  return at;
 }
 
 function openTextByTrailer(input«: Reader»)«: void» {
@@ -68,15 +37,13 @@ function openTextByTrailer(input«: Reader»)«: void» {
     fieldBytes |= (byte & 127) << shift;
     if (byte < 128) break;
   }
-  if (fieldBytes < 0 || fieldBytes > at) throw corrupt("a wrong length");
-  input.end = fieldBytes;
-  input.text = getText(bytes, fieldBytes, at);
+  openText(input, toSize(fieldBytes), at);
 }
 
-function openTextAtCursor(input«: Reader»)«: void» {
-  if (input.at > input.end) throw corrupt("a wrong length");
-  input.text = getText(input.bytes, input.at, input.end);
-  input.end = input.at;
+function openText(input«: Reader», start«: number», end«: number»)«: void» {
+  if (start > end) throw corrupt("a wrong length");
+  input.end = start;
+  if (start < end) input.text = getText(input.bytes, start, end);
 }
 
 /** Where there is a Buffer, its methods are quicker than TextEncoder and TextDecoder. */
@@ -130,7 +97,6 @@ function putUtf16(bytes«: Uint8Array», start«: number», text«: string»)«:
 }
 
 function getText(bytes«: Uint8Array», start«: number», end«: number»)«: string» {
-  if (start === end) return "";
   if (end - start <= SHORT_TEXT) {
     let allBytes = 0;
     for (let at = start; at < end; at++) allBytes |= bytes[at]«!»;
