@@ -27,8 +27,13 @@ export async function generate(
     printCapture(workload);
     const socket = workload.name.slice(workload.name.lastIndexOf("#") + 1);
     const folder = workloads.length > 1 ? join(options.out, `socket-${socket}`) : options.out;
-    for (const [name, text] of Object.entries(await filesFor(workload))) {
+    const files = await filesFor(workload);
+    for (const [name, text] of Object.entries(files)) {
       outputs.push({ path: join(folder, name), text });
+    }
+    const mapping = join(folder, "mapping.js");
+    if (!files["mapping.js"] && existsSync(mapping)) {
+      printWarning(`These messages need no mapping. If ${mapping} was generated, delete it.`);
     }
   }
 

@@ -77,6 +77,14 @@ test("--force leaves the schema that was given back as it was edited", async () 
   expect(printed).toContain(`Kept ${schema}`);
 });
 
+test("a mapping left from an earlier schema is pointed out", async () => {
+  const out = newFolder();
+  await generate(ODD_KEYS, { out });
+  writeFileSync(join(out, "flat.ndjson"), '{"text":"a"}');
+  await generate(join(out, "flat.ndjson"), { out, force: true });
+  expect(process.stderr.write.mock.calls.join()).toContain("need no mapping");
+});
+
 test("each socket of a HAR gets a folder", async () => {
   const out = newFolder();
   await generate(join(INPUTS, "capture.har"), { out });
