@@ -84,12 +84,9 @@ export function isRanked(cases: Case[], measure: Measure): boolean {
   return cases.some((c) => measure.of(c)?.rank !== undefined);
 }
 
-/** By rank, and within a rank by the paired ratio, which is steadier than the absolute time. */
-export function fastestFirst(cases: Case[], measure: Measure): Case[] {
-  const paired = cases.every((c) => measure.of(c)?.vsJson);
-  const rank = (c: Case) => measure.of(c)?.rank ?? Number.MAX_VALUE;
-  const time = (c: Case) =>
-    (paired ? measure.of(c)?.vsJson : measure.of(c))?.value ?? Number.MAX_VALUE;
+export function fastestFirst(cases: Case[], { of }: Measure): Case[] {
+  const rank = (c: Case) => of(c)?.rank ?? Number.MAX_VALUE;
+  const time = (c: Case) => of(c)?.value ?? Number.MAX_VALUE;
   return cases.toSorted((a, b) => rank(a) - rank(b) || time(a) - time(b));
 }
 

@@ -139,7 +139,7 @@ function throughputColumns(contest: Contest): Column<Case>[] {
     figure("floor", (c) => c.floorNs, formatNs),
     figure("client CPU", (c) => c.cpuNs?.client, formatNs),
     figure("server CPU", (c) => c.cpuNs?.server, formatNs),
-    figure("a core/s", messagesPerCore, formatRough),
+    figure("messages/s a core", messagesPerCore, formatRough),
     { header: "bottleneck", align: "left", cell: (c) => c.bottleneck },
   ];
 }

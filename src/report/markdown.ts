@@ -46,15 +46,12 @@ function folded(summary: string, blocks: string[]): string[] {
     : [];
 }
 
-function writeVerdict({ title, headline, sentences, priceLists }: Verdict): string[] {
+function writeVerdict({ title, headline, sentences, priceLists, assumptions }: Verdict): string[] {
   return [
     `### ${plain(`${title}: ${headline}`)}`,
     list(sentences),
-    ...priceLists.flatMap(({ title, table, assumptions }) => [
-      `${line(title)}:`,
-      markdownTable(table),
-      line(assumptions),
-    ]),
+    ...priceLists.flatMap((prices) => [`${line(prices.title)}:`, markdownTable(prices.table)]),
+    line(assumptions),
   ];
 }
 

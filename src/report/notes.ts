@@ -74,7 +74,7 @@ export function legendOf({ cases, options }: Result): string {
     any((c) => c.store) &&
       "POST and GET are elapsed time over requests, with every connection busy.",
     any((c) => c.scenario === "decode" && c.cpuNs?.server) &&
-      "“A core/s” is the messages a second that one server core can take.",
+      "“Messages/s a core” is what one server core could take.",
     any((c) => c.peakRssBytes) && "RSS is peak memory.",
     any((c) => c.serverBytesPerConnection) && "“A connection” is the server's memory for each.",
     any((c) => c.socketCompression) &&

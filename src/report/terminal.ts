@@ -19,12 +19,12 @@ export function renderTerminal(result: Result, { color }: { color: boolean }): s
   ]);
 }
 
-function drawVerdict({ title, headline, sentences, priceLists }: Verdict, pen: Pen): string[] {
+function drawVerdict(verdict: Verdict, pen: Pen): string[] {
+  const { title, headline, sentences, priceLists, assumptions } = verdict;
   return [
     [pen.heading(`${title}: ${headline}`), ...sentences.map((text) => pen.item(text))].join("\n"),
-    ...priceLists.map(({ title, table, assumptions }) =>
-      [pen.paragraph(title), pen.table(table), pen.paragraph(assumptions, "quiet")].join("\n"),
-    ),
+    ...priceLists.map((list) => `${pen.paragraph(list.title)}\n${pen.table(list.table)}`),
+    assumptions && pen.paragraph(assumptions, "quiet"),
   ];
 }
 

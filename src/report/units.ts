@@ -85,13 +85,20 @@ export function formatMargin({ value, low, high }: Interval): string {
   return margin < 10 ? `±${formatPercent(margin)}` : "±>999%";
 }
 
-/** A ratio of times: "1.8× slower ±3%". With no interval, it is called neither faster nor slower. */
-export function formatRatio(ratio: Interval): string {
+/** An interval wider than this shows that the run was noisy, not that two times are alike. */
+const WIDEST_TIE = 1.25;
+
+/** A ratio of times: "1.8× slower". With no interval, it is called neither faster nor slower. */
+export function formatCall(ratio: Interval): string {
   const call = judgeRatio(ratio);
   if (call === "unknown") return `${formatFactor(ratio.value)} the time`;
-  if (call === "tie") return `tie ${formatMargin(ratio)}`;
-  const factor = call === "faster" ? 1 / ratio.value : ratio.value;
-  return `${formatFactor(factor)} ${call} ${formatMargin(ratio)}`;
+  if (call === "tie") return (ratio.high ?? 0) > ratio.value * WIDEST_TIE ? "unclear" : call;
+  return `${formatFactor(call === "faster" ? 1 / ratio.value : ratio.value)} ${call}`;
+}
+
+/** "1.8× slower ±3%". */
+export function formatRatio(ratio: Interval): string {
+  return `${formatCall(ratio)} ${formatMargin(ratio)}`.trim();
 }
 
 /** Formats a figure that may be absent. */

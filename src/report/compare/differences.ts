@@ -27,8 +27,17 @@ function optionFacts({ options: { deployment, ...options }, cases }: Result): Fa
   return { ...options, scenario: all("scenario"), client: all("client") };
 }
 
-function loadFacts({ name, messages, connections }: WorkloadFacts): Facts {
-  return { [`messages of ${name}`]: messages, [`connections of ${name}`]: connections };
+/** A time budget picks a somewhat different count for each run of the same command. */
+const BUDGET_SPREAD = 1.5;
+
+function loadDifferences(before: WorkloadFacts, after: WorkloadFacts): string[] {
+  const counts = [before.messages ?? 1, after.messages ?? 1];
+  const isAlike = Math.max(...counts) < Math.min(...counts) * BUDGET_SPREAD;
+  const factsOf = ({ name, messages, connections }: WorkloadFacts) => ({
+    [`messages of ${name}`]: isAlike || messages,
+    [`connections of ${name}`]: connections,
+  });
+  return differences(factsOf(before), factsOf(after));
 }
 
 /** A warning for each way in which the two results were not made alike. */
@@ -48,7 +57,7 @@ export function settingWarnings(old: Result, next: Result): string[] {
     ],
     "The options differ": [
       ...differences(optionFacts(old), optionFacts(next)),
-      ...workloads.flatMap(({ before, after }) => differences(loadFacts(before), loadFacts(after))),
+      ...workloads.flatMap(({ before, after }) => loadDifferences(before, after)),
     ],
     "The inputs differ, in messages or schema": workloads
       .filter(({ before, after }) => before.digest !== after.digest)

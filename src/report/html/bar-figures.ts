@@ -20,7 +20,7 @@ import {
 } from "../contest.ts";
 import { deliveriesPerSecond, messagesPerCore } from "../figures.ts";
 import { type Column, tabulate } from "../table.ts";
-import { formatNs, formatRatio, formatRough, formatSize, maybe } from "../units.ts";
+import { formatCall, formatNs, formatRough, formatSize, maybe } from "../units.ts";
 import { type Bar, barChart } from "./bar-chart.ts";
 import type { Palette } from "./palette.ts";
 import { capitalized, type Figure } from "./parts.ts";
@@ -38,7 +38,7 @@ export function timeBars(
   return cases.flatMap((measured) => {
     const estimate = measure.of(measured);
     if (!estimate) return [];
-    const ratio = measured.format === BASELINE ? undefined : maybe(estimate.vsJson, formatRatio);
+    const ratio = measured.format === BASELINE ? undefined : maybe(estimate.vsJson, formatCall);
     return {
       ...estimate,
       measured,
@@ -72,7 +72,11 @@ export function timeHint(bars: Bar[]): string {
     .join(" ");
 }
 
-function timeFigure(contest: Contest, measure: Measure, palette: Palette): Figure | undefined {
+export function timeFigure(
+  contest: Contest,
+  measure: Measure,
+  palette: Palette,
+): Figure | undefined {
   const cases = standings(contest);
   const bars = timeBars(cases, measure, palette);
   if (bars.length === 0) return undefined;

@@ -1,5 +1,5 @@
 import type { Result } from "../../result/result.ts";
-import { contestsByWorkload, decidingMeasures, standings, titleOf } from "../contest.ts";
+import { contestsByWorkload, decidingMeasures, sizeOf, standings, titleOf } from "../contest.ts";
 import { formatBytes, maybe } from "../units.ts";
 import { BAR_ROW_HEIGHT, barChart } from "./bar-chart.ts";
 import { timeBars, timeHint } from "./bar-figures.ts";
@@ -24,7 +24,7 @@ export function renderHeadlineChart(result: Result): string {
     if (!measure) return [];
     const bars = timeBars(standings(contest), measure, palette).map((bar) => ({
       ...bar,
-      label: [bar.label, maybe(bar.measured.bytes?.mean, formatBytes)].filter(Boolean).join(", "),
+      label: [bar.label, maybe(sizeOf(bar.measured), formatBytes)].filter(Boolean).join(", "),
     }));
     return { title: titleOf(contest), measure: measure.name, bars };
   });
@@ -44,7 +44,7 @@ svg { color: #1b2029; overflow: visible } .page { fill: #fff }
 @media (prefers-color-scheme: dark) { svg { color: #e6e9ee } .page { fill: #0d1117 } }
 </style>
 <rect class="page" width="100%" height="100%" rx="8"/>
-<text x="${GAP}" y="30" font-size="17" font-weight="600">${heading}</text>
+<text x="${GAP}" y="30" font-size="17" font-weight="600">${heading}, and bytes on the wire</text>
 <text x="${GAP}" y="48" font-size="12" fill-opacity="0.75">${timeHint(panels.flatMap(({ bars }) => bars))}</text>
 ${drawn}</svg>
 `.source;

@@ -4,13 +4,13 @@ import { type Contest, conditionsOf, contestsByWorkload, titleOf } from "../cont
 import { detailTables, mainTable } from "../figures.ts";
 import { machineOf, notesOf, versionsOf } from "../notes.ts";
 import { hasFigures } from "../table.ts";
-import { type Verdict, verdictsOf } from "../verdict/index.ts";
 import { environment, fidelityFindings, method } from "./appendix.ts";
 import { barFigures, runtimeFigures } from "./bar-figures.ts";
 import { type Content, html, Markup } from "./markup.ts";
 import { type Palette, paletteOf } from "./palette.ts";
 import { bulletList, figureGrid, htmlTable } from "./parts.ts";
 import { growthFigures, pointFigures } from "./point-figures.ts";
+import { verdictBody } from "./verdict-cards.ts";
 
 /** The page needs no script and no network, so the browser is told to allow neither. */
 const CONTENT_POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:";
@@ -58,7 +58,7 @@ function sectionsOf(result: Result): Section[] {
   const workloads = contestsByWorkload(result);
   const card = (body: Content) => body && html`<div class="card">${body}</div>`;
   return [
-    { title: "Verdict", body: verdictsOf(result).map((verdict) => verdictCard(verdict, palette)) },
+    { title: "Verdict", body: verdictBody(result, palette) },
     { title: "Warnings", body: card(bulletList(result.warnings.map((text) => ({ text })))) },
     ...workloads.map((contests) => ({
       title: contests[0].workload,
@@ -69,20 +69,6 @@ function sectionsOf(result: Result): Section[] {
     { title: "Method", body: card(method(result)) },
     { title: "Environment", body: card(environment(result)) },
   ];
-}
-
-function verdictCard(
-  { title, headline, use, sentences, priceLists }: Verdict,
-  palette: Palette,
-): Markup {
-  const accent = use && html` style="--accent:${palette(use.format)}"`;
-  const estimates = priceLists.map(
-    ({ title, table, assumptions }) =>
-      html`<h4>${title}</h4>${htmlTable(table, palette)}<small>${assumptions}</small>`,
-  );
-  return html`<article class="card verdict"${accent}><h3><small>${title}</small>${headline}</h3>${bulletList(
-    sentences.map((text) => ({ text })),
-  )}${estimates}</article>`;
 }
 
 function workloadBody(contests: [Contest, ...Contest[]], palette: Palette): Content {

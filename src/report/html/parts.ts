@@ -40,7 +40,7 @@ export interface Figure {
   table: Table;
 }
 
-function drawFigure({ title, hint, chart, key, table }: Figure, palette: Palette): Markup {
+export function drawFigure({ title, hint, chart, key, table }: Figure, palette: Palette): Markup {
   const entries = [...new Map(key?.map(({ label, color }) => [label, color]))];
   const legend = entries.map(([label, color]) => html`<span>${swatch(color)}${label}</span>`);
   return html`<figure><figcaption><b>${title}</b><small>${hint}</small></figcaption>${chart}${

@@ -1,5 +1,13 @@
 import type { Case } from "../../result/result.ts";
-import { type Contest, decidingMeasures, isEligible, isRanked, type Measure } from "../contest.ts";
+import {
+  CODEC,
+  type Contest,
+  decidingMeasures,
+  isEligible,
+  isRanked,
+  type Measure,
+  sizeOf,
+} from "../contest.ts";
 import { placeOf } from "../notes.ts";
 import { formatPercent } from "../units.ts";
 import {
@@ -9,6 +17,7 @@ import {
   fastestOf,
   gainOf,
   setbackOf,
+  smallestOf,
   TRIVIAL_SHARE,
 } from "./choose.ts";
 import { againstJson, nameOf, namesOf } from "./words.ts";
@@ -33,10 +42,7 @@ export function advise(contest: Contest): Advice {
     const reason = "Every format that ran loses data or skips part of the job.";
     return { headline: "No format to recommend", reason };
   }
-  if (!measure) {
-    const reason = "Nothing was timed; `wirebench run` tells which format is fastest.";
-    return { headline: "Sizes only", reason };
-  }
+  if (!measure) return adviseOnSize(eligible);
   if (!isRanked(eligible, measure)) {
     const reason = "One run cannot tell a difference from noise; use --runs 2 or more.";
     return { headline: "No winner is called", reason };
@@ -45,6 +51,12 @@ export function advise(contest: Contest): Advice {
   if (!move) return adviseStaying(contest, eligible, measure);
   const reason = [jsonTrouble(contest), speedSentence(move)].filter(Boolean).join(" ");
   return { headline: `Use ${nameOf(move.pick)}`, reason, use: move.pick, challenger: move.pick };
+}
+
+function adviseOnSize(eligible: Case[]): Advice {
+  const cases = smallestOf(eligible, sizeOf);
+  const headline = `${namesOf(cases)} ${cases.length > 1 ? "tie as" : "is"} the smallest on the wire`;
+  return { headline, reason: "Nothing was timed; wirebench run tells which format is fastest." };
 }
 
 function jsonTrouble({ json }: Contest): string | undefined {
@@ -78,25 +90,41 @@ function tieBreak(pick: Case, tied: Case[]): string {
 function adviseStaying(contest: Contest, eligible: Case[], measure: Measure): Advice {
   const { json } = contest;
   const others = eligible.filter((c) => c !== json);
-  const runnerUp = fastestOf(contest, others, measure);
+  const [runnerUp] = ["faster", "tie", "slower"].flatMap((call) => {
+    const alike = others.filter((c) => callAgainstJson(c, measure) === call);
+    return fastestOf(contest, alike, measure) ?? [];
+  });
   const stay = { headline: "Stay with JSON", use: json, challenger: runnerUp?.pick };
   const ratio = runnerUp && measure.of(runnerUp.pick)?.vsJson;
   if (!runnerUp || !ratio) return { ...stay, reason: "No other faithful format was measured." };
 
   const { pick } = runnerUp;
   const call = callAgainstJson(pick, measure);
-  if (call === "faster")
-    return { ...stay, reason: `${speedSentence(runnerUp)} ${whyNot(contest, runnerUp)}` };
-  const next = `the best of the rest, ${nameOf(pick)}, is ${againstJson(ratio)}`;
-  if (call === "slower") {
-    return { ...stay, reason: `JSON is the fastest faithful format by ${measure.name}; ${next}.` };
-  }
-  const couldGain = (ratio.low ?? 1) < 1 - TRIVIAL_SHARE;
-  const doubt = couldGain ? " So much noise could hide a real gain; more --runs would tell." : "";
-  return {
-    ...stay,
-    reason: `No faithful format is measurably faster by ${measure.name}; ${next}.${doubt}`,
-  };
+  const next = `the best of the rest, ${nameOf(pick)}, is ${againstJson(ratio)}.`;
+  const reason = {
+    faster: `${speedSentence(runnerUp)} ${whyNot(contest, runnerUp)}`,
+    slower: `JSON is the fastest faithful format by ${measure.name}; ${next}`,
+    tie: `Any gain in ${measure.name} is within the noise: ${next}${codecShare(contest, runnerUp)}`,
+  }[call === "unknown" ? "tie" : call];
+  // A wide interval is no evidence that the formats are alike.
+  const couldGain = call === "tie" && (ratio.low ?? 1) < 1 - TRIVIAL_SHARE;
+  return couldGain
+    ? {
+        ...stay,
+        headline: "Stay with JSON for now",
+        reason: `${reason} So much noise could hide a real gain; more --runs would tell.`,
+      }
+    : { ...stay, reason };
+}
+
+/** Why a codec that is clearly faster may still not show in the whole. */
+function codecShare({ json }: Contest, { pick, measure }: Choice): string {
+  const ratio = pick.codecNs?.vsJson;
+  const whole = json?.roundTripNs?.value;
+  if (!ratio || !whole || !json.codecNs || pick.socketCompression) return "";
+  if (callAgainstJson(pick, CODEC) !== "faster" || pick.scenario !== "echo") return "";
+  const share = formatPercent((json.codecNs.value * gainOf(pick, CODEC)) / whole);
+  return ` Its codec alone is ${againstJson(ratio)}, which is worth ${share} of the ${measure.name}.`;
 }
 
 function whyNot(contest: Contest, { pick, measure }: Choice): string {

@@ -27,14 +27,14 @@ import {
 import { nameOf } from "./words.ts";
 
 /** Estimates closer than this are a tie: the CPU times inside them have no interval. */
-export const CLOSE_ESTIMATES = 0.03;
+const CLOSE_ESTIMATES = 0.03;
 
 /** The cases that cost least on the user's link, with any that are too close to call. */
 function cheapestOnLink(contest: Contest, link: number) {
   const costs = cheapestAt(eligibleCosts(contest), link);
   const least = costs[0] ? totalNs(costs[0], link) : 0;
   const cheapest = costs.filter((cost) => totalNs(cost, link) <= least * (1 + CLOSE_ESTIMATES));
-  return { least, cases: cheapest.map(({ measured }) => measured), count: costs.length };
+  return { least, cases: cheapest.map(({ measured }) => measured) };
 }
 
 /** What the headline adds when the user's own link favours another format than loopback does. */
@@ -82,7 +82,7 @@ export function linkSentence(contest: Contest, { use }: Advice): string | undefi
 export interface PriceList {
   title: string;
   table: Table;
-  assumptions: string;
+  assumptions: string[];
 }
 
 /** Each format's estimated cost in the user's deployment, if one was given. */
@@ -99,8 +99,8 @@ export function priceListOf(contest: Contest): PriceList | undefined {
         tone: isEligible(c) ? undefined : "quiet",
       }),
     },
-    figure("bytes with headers", (c) => networkBytesOf(contest, c), formatSize),
-    ...(link ? [linkColumn(contest, link, `CPU + transfer`)] : []),
+    figure("network bytes", (c) => networkBytesOf(contest, c), formatSize),
+    ...(link ? [linkColumn(contest, link, "CPU + transfer")] : []),
     ...(fleet ? fleetColumns(contest, fleet) : []),
   ]);
   if (!hasFigures(table)) return undefined;
@@ -129,7 +129,7 @@ function fleetColumns(contest: Contest, fleet: Fleet): Column<Case>[] {
   ];
 }
 
-function assumptionsOf(contest: Contest, fleet: Fleet | undefined): string {
+function assumptionsOf(contest: Contest, fleet: Fleet | undefined): string[] {
   const { options, scenario, measured } = contest;
   const bills = fleet ? measured.map((c) => billOf(contest, c, fleet)) : [];
   const hasCores = bills.some(({ cores }) => cores !== undefined);
@@ -138,7 +138,7 @@ function assumptionsOf(contest: Contest, fleet: Fleet | undefined): string {
       ? "deliver each message"
       : "decode one message and encode another for each";
   return [
-    "Bytes are from server to client, with WebSocket, TLS, TCP and IP headers.",
+    "Network bytes are from server to client, with WebSocket, TLS, TCP and IP headers.",
     fleet && options.deployment?.clientRate === undefined && "The rate is the one in the capture.",
     hasCores && `Cores are what it takes to ${work}, with no work of your own.`,
     hasCores &&
@@ -147,9 +147,7 @@ function assumptionsOf(contest: Contest, fleet: Fleet | undefined): string {
     bills.some(({ memoryBytes }) => memoryBytes !== undefined)
       ? "Memory is that of the connections alone."
       : fleet && "This result has no memory a connection to scale up.",
-  ]
-    .filter(Boolean)
-    .join(" ");
+  ].filter((sentence) => typeof sentence === "string");
 }
 
 /** Says what is missing when a deployment was described but cannot be priced. */

@@ -50,9 +50,9 @@ const bestStandard: Finding = (contest, { use }) => {
   if (standard.length === 0) return "No faithful format here is a standard in other languages.";
   if (!use) return smallestStandard(standard);
   const start = "The best that other languages can read";
-  if (use.traits.standard) return `${start} is ${nameOf(use)} itself.`;
+  if (use.traits.standard && use !== contest.json) return `${start} is ${nameOf(use)} itself.`;
   const move = bestMove(contest, standard);
-  if (!move) return `${start} is still JSON: no standard format is clearly and usefully faster.`;
+  if (!move) return `${start} is JSON: no other standard is clearly and usefully faster.`;
   const { pick, tied, measure } = move;
   const figures = [
     maybe(measure.of(pick)?.vsJson, againstJson),
@@ -82,13 +82,18 @@ const socketCompression: Finding = (contest) => {
   const [best] = smallestOf(compressed, sizeOf);
   const [rival] = smallestFormats(contest);
   const [size, rivalSize] = [best, rival].map((c) => c && sizeOf(c));
-  if (!best || !rival || size === undefined || rivalSize === undefined) return undefined;
-  const sizes = `${nameOf(best)} puts ${bytesInWords(size)} on the wire against ${formatSize(rivalSize)} for ${nameOf(rival)}`;
+  if (!best || size === undefined || rivalSize === undefined) return undefined;
+  const others = [...new Set([rival, contest.json])].flatMap(
+    (c) => (c && maybe(sizeOf(c), (bytes) => `${formatSize(bytes)} for ${nameOf(c)}`)) ?? [],
+  );
+  const sizes = `${nameOf(best)} puts ${bytesInWords(size)} on the wire, against ${listOf(others)}`;
   const plainWays = uncompressedDirections(best);
   const caveat =
     plainWays.length > 0 ? ` It did not compress from ${plainWays.join(" or from ")}.` : "";
   const lead =
-    size < rivalSize ? "Socket compression is smaller still" : "Socket compression is no smaller";
+    size < rivalSize
+      ? "Socket compression is smaller still"
+      : "Socket compression does not beat that";
   return `${lead}: ${sizes}${compressionPrice(contest, best)}.${caveat}`;
 };
 
@@ -132,8 +137,8 @@ const leftOut: Finding = ({ cases }) => {
 export const FINDINGS = [
   savings,
   price,
-  smallest,
   bestStandard,
+  smallest,
   socketCompression,
   poorFit,
   leftOut,

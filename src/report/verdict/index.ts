@@ -6,12 +6,16 @@ import { FINDINGS } from "./findings.ts";
 
 /** What to use for one workload, how sure that is, and what it costs. All of its text is raw. */
 export interface Verdict {
+  /** The one that is judged in full. */
+  contest: Contest;
   title: string;
   headline: string;
   /** Absent when no winner is called. */
   use: Case | undefined;
   sentences: string[];
   priceLists: PriceList[];
+  /** What the price lists rest on. */
+  assumptions: string;
 }
 
 export function verdictsOf(result: Result): Verdict[] {
@@ -26,7 +30,7 @@ function verdictOf(contests: [Contest, ...Contest[]]): Verdict {
     .map((contest) => ({ runtime: contest.runtime, ...advise(contest) }))
     .filter(({ use, headline }) => use || headline !== advice.headline);
   const dissent = elsewhere
-    .filter(({ headline }) => headline !== advice.headline)
+    .filter(({ use }) => use?.format !== advice.use?.format)
     .map(({ runtime, headline }) => `. On ${runtime}: ${lowerFirst(headline)}`);
   const sentences = [
     advice.reason,
@@ -37,16 +41,19 @@ function verdictOf(contests: [Contest, ...Contest[]]): Verdict {
       ({ runtime, headline, reason }) => `On ${runtime}: ${lowerFirst(headline)}. ${reason}`,
     ),
   ];
+  const priceLists = contests.flatMap((contest) => {
+    const list = priceListOf(contest);
+    if (!list) return [];
+    return others.length > 0 ? { ...list, title: `${list.title}, on ${contest.runtime}` } : list;
+  });
   return {
+    contest: first,
     title: titleOf(first),
     headline: `${advice.headline}${linkRider(first, advice)}${dissent.join("")}.`,
     use: advice.use,
     sentences: sentences.filter((sentence) => sentence !== undefined),
-    priceLists: contests.flatMap((contest) => {
-      const list = priceListOf(contest);
-      if (!list) return [];
-      return others.length > 0 ? { ...list, title: `${list.title}, on ${contest.runtime}` } : list;
-    }),
+    priceLists,
+    assumptions: [...new Set(priceLists.flatMap((list) => list.assumptions))].join(" "),
   };
 }
 

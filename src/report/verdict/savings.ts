@@ -8,6 +8,8 @@ import { bytesInWords, nameOf } from "./words.ts";
 /** A figure for JSON and for the other case, if both have it. */
 type Pair = (of: (c: Case) => number | undefined) => [number, number] | undefined;
 
+const DOUBTS = { faster: "", slower: "", tie: ", within the noise", unknown: ", in one run" };
+
 function changeOf([before, after]: [number, number]): string {
   return formatChange(after / before);
 }
@@ -17,7 +19,7 @@ function cpuEffect(contest: Contest, to: Case, pair: Pair): string | undefined {
   const inSocket = to.socketCompression !== undefined;
   const times = pair((c) => (inSocket ? oneWayCpuNs(contest, c) : c.codecNs?.value));
   if (!times) return undefined;
-  const doubt = !inSocket && callAgainstJson(to, CODEC) === "tie" ? ", within the noise" : "";
+  const doubt = inSocket ? "" : DOUBTS[callAgainstJson(to, CODEC)];
   const what = inSocket ? "the CPU to move a message" : "the codec's CPU time";
   return `${what} from ${times.map(formatNs).join(" to ")} (${changeOf(times)}${doubt})`;
 }

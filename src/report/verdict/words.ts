@@ -1,7 +1,7 @@
 import { BASELINE, type Case, type Interval } from "../../result/result.ts";
 import { judgeRatio } from "../../stats/interval.ts";
 import { listOf } from "../text.ts";
-import { formatChange, formatFactor, formatMargin, formatSize } from "../units.ts";
+import { formatCall, formatFactor, formatMargin, formatSize } from "../units.ts";
 
 export function nameOf({ format }: Case): string {
   return format === BASELINE ? "JSON" : format;
@@ -17,11 +17,10 @@ export function bytesInWords(bytes: number): string {
 
 /** A ratio of times, to follow "is": "1.8× faster than JSON (±3%)". */
 export function againstJson(ratio: Interval): string {
+  const { value, low = value, high = value } = ratio;
   const call = judgeRatio(ratio);
-  const margin = formatMargin(ratio);
-  if (call === "unknown") return `at ${formatFactor(ratio.value)} JSON's time`;
+  if (call === "unknown") return `at ${formatFactor(value)} JSON's time`;
   if (call === "tie")
-    return `level with JSON within the noise (${formatChange(ratio.value)} ${margin})`;
-  const factor = call === "faster" ? 1 / ratio.value : ratio.value;
-  return `${formatFactor(factor)} ${call} than JSON (${margin})`;
+    return `tied with JSON (${formatFactor(low)} to ${formatFactor(high)} its time)`;
+  return `${formatCall(ratio)} than JSON (${formatMargin(ratio)})`;
 }
