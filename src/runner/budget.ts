@@ -1,9 +1,8 @@
-import { MIB } from "../limits.ts";
 import { sum } from "../stats/interval.ts";
 import type { Pilot } from "../worker/client.ts";
 import { DEFAULT_MESSAGES } from "../workloads/suites.ts";
 import type { Settings } from "./plan.ts";
-import type { Amounts, Shape } from "./slices.ts";
+import { type Amounts, MOST_SLICE_BYTES, type Shape } from "./slices.ts";
 
 const LATENCY_FRAMES = { most: 2000, least: 20 };
 const LATENCY_PHASE_NS = 0.3e9;
@@ -12,7 +11,7 @@ const CODEC_PHASES_NS = 0.1e9;
 const WITH_FLOOR = 1.2;
 /** A pilot can miss a few huge messages, but no format moves bytes for less than this. */
 const LEAST_NS_A_BYTE = 5;
-const MOST_TIMED = { samples: 20_000, bytes: 32 * MIB };
+const MOST_TIMED = { samples: 10_000, bytes: MOST_SLICE_BYTES };
 
 /** How much one run sends: `count` if there is one, and otherwise what fits the time budget. */
 export function chooseAmounts(
@@ -51,7 +50,7 @@ export function chooseAmounts(
 }
 
 /**
- * The samples to time, when a run cannot reach them all or they would not fit a worker's memory.
+ * The samples to time, when a run cannot reach them all or they would not fit one slice.
  * They are spread evenly over the range of sizes, so the mix holds, and they keep their order.
  */
 export function timedSubset(sizes: readonly number[], messages: number): number[] | undefined {

@@ -6,7 +6,7 @@ import type { LogName } from "../worker/driver.ts";
 import type { Phase } from "../worker/protocol.ts";
 import type { Trial } from "./plan.ts";
 import type { AtEachEnd, Run, Slice } from "./schedule.ts";
-import type { Timetable } from "./slices.ts";
+import type { Turn } from "./slices.ts";
 
 /** The cases of one workload that finished every run. */
 export type Field = ReadonlyMap<Trial, readonly Run[]>;
@@ -34,13 +34,13 @@ export function timesOf(runs: readonly Run[], ...phases: Phase[]): SliceTimes {
 export function figuresOf(
   trial: Trial,
   field: Field,
-  timetable: Timetable,
+  timetable: readonly Turn[],
   redisBytes = 0,
 ): Figures {
   const runs = field.get(trial) as Run[];
   const withPauses: string[] = [];
   const messagesIn = (phase: Phase): number =>
-    sum(timetable.find((entry) => entry.phase === phase)?.slices.map(({ count }) => count) ?? []);
+    sum(timetable.filter((turn) => turn.phase === phase).map(({ count }) => count));
 
   const estimate = (name: string, times: Times, messages: number): Estimate => {
     const { value, pauses } = compare(trial, field, times, messages);

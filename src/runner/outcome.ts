@@ -3,7 +3,7 @@ import type { Job } from "../worker/protocol.ts";
 import type { Survey } from "../worker/survey.ts";
 import type { CaseError, Study, Trial } from "./plan.ts";
 import type { Run } from "./schedule.ts";
-import type { Timetable } from "./slices.ts";
+import type { Turn } from "./slices.ts";
 
 /** All that one workload adds to a result. */
 export interface StudyOutcome {
@@ -16,7 +16,7 @@ export interface StudyOutcome {
 }
 
 export interface RawCase {
-  timetable: Timetable;
+  timetable: Turn[];
   runs: Run[];
 }
 

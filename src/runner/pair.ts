@@ -2,8 +2,15 @@ import { randomUUID } from "node:crypto";
 import { messageOf } from "../errors.ts";
 import { routePath } from "../transport/routes.ts";
 import type { RedisTarget } from "../transport/store/redis.ts";
-import type { Client } from "../worker/client.ts";
-import type { Job, Peer, Phase, Range, Tally } from "../worker/protocol.ts";
+import type { Client, WarmUp } from "../worker/client.ts";
+import {
+  isCodecPhase,
+  type Job,
+  type Peer,
+  type Phase,
+  type Range,
+  type Tally,
+} from "../worker/protocol.ts";
 import type { Listening, Server, Usage } from "../worker/server.ts";
 import { CaseError, type Settings, type Trial } from "./plan.ts";
 import { type Launcher, serverRuntime } from "./process/launcher.ts";
@@ -67,9 +74,20 @@ export class Pair implements LiveCase {
     return this.worker.call("connect", peer);
   }
 
+  /** Brings the case to the point where it can be timed. A codec alone needs no server. */
+  warmUp(steps: WarmUp[]): Promise<this> {
+    return this.guard(async () => {
+      await this.startWorker();
+      if (steps.every(({ phase }) => isCodecPhase(phase))) await this.worker.call("load", this.job);
+      else await this.load().then(() => this.connect());
+      await this.worker.call("warmUp", steps);
+      return this;
+    });
+  }
+
   time(phase: Phase, range: Range): Promise<Slice> {
     return this.guard(async () => {
-      const server = phase === "encode" || phase === "decode" ? undefined : this.server;
+      const server = isCodecPhase(phase) ? undefined : this.server;
       const before = await server?.call("usage");
       const { elapsedNs, cpuNs, tally } = await this.worker.call("time", phase, range);
       const after = await server?.call("usage");

@@ -3,7 +3,7 @@ import { type Random, shuffled } from "../random.ts";
 import type { LogName } from "../worker/driver.ts";
 import type { Phase, Range } from "../worker/protocol.ts";
 import { CaseError } from "./plan.ts";
-import type { Timetable } from "./slices.ts";
+import type { Turn } from "./slices.ts";
 
 export interface AtEachEnd {
   client?: number;
@@ -35,7 +35,7 @@ export interface LiveCase {
 export interface Schedule<T> {
   cases: readonly T[];
   runs: number;
-  timetable: Timetable;
+  timetable: readonly Turn[];
   random: Random;
   start(one: T): Promise<LiveCase>;
   /** `run` counts from 0, and `share` is how much of it is done. */
@@ -81,17 +81,14 @@ async function measureRun<T>(
     await onEveryCore(shuffled(cases, random), (one) =>
       attempt(one, async () => live.set(one, { processes: await start(one), slices: {} })),
     );
-    const turns = timetable.flatMap(({ phase, slices }) =>
-      slices.map((range) => ({ phase, range })),
-    );
-    for (const [done, { phase, range }] of turns.entries()) {
+    for (const [done, { phase, ...range }] of timetable.entries()) {
       for (const [one, { processes, slices }] of shuffled([...live], random)) {
         await attempt(one, async () => {
           slices[phase] ??= [];
           slices[phase].push(await processes.time(phase, range));
         });
       }
-      onProgress(run, (done + 1) / turns.length);
+      onProgress(run, (done + 1) / timetable.length);
     }
     for (const [one, { processes, slices }] of live) {
       await attempt(one, async () => outcomes.set(one, { slices, ...(await processes.finish()) }));

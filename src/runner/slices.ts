@@ -20,41 +20,70 @@ export interface Shape {
   meanBytes: number;
 }
 
-/** The phases of one run in their order, each cut into the slices on which the cases take turns. */
-export type Timetable = { phase: Phase; slices: Range[] }[];
+/** One slice of one phase, which every case does before any goes on to the next. */
+export interface Turn extends Range {
+  phase: Phase;
+}
+
+/** The timed samples. Where their sizes differ much, so does the cost of one stretch and the next. */
+export interface Mix {
+  samples: number;
+  uneven: boolean;
+}
 
 const SLICES = 25;
 const SLICE_MESSAGES = 4000;
 /** A shorter slice would mostly time the caches refilling after another case's turn. */
 const LEAST_SLICE_BYTES = MIB / 8;
-const MOST_SLICE_BYTES = 16 * MIB;
+export const MOST_SLICE_BYTES = 16 * MIB;
 /** A slice starts and ends with an empty window, so it must be several windows long. */
 const WINDOWS_A_SLICE = 3.9;
 const DELIVERIES_A_SLICE = 20_000;
 const REQUESTS_A_CONNECTION = 10;
 const LATENCY_SLICES = 10;
 const FLOOR_EVERY = 5;
+const UNEVEN = 1.5;
 
-export function timetable(amounts: Amounts, shape: Shape): Timetable {
-  const mostMessages = MOST_SLICE_BYTES / shape.meanBytes;
+/** The turns of one run, in their order. */
+export function timetable(amounts: Amounts, shape: Shape, mix: Mix): Turn[] {
+  const { batch, meanBytes } = shape;
+  // A median over slices is fair only if each has the same mix, so then each is whole passes.
+  const unit = mix.uneven ? Math.ceil(mix.samples / batch) * batch : batch;
   const cut = (total: number, size: number): Range[] =>
-    evenSlices(total, Math.min(size, mostMessages), shape.batch);
+    evenSlices(total, Math.min(size, MOST_SLICE_BYTES / meanBytes), unit);
 
-  const codecSize = Math.max(amounts.codecMessages / SLICES, LEAST_SLICE_BYTES / shape.meanBytes);
+  const codecSize = Math.max(amounts.codecMessages / SLICES, LEAST_SLICE_BYTES / meanBytes);
   const codec = cut(amounts.codecMessages, Math.min(codecSize, SLICE_MESSAGES));
   const load = cut(amounts.messages, loadSliceMessages(shape));
-  const slicesOf: Record<Phase, Range[]> = {
-    encode: codec,
-    decode: codec,
-    roundTrip: load,
-    floor: load.filter((_, index) => index % FLOOR_EVERY === 0),
-    latency: cut(amounts.latencyMessages, amounts.latencyMessages / LATENCY_SLICES),
+  // These may be far fewer than the samples, so their starts are spread over all of them.
+  const latency = evenSlices(
+    amounts.latencyMessages,
+    amounts.latencyMessages / LATENCY_SLICES,
+    batch,
+  ).map(({ count }, at, all) => ({ start: Math.floor((at * mix.samples) / all.length), count }));
+
+  const phases = phasesOf(shape);
+  const turns = (phase: Phase, ranges: Range[]): Turn[] =>
+    phases.includes(phase) ? ranges.map((range) => ({ phase, ...range })) : [];
+  return [
+    ...turns("encode", codec),
+    ...turns("decode", codec),
+    // The floor runs between round trips, so that the machine's drift touches both alike.
+    ...load.flatMap((range, at) => [
+      ...turns("roundTrip", [range]),
+      ...turns("floor", at % FLOOR_EVERY === Math.min(2, load.length - 1) ? [range] : []),
+    ]),
+    ...turns("latency", latency),
     // One unbroken stretch, since a pause between slices would forgive a backlog.
-    paced: [{ start: 0, count: amounts.messages }],
-    post: load,
-    get: load,
-  };
-  return phasesOf(shape).map((phase) => ({ phase, slices: slicesOf[phase] }));
+    ...turns("paced", [{ start: 0, count: amounts.messages }]),
+    ...turns("post", load),
+    ...turns("get", load),
+  ];
+}
+
+export function mixOf(sizes: readonly number[]): Mix {
+  const smallest = sizes.reduce((a, b) => Math.min(a, b));
+  return { samples: sizes.length, uneven: sizes.some((size) => size > smallest * UNEVEN) };
 }
 
 /** The round trip goes last, so that the socket code is compiled for the phase that matters. */
@@ -87,12 +116,12 @@ function loadSliceMessages({ scenario, connections, window, batch }: Shape): num
   return Math.min(size, Math.max(100, DELIVERIES_A_SLICE / connections) * batch);
 }
 
-/** About `size` messages each and whole batches, so that only the very last frame can be short. */
-function evenSlices(total: number, size: number, batch: number): Range[] {
-  const frames = Math.ceil(total / batch);
-  const slices = Math.min(frames, Math.max(1, Math.round(total / size)));
+/** About `size` messages each, in whole units. The last also takes what is left over. */
+function evenSlices(total: number, size: number, unit: number): Range[] {
+  const units = Math.floor(total / unit);
+  const slices = Math.max(1, Math.min(units, Math.round(total / size)));
   const startOf = (slice: number): number =>
-    Math.min(total, Math.floor((slice * frames) / slices) * batch);
+    slice === slices ? total : Math.floor((slice * units) / slices) * unit;
   return Array.from({ length: slices }, (_, slice) => ({
     start: startOf(slice),
     count: startOf(slice + 1) - startOf(slice),

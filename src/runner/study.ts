@@ -9,7 +9,7 @@ import { type Context, Pair } from "./pair.ts";
 import { CaseError, obstacleTo, type Study, type Trial, trialsOf } from "./plan.ts";
 import { NO_REDIS } from "./process/redis.ts";
 import { type LiveCase, measure, onEveryCore, type Run } from "./schedule.ts";
-import { type Amounts, type Shape, type Timetable, timetable, warmUps } from "./slices.ts";
+import { type Amounts, mixOf, type Shape, type Turn, timetable, warmUps } from "./slices.ts";
 import { caseWarnings, noiseWarning } from "./warnings.ts";
 
 export interface StudyContext extends Context {
@@ -22,7 +22,7 @@ export interface StudyContext extends Context {
 interface Timed {
   amounts: Amounts;
   timedSamples: number;
-  timetable: Timetable;
+  timetable: Turn[];
   runs: Map<Trial, Run[] | CaseError>;
 }
 
@@ -120,30 +120,18 @@ async function timeAll(
   };
   const pilots = checked.map(({ pilot = {} }) => pilot);
   const amounts = chooseAmounts(countOf(context, study), pilots, shape, settings);
-  const table = timetable(amounts, shape);
 
   const { frameSizes } = (checked[0] as Check).survey;
-  const sizes = study.workload.samples.map((_, at) => frameSizes[Math.floor(at / batch)] as number);
-  const subset = timedSubset(
-    sizes.map((size) => size / batch),
-    amounts.messages,
+  const sizes = study.workload.samples.map(
+    (_, at) => (frameSizes[Math.floor(at / batch)] as number) / batch,
   );
+  const subset = timedSubset(sizes, amounts.messages);
+  const table = timetable(amounts, shape, mixOf(subset?.map((at) => sizes[at] as number) ?? sizes));
   const input = timedInput(context, study, inputPath, subset);
 
   const start = (trial: Trial): Promise<LiveCase> => {
-    const pair = new Pair(
-      context,
-      trial,
-      { ...jobOf(trial, inputPath, batch), ...input },
-      "failed",
-    );
-    return pair.guard(async () => {
-      await pair.startWorker();
-      await pair.load();
-      await pair.connect();
-      await pair.worker.call("warmUp", warmUps(shape, amounts.messages));
-      return pair;
-    });
+    const job = { ...jobOf(trial, inputPath, batch), ...input };
+    return new Pair(context, trial, job, "failed").warmUp(warmUps(shape, amounts.messages));
   };
   const onProgress = (run: number, share: number): void =>
     context.onProgress(`run ${run + 1} of ${runs}`, (run + 1 + share) / (runs + 1));

@@ -34,6 +34,10 @@ export interface Peer {
 export type Phase =
   "encode" | "decode" | "roundTrip" | "floor" | "latency" | "paced" | "post" | "get";
 
+export function isCodecPhase(phase: Phase): boolean {
+  return phase === "encode" || phase === "decode";
+}
+
 /** A run of consecutive messages in the endless replay of the samples. */
 export interface Range {
   start: number;
