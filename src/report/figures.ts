@@ -84,12 +84,14 @@ export function detailTables(contest: Contest): Table[] {
   const [measure, ...otherMeasures] = decidingMeasures(contest);
   if (!measure) return [];
   const ranked = [CODEC, ...otherMeasures].flatMap((other) => rankedColumns(contest, other));
+  const latency = latencyColumns(contest);
+  const hasTwoLatencies = contest.measured.some(({ paced, store }) => paced ?? store);
   const blocks = [
     compressesSocket(contest)
       ? [...PHASE_COLUMNS, ...ranked, WIRE_UP_COLUMN]
       : [...ranked, WIRE_UP_COLUMN, WIRE_DOWN_COLUMN],
     throughputColumns(contest),
-    [...latencyColumns(contest), ...MEMORY_COLUMNS],
+    ...(hasTwoLatencies ? [latency, MEMORY_COLUMNS] : [[...latency, ...MEMORY_COLUMNS]]),
   ];
   return blocks
     .map((columns) => tabulate(standings(contest), [FORMAT_COLUMN, ...columns]))

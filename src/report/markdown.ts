@@ -25,7 +25,7 @@ function list(items: string[]): string {
   return items.map((item) => `- ${line(item)}`).join("\n");
 }
 
-export function markdownTable(table: Table): string {
+function markdownTable(table: Table): string {
   const { headings, rows } = withoutBars(table);
   return [
     headings.map(({ header }) => plain(header)),

@@ -68,7 +68,7 @@ export function legendOf({ cases, options }: Result): string {
     !broadcast &&
       any((c) => c.roundTripNs) &&
       "The round trip is pipelined: elapsed time over messages.",
-    any((c) => c.floorNs) && "The floor, the pale part of a bar, is the same bytes with no codec.",
+    any((c) => c.floorNs) && "The floor, the faint part of a bar, is the same bytes with no codec.",
     any((c) => c.paced) &&
       "Latency counts from when a message was due; “sent late” is the sender's own share.",
     any((c) => c.store) &&

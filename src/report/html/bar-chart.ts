@@ -2,12 +2,16 @@ import * as Plot from "@observablehq/plot";
 import type { Interval } from "../../result/result.ts";
 import { printable } from "../text.ts";
 import type { Markup } from "./markup.ts";
-import { drawPlot } from "./plot.ts";
+import { CHART_WIDTH, drawPlot } from "./plot.ts";
 
 export const BAR_ROW_HEIGHT = 34;
 
 /** A very wide interval runs off the chart at this multiple of the longest bar. */
 const FURTHEST_WHISKER = 1.4;
+
+/** In pixels, allowing for a wide system font. */
+const LETTER_WIDTH = 6.5;
+const BOLD_EM_WIDTH = 14;
 
 export interface Bar extends Interval {
   label: string;
@@ -25,6 +29,8 @@ export function barChart(description: string, bars: Bar[]): Markup {
   const y = (_: Bar, row: number) => row;
   const band = { y, insetTop: 18, insetBottom: 6, rx: 2 };
   const solidFrom = ({ floor = 0, value }: Bar) => Math.min(floor, value);
+  const longestText = Math.max(...bars.map(({ text }) => text.length));
+  const labelEms = (CHART_WIDTH - longestText * LETTER_WIDTH) / BOLD_EM_WIDTH;
   return drawPlot(description, {
     height: bars.length * BAR_ROW_HEIGHT,
     margin: 0,
@@ -41,7 +47,7 @@ export function barChart(description: string, bars: Bar[]): Markup {
         frameAnchor: "left",
         dy: -8,
         fontWeight: 600,
-        lineWidth: 15,
+        lineWidth: labelEms,
         textOverflow: "ellipsis-middle",
       }),
       Plot.text(bars, { y, text: "text", frameAnchor: "right", dy: -8, fillOpacity: 0.8 }),

@@ -66,7 +66,7 @@ export function timeHint(bars: Bar[]): string {
   return [
     "Time a message; shorter is better.",
     bars.some(({ low }) => low !== undefined) && "Lines are 95% intervals.",
-    bars.some(({ floor }) => floor) && "The pale part is the socket alone.",
+    bars.some(({ floor }) => floor) && "The faint part is the floor: the socket alone.",
   ]
     .filter(Boolean)
     .join(" ");

@@ -33,10 +33,10 @@ export function renderHeadlineChart(result: Result): string {
   const width = GAP + step.x * Math.max(2, Math.min(PANELS_A_ROW, panels.length));
   const height = HEADER_HEIGHT + step.y * Math.ceil(panels.length / PANELS_A_ROW);
   const heading = capitalized([...new Set(panels.map(({ measure }) => measure))].join(" or "));
-  const drawn = panels.map(({ title, bars }, index) => {
+  const drawn = panels.map(({ title, measure, bars }, index) => {
     const x = GAP + step.x * (index % PANELS_A_ROW);
     const y = HEADER_HEIGHT + PANEL_TITLE_HEIGHT + step.y * Math.floor(index / PANELS_A_ROW);
-    return html`<g transform="translate(${x} ${y})"><text y="-8" font-size="14" font-weight="600">${title}</text>${barChart(title, bars)}</g>\n`;
+    return html`<g transform="translate(${x} ${y})"><text y="-8" font-size="14" font-weight="600">${title}</text>${barChart(measure, bars)}</g>\n`;
   });
   return html`<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="${height}" viewBox="0 0 ${width} ${height}" font-family="system-ui, sans-serif" fill="currentColor">
 <style>

@@ -7,7 +7,10 @@ export const CHART_WIDTH = 340;
 
 const { document } = parseHTML("<!doctype html><html><body></body></html>");
 
-/** A chart as static SVG. Marks give their colours as CSS, and take their text's from the page. */
+/**
+ * A chart as static SVG. Marks give their colours as CSS, and take their text's from the page.
+ * Users' words belong in marks, never in the description: attributes are not escaped for XML.
+ */
 export function drawPlot(description: string, options: Plot.PlotOptions): Markup {
   const svg = Plot.plot({
     document,

@@ -1,0 +1,69 @@
+import { expect, test } from "bun:test";
+import { parseHTML } from "linkedom";
+import { renderCsv } from "../../src/report/csv.ts";
+import { renderMarkdown } from "../../src/report/markdown.ts";
+import { printable } from "../../src/report/text.ts";
+import {
+  BINARY,
+  buildResult,
+  HOSTILE_NAMES,
+  hostileResult,
+  JSON_CASE,
+} from "../support/results.ts";
+
+test("Markdown leads with the verdict, and then has the warnings and the tables", () => {
+  const text = renderMarkdown(
+    buildResult([JSON_CASE, BINARY], { warnings: ["The runs are noisy."] }),
+  );
+  expect(text).toStartWith("## Verdict\n\n### feed on bun: Use binary.\n\n- The fastest");
+  expect(text).toContain("## Warnings\n\n- The runs are noisy.");
+  expect(text).toContain(
+    "| 1 | binary | 40 | 80.0 ns | 120 ns | 1.50 µs | 2.0× faster ±3% | exact |",
+  );
+});
+
+test.skipIf(!Bun.markdown)("hostile names stay text once the Markdown is rendered", () => {
+  const result = hostileResult();
+  result.warnings = ["# big", "1. one", "- - -", "[a](http://b) ![c](d) `e` **f** &amp;"];
+  const { document } = parseHTML(`<main>${Bun.markdown.html(renderMarkdown(result))}</main>`);
+  const texts = (selector) =>
+    [...document.querySelectorAll(selector)].map((node) =>
+      node.textContent.replaceAll("\u200b", ""),
+    );
+  expect(texts("script, img, a, code, strong, em, h1, ol, hr")).toEqual([]);
+  expect(texts("td")).toEqual(expect.arrayContaining(HOSTILE_NAMES.map(printable)));
+  expect(texts("li")).toEqual(expect.arrayContaining(result.warnings));
+});
+
+test("CSV has one row a case, and the same columns whatever was run", () => {
+  const broken = { format: "broken", status: "failed", reason: "it exited" };
+  const [header, ...rows] = renderCsv(buildResult([JSON_CASE, BINARY, broken]))
+    .trimEnd()
+    .split("\n");
+  const records = rows.map((row) =>
+    Object.fromEntries(row.split(",").map((field, n) => [header.split(",")[n], field])),
+  );
+  expect(records).toMatchObject([
+    { id: "feed/json/bun", "bytes.mean": "100", "fidelity.level": "exact" },
+    {
+      roundTripNs: "1500",
+      "roundTripNs.rank": "1",
+      "roundTripNs.vsJson": "0.5",
+      "store.redisBytes": "",
+    },
+    { status: "failed", reason: "it exited", roundTripNs: "" },
+  ]);
+  expect(renderCsv(buildResult([JSON_CASE], { command: "sizes" }))).toStartWith(`${header}\n`);
+});
+
+test.each([
+  ["=cmd()", "'=cmd()"],
+  [" +1", "' +1"],
+  ["-2", "'-2"],
+  ["@sum", "'@sum"],
+  ['a,"b"', '"a,""b"""'],
+  ["a;=b", '"a;=b"'],
+  ["\t=a\n", "\\x09=a\\x0a"],
+])("the name %j is no formula in CSV, and breaks no row", (format, field) => {
+  expect(renderCsv(buildResult([{ format }]))).toContain(`,feed,${field},echo,`);
+});

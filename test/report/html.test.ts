@@ -1,0 +1,179 @@
+import { afterAll, beforeAll, describe, expect, test } from "bun:test";
+import { parseHTML } from "linkedom";
+import { renderHeadlineChart } from "../../src/report/html/headline-chart.ts";
+import { renderHtml } from "../../src/report/html/index.ts";
+import {
+  BINARY,
+  buildResult,
+  FIELD,
+  HOSTILE_NAMES,
+  hostileResult,
+  JSON_CASE,
+} from "../support/results.ts";
+
+const pageOf = (result) => parseHTML(renderHtml(result)).document;
+const textsOf = (root, selector) =>
+  [...root.querySelectorAll(selector)].map((node) => node.textContent);
+const chartsOf = (result) => [...new Set(textsOf(pageOf(result), "figcaption b"))];
+
+const TWO_BY_TWO = ["bun", "node"].flatMap((runtime) =>
+  [1, 3].flatMap((scale) =>
+    [JSON_CASE, BINARY].map((c) => ({
+      ...c,
+      runtime,
+      workload: `x${scale}`,
+      bytes: (c.bytes ?? 100) * scale,
+    })),
+  ),
+);
+
+test("the verdict comes first, and every chart has its table", () => {
+  const page = pageOf(buildResult(TWO_BY_TWO, { warnings: ["The runs are noisy."] }));
+  expect(textsOf(page, "h2")).toEqual([
+    "Verdict",
+    "Warnings",
+    "x1",
+    "x3",
+    "Growth with message size",
+    "Fidelity",
+    "Method",
+    "Environment",
+  ]);
+  expect(textsOf(page, "figcaption b")).toEqual(
+    expect.arrayContaining([
+      "Serialize",
+      "Deserialize",
+      "Round trip",
+      "Size against time",
+      "Latency by percentile",
+      "Cost by link speed (estimate)",
+      "Round trip, by runtime",
+      "Codec time by message size",
+    ]),
+  );
+  const figures = [...page.querySelectorAll("figure")];
+  expect(
+    figures.filter((figure) => !figure.querySelector("svg") || !figure.querySelector("td")),
+  ).toEqual([]);
+});
+
+test.each([
+  [
+    { scenario: "store" },
+    ["POST requests a second", "GET latency by percentile", "Bytes in Redis"],
+  ],
+  [{ scenario: "broadcast" }, ["Fan-out", "Deliveries a second"]],
+  [
+    { scenario: "decode", rate: 100 },
+    ["Mean latency", "CPU time", "Messages a second for one server core"],
+  ],
+  [{ command: "sizes" }, ["Bytes a message", "Bytes on the wire"]],
+])("a result with %j has its own charts", (options, charts) => {
+  expect(chartsOf(buildResult([JSON_CASE, BINARY], options))).toEqual(
+    expect.arrayContaining(charts),
+  );
+});
+
+test("a format keeps its colour when the ranking flips, and twenty formats have twenty colours", () => {
+  const many = Array.from({ length: 18 }, (_, n) => ({ format: `f${n}`, workload: "b" }));
+  const cases = [JSON_CASE, BINARY, { ...BINARY, workload: "b", bytes: 500 }, ...many];
+  const swatches = [
+    ...pageOf(buildResult(cases, { command: "sizes" })).querySelectorAll("td .swatch"),
+  ];
+  const colors = swatches.map((swatch) => swatch.getAttribute("style"));
+  expect(new Set(swatches.map((swatch, n) => swatch.parentNode.textContent + colors[n])).size).toBe(
+    20,
+  );
+  expect(new Set(colors).size).toBe(20);
+});
+
+test.each([
+  ["no cases", []],
+  ["only failures", [{ ...JSON_CASE, status: "failed" }]],
+  ["a failed baseline", [{ ...JSON_CASE, status: "failed" }, BINARY]],
+  ["empty messages", [JSON_CASE, { ...BINARY, bytes: 0, wireBytes: 0 }]],
+  [
+    "few figures",
+    [
+      {
+        ...JSON_CASE,
+        with: { bytes: undefined, cpuNs: undefined, latencyUs: undefined, codecNs: undefined },
+      },
+    ],
+  ],
+])("a result with %s still makes a page", (_, cases) => {
+  const page = renderHtml(
+    buildResult(cases, { deployment: { clients: 1, clientRate: 1, linkBitsPerSecond: 1e6 } }),
+  );
+  expect(page).toContain("<h2>Environment</h2>");
+  expect(page).not.toMatch(/NaN|undefined|Infinity/);
+});
+
+const CHROMIUM = Bun.which("chromium") ?? Bun.which("google-chrome");
+
+describe.skipIf(!CHROMIUM)("in Chromium", () => {
+  let browser = null;
+  let page = null;
+  const requests = [];
+
+  beforeAll(async () => {
+    const { chromium } = await import("playwright-core");
+    browser = await chromium.launch({
+      executablePath: CHROMIUM,
+      args: [
+        "--disable-gpu",
+        "--disable-quic",
+        "--disable-background-networking",
+        "--disable-component-update",
+        "--disable-sync",
+      ],
+    });
+    // The page's own policy would hide a fault in its escaping.
+    page = await browser.newPage({ viewport: { width: 390, height: 800 }, bypassCSP: true });
+    page.on("request", (request) => requests.push(request.url()));
+  });
+  afterAll(() => browser?.close());
+
+  test("a dozen formats fit a phone, in light and dark, with no request", async () => {
+    const more = Array.from({ length: 7 }, (_, n) => ({
+      format: `${"long-".repeat(n * 2)}name`,
+      bytes: 50 + n,
+    }));
+    await page.setContent(renderHtml(buildResult([...FIELD, ...more])));
+    const look = async (colorScheme) => {
+      await page.emulateMedia({ colorScheme });
+      return page.evaluate(() => {
+        for (const details of document.querySelectorAll("details")) details.open = true;
+        const { fill } = getComputedStyle(document.querySelector("svg text"));
+        return [
+          document.documentElement.scrollWidth,
+          getComputedStyle(document.body).backgroundColor,
+          fill,
+        ];
+      });
+    };
+    expect(await look("light")).toEqual([390, "rgb(246, 247, 249)", "rgb(27, 32, 41)"]);
+    expect(await look("dark")).toEqual([390, "rgb(14, 17, 22)", "rgb(230, 233, 238)"]);
+    expect(requests).toEqual([]);
+  });
+
+  test("hostile names stay text", async () => {
+    await page.setContent(renderHtml(hostileResult()));
+    expect(await page.locator("script, img, [onerror]").count()).toBe(0);
+    expect(await page.locator("td").allTextContents()).toEqual(
+      expect.arrayContaining(HOSTILE_NAMES.slice(0, 4)),
+    );
+    expect(requests).toEqual([]);
+  });
+
+  test("the headline chart is well-formed SVG, even with hostile names", async () => {
+    const found = await page.evaluate((source) => {
+      const svg = new DOMParser().parseFromString(source, "image/svg+xml");
+      return [
+        svg.querySelectorAll("parsererror, script, img").length,
+        svg.documentElement.textContent,
+      ];
+    }, renderHeadlineChart(hostileResult()));
+    expect(found).toEqual([0, expect.stringContaining("3.0× faster · 1.00 µs")]);
+  });
+});
