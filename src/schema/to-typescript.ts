@@ -22,6 +22,13 @@ export function writeTypes(schema: Schema): string {
     return `${key}${optional ? "?" : ""}: ${typeOf(type)}`;
   }
 
+  function alternativesOf(node: SchemaNode): string[] {
+    if (node.kind === "union") return node.variants.flatMap(alternativesOf);
+    if (node.kind !== "enum") return [typeOf(node)];
+    // `string & {}` admits any string, while editors still offer the members.
+    return [...node.members.map(literalSource), ...(node.open ? ["(string & {})"] : [])];
+  }
+
   function typeOf(node: SchemaNode): string {
     switch (node.kind) {
       case "null":
@@ -38,9 +45,6 @@ export function writeTypes(schema: Schema): string {
         return "Uint8Array";
       case "literal":
         return literalSource(node.value);
-      case "enum":
-        // `string & {}` admits any string, while editors still offer the members.
-        return oneOf([...node.members.map(literalSource), ...(node.open ? ["(string & {})"] : [])]);
       case "array": {
         const items = typeOf(node.items);
         return items.includes("|") ? `Array<${items}>` : `${items}[]`;
@@ -51,8 +55,9 @@ export function writeTypes(schema: Schema): string {
         return objectType(node.fields.map(fieldType));
       case "map":
         return `{ [key: string]: ${typeOf(node.values)} }`;
+      case "enum":
       case "union":
-        return oneOf(node.variants.map(typeOf));
+        return oneOf(alternativesOf(node));
       case "ref":
         return nameOf(node.name);
       case "any":

@@ -1,8 +1,9 @@
+import { MAX_NESTING_DEPTH } from "../../limits.ts";
 import { signatureOf } from "../../schema/fingerprint.ts";
 import { pascalCase } from "../../schema/to-typescript.ts";
-import { childrenOf, resolve, type Schema, type SchemaNode } from "../../schema/tree.ts";
+import { childrenOf, contains, resolve, type Schema, type SchemaNode } from "../../schema/tree.ts";
 import { type VariantTester, variantTester } from "../../schema/variant-test.ts";
-import { mayNestTooDeep, type TextLayout, textLayoutOf } from "./layout.ts";
+import { maxDepthOf, type TextLayout, textLayoutOf } from "./layout.ts";
 
 /**
  * How many nodes of nested types one function takes in. Engines keep a local position in a
@@ -20,6 +21,9 @@ export interface Routine {
 export class Compiler {
   readonly variants: VariantTester;
   readonly textLayout: TextLayout;
+  /** The schema's own containers can nest past the limit, so each one checks. */
+  readonly checksDepth: boolean;
+  /** Functions are told their depth, for those checks or for an `any` inside. */
   readonly countsDepth: boolean;
   /** By signature, so that equal types share their code. It grows as the emitters ask for names. */
   readonly routines = new Map<string, Routine>();
@@ -33,7 +37,9 @@ export class Compiler {
   ) {
     this.variants = variantTester(schema, { typed });
     this.textLayout = textLayoutOf(schema);
-    this.countsDepth = mayNestTooDeep(schema);
+    this.checksDepth = maxDepthOf(schema, schema.root) > MAX_NESTING_DEPTH;
+    this.countsDepth =
+      this.checksDepth || contains(schema, schema.root, ({ kind }) => kind === "any");
   }
 
   /** What follows `write` and `read` in the names of the functions for this type. */

@@ -1,4 +1,3 @@
-import { MAX_NESTING_DEPTH } from "../../limits.ts";
 import { signatureOf } from "../../schema/fingerprint.ts";
 import { literalSource } from "../../schema/source-text.ts";
 import {
@@ -97,19 +96,21 @@ export function textLayoutOf(schema: Schema): TextLayout {
 export const isString = (schema: Schema, field: Field) =>
   resolve(schema, field.type).kind === "string";
 
-/** Whether the schema lets a message nest past the limit, so that depth must be counted. */
-export function mayNestTooDeep(schema: Schema): boolean {
-  const depths = new Map<SchemaNode, number>();
-  const depthOf = (node: SchemaNode): number => {
-    const target = resolve(schema, node);
-    if (target.kind === "any") return Infinity;
-    if (!depths.has(target)) {
-      // A node that meets itself finds this.
-      depths.set(target, Infinity);
-      const inner = childrenOf(target).reduce((most, child) => Math.max(most, depthOf(child)), 0);
-      depths.set(target, inner + Number(isContainer(target)));
-    }
-    return depths.get(target) as number;
-  };
-  return depthOf(schema.root) > MAX_NESTING_DEPTH;
+/** How many containers deep a value can go, not counting those inside an `any`. */
+export function maxDepthOf(
+  schema: Schema,
+  node: SchemaNode,
+  depths = new Map<SchemaNode, number>(),
+): number {
+  const target = resolve(schema, node);
+  if (!depths.has(target)) {
+    // A node that meets itself finds this.
+    depths.set(target, Infinity);
+    const inner = childrenOf(target).reduce(
+      (most, child) => Math.max(most, maxDepthOf(schema, child, depths)),
+      0,
+    );
+    depths.set(target, inner + Number(isContainer(target)));
+  }
+  return depths.get(target) as number;
 }

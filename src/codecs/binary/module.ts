@@ -11,8 +11,8 @@ export function writeCodecModule(schema: Schema): string {
 ${writeTypes(schema)}
 
 /**
- * The WebSocket subprotocol, which changes with the schema. Offer it in the client and require it
- * in the server, so that a peer with another schema is refused and never misreads a message.
+ * The WebSocket subprotocol, which changes with the schema. Offer it in the client and insist on
+ * it in the server, so that a peer with another schema is refused and never misreads.
  */
 export const protocol = "wirebench.${LAYOUT_VERSION}.${fingerprint(schema)}";
 

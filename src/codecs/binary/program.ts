@@ -75,24 +75,24 @@ function withLocals(locals: Record<string, string>, lines: string[]): string[] {
   return [...used.map(([name, value]) => `const ${name} = ${value};`), ...lines];
 }
 
+/** Where a message ends, once its fields end at `at`. */
+const MESSAGE_END = {
+  none: "at",
+  flat: "putText(bytes, at, out.text)",
+  trailer: "putTrailer(bytes, putText(bytes, at, out.text), at - start)",
+};
+
 function encoder(compiler: Compiler): string {
   const { schema, textLayout } = compiler;
   const body = new Body(compiler, resolve(schema, schema.root), "0");
-  const finish = {
-    none: ["const room = at;", "at"],
-    flat: ["const room = at + maxTextBytes(out.text);", "putText(bytes, at, out.text)"],
-    trailer: [
-      "const room = at + maxTextBytes(out.text);",
-      "putTrailer(bytes, putText(bytes, at, out.text), at - slab.used)",
-    ],
-  }[textLayout];
   const lines = withLocals({ out: '{ text: "" }' }, [
-    "const bytes = slab.bytes;",
-    "let at = slab.used;",
+    "const { bytes, used: start } = slab;",
+    "let at = start;",
     ...writeValue(body, schema.root, { value: "message", hint: "message", path: [] }),
-    finish[0] as string,
-    "if (room > bytes.length) return encodeInNewSlab(message, room);",
-    `return takeFromSlab(${finish[1]}, room);`,
+    `const room = at - start${textLayout === "none" ? "" : " + maxTextBytes(out.text)"};`,
+    "if (slab.bytes !== bytes || slab.used !== start) throw new Error(REENTERED);",
+    "if (start + room > bytes.length) return encodeInNewSlab(message, room);",
+    `return takeFromSlab(${MESSAGE_END[textLayout]}, room);`,
   ]);
   return block("function tryEncode(message«: any»)«: Bytes | Misfit»", lines);
 }
@@ -104,7 +104,7 @@ function decoder(compiler: Compiler): string {
   const { schema, textLayout } = compiler;
   const body = new Body(compiler, resolve(schema, schema.root), "0");
   const { lines, value } = readValue(body, schema.root, "message", 0);
-  const view = contains(schema, schema.root, isFloat) ? "viewOf(bytes)" : "scratch";
+  const view = contains(schema, schema.root, isFloat) ? "viewOf(bytes)" : "NO_VIEW";
   return block("function decodeBytes(bytes«: Uint8Array»)«: unknown»", [
     `const view = ${view};`,
     'const input«: Reader» = { bytes, view, at: 0, end: bytes.length, text: "", textAt: 0 };',

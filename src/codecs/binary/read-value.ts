@@ -31,7 +31,7 @@ export function readValue(body: Body, type: SchemaNode, hint: string, nesting: n
   if (node.kind === "union") return readUnion(body, node, hint, nesting);
   const { lines, value } = readContainer(body, node, hint, nesting + 1);
   const depthCheck = `if (${body.depthAt(nesting)} >= MAX_DEPTH) throw corrupt(TOO_DEEP);`;
-  return { lines: body.compiler.countsDepth ? [depthCheck, ...lines] : lines, value };
+  return { lines: body.compiler.checksDepth ? [depthCheck, ...lines] : lines, value };
 }
 
 function readContainer(body: Body, node: SchemaNode, hint: string, inner: number): Read {
@@ -55,7 +55,7 @@ function readArray(body: Body, { items }: ArrayNode, hint: string, inner: number
   const [array, index] = [body.local(hint), body.local("index")];
   const item = readValue(body, items, `${hint}Item`, inner);
   // Arrays that nest without end could each claim all the remaining bytes, so they grow as read.
-  const empty = body.compiler.countsDepth ? "[]" : `new Array(${count.value})`;
+  const empty = body.compiler.checksDepth ? "[]" : `new Array(${count.value})`;
   const loop = block(`for (let ${index} = 0; ${index} < ${count.value}; ${index}++)`, [
     ...item.lines,
     `${array}[${index}] = ${item.value};`,

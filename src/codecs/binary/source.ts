@@ -9,6 +9,11 @@ export const indent = (lines: string[]) => `  ${lines.join("\n").replaceAll("\n"
 
 export const block = (head: string, lines: string[]) => `${head} {\n${indent(lines)}\n}`;
 
+export function guarded(condition: string, statement: string): string {
+  const line = `if (${condition}) ${statement}`;
+  return line.length <= 96 ? line : block(`if (${condition})`, [statement]);
+}
+
 /** On one line if that is short, and else an item a line. */
 export function list(open: string, items: string[], close: string): string {
   const line = `${open}${items.join(", ")}${close}`;

@@ -2,7 +2,7 @@ import { literalSource } from "../../schema/source-text.ts";
 import { type EnumNode, type IntNode, intRange, type SchemaNode } from "../../schema/tree.ts";
 import type { Body } from "./compiler.ts";
 import { membersTable } from "./read-scalar.ts";
-import { block } from "./source.ts";
+import { block, guarded } from "./source.ts";
 
 /** Up to here, comparing a string with each member is quicker than a Map. */
 const MAX_COMPARED_MEMBERS = 4;
@@ -17,14 +17,18 @@ export interface Place {
   path: string[];
 }
 
-export function refuseIf(isWrong: string, expected: string, { value, path }: Place): string {
-  return `if (${isWrong}) return refuse(${[literalSource(expected), value, ...path].join(", ")});`;
+export function refuse(expected: string, { value, path }: Place): string {
+  return `return refuse(${[literalSource(expected), value, ...path].join(", ")});`;
+}
+
+export function refuseIf(isWrong: string, expected: string, place: Place): string {
+  return guarded(isWrong, refuse(expected, place));
 }
 
 /** For a function that checks the value itself, and gives the new position or MISFIT. */
 export function checkedCall(call: string, { path }: Place): string {
   const failure = path.length > 0 ? `within(${path.join(", ")})` : "MISFIT";
-  return `if ((at = ${call}) === MISFIT) return ${failure};`;
+  return guarded(`(at = ${call}) === MISFIT`, `return ${failure};`);
 }
 
 export const putVarint = (value: string | number) =>

@@ -10,13 +10,14 @@ import {
 } from "../../schema/tree.ts";
 import { type Body, variantHint } from "./compiler.ts";
 import { type FieldLayout, isString, layOutObject, takesNoBytes, variantsOf } from "./layout.ts";
-import { block, list } from "./source.ts";
+import { block, guarded, list } from "./source.ts";
 import {
   appendText,
   checkedCall,
   checkType,
   type Place,
   putVarint,
+  refuse,
   refuseIf,
   writeScalar,
 } from "./write-scalar.ts";
@@ -35,7 +36,7 @@ export function writeValue(body: Body, type: SchemaNode, place: Place): string[]
   }
   if (node.kind === "union") return writeUnion(body, node, place);
   const depthCheck = `if (${body.depthAt(nesting)} >= MAX_DEPTH) return tooDeep(${place.path.join(", ")});`;
-  return [...(body.compiler.countsDepth ? [depthCheck] : []), ...writeContainer(body, node, place)];
+  return [...(body.compiler.checksDepth ? [depthCheck] : []), ...writeContainer(body, node, place)];
 }
 
 function writeContainer(body: Body, node: SchemaNode, place: Place): string[] {
@@ -137,7 +138,10 @@ function takeFields(body: Body, fields: PlacedField[], place: Place): string[] {
       const absent = zero ? `{ ${count}--; ${value} = ${zero}; }` : `${count}--;`;
       return `if (${value} === undefined) ${absent}`;
     }),
-    `if (Object.keys(${place.value}).length !== ${count} && hasOtherKey(${check.join(", ")})) return MISFIT;`,
+    guarded(
+      `Object.keys(${place.value}).length !== ${count} && hasOtherKey(${check.join(", ")})`,
+      "return MISFIT;",
+    ),
   ];
 }
 
@@ -176,7 +180,7 @@ function writeUnion(body: Body, node: SchemaNode, place: Place): string[] {
   const tests = body.compiler.variants.tests({ kind: "union", variants }, place.value);
   const branches = variants.map((variant, index) => {
     const hint = variantHint(variant, place.hint);
-    // The cast keeps what the test has proved from making the variant's own checks a type error.
+    // A new variable, since what the test has proved would make the variant's checks a type error.
     const chosen = { ...place, hint, value: body.local(hint) };
     const lines = body.inVariant(() => writeValue(body, variant, chosen));
     return block(`if (${tests[index]})`, [
@@ -186,7 +190,5 @@ function writeUnion(body: Body, node: SchemaNode, place: Place): string[] {
     ]);
   });
   const expected = `a value of one of the ${variants.length} variants`;
-  return [
-    [...branches, refuseIf("true", expected, place).replace("if (true) ", "")].join(" else "),
-  ];
+  return [[...branches, refuse(expected, place)].join(" else ")];
 }

@@ -21,7 +21,7 @@ function attempt(action) {
   }
 }
 
-test("every value comes back from a second codec, through a view at an odd offset", () => {
+test("every value comes back from a second codec, through a view at an odd offset", async () => {
   const property = fc.property(schemasWithValues, ({ schema, values }) => {
     const encoded = values.map(create({ schema }).encode);
     const { decode } = create({ schema: JSON.parse(JSON.stringify(schema)) });
@@ -30,10 +30,10 @@ test("every value comes back from a second codec, through a view at an odd offse
       expectKept(schema, value, decode(padded.subarray(3, -1)));
     }
   });
-  fc.assert(property, RUNS);
+  await fc.assert(property, RUNS);
 });
 
-test("a value made for another schema is refused exactly when it does not fit", () => {
+test("a value made for another schema is refused exactly when it does not fit", async () => {
   const property = fc.property(schemasWithValues, schemasWithValues, ({ schema }, { values }) => {
     const codec = create({ schema });
     for (const value of values) {
@@ -42,10 +42,10 @@ test("a value made for another schema is refused exactly when it does not fit", 
       if (result) expectKept(schema, value, codec.decode(result));
     }
   });
-  fc.assert(property, RUNS);
+  await fc.assert(property, RUNS);
 });
 
-test("damaged bytes throw or give a value that fits the schema", () => {
+test("damaged bytes throw or give a value that fits the schema", async () => {
   const edits = fc.array(fc.tuple(fc.nat(), fc.nat(3), fc.array(fc.nat(255), { maxLength: 3 })), {
     minLength: 8,
   });
@@ -63,5 +63,5 @@ test("damaged bytes throw or give a value that fits the schema", () => {
       }
     }
   });
-  fc.assert(property, RUNS);
+  await fc.assert(property, RUNS);
 });

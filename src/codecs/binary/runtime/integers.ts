@@ -78,14 +78,17 @@ function plainInteger(upper«: number», isSigned«: boolean»)«: number | bigi
   return isSigned ? scratch.getBigInt64(0, true) : scratch.getBigUint64(0, true);
 }
 
-function writeUint64(bytes«: Uint8Array», at«: number», value«: any»)«: number» {
-  if (typeof value === "number" && value >= 0 && value < 2 ** 53) {
-    const high = (value / 2 ** 28) | 0;
-    const low = (value - high * 2 ** 28) | 0;
-    const isWhole = high * 2 ** 28 + low === value && (value > 0 || 1 / value > 0);
-    if (isWhole) return putWideVarint(bytes, at, high, low);
+function writeUint64(bytes«: Uint8Array», at«: number», value«: unknown»)«: number» {
+  const isNarrow = typeof value === "number" && (value | 0) === value && value > 0;
+  return isNarrow ? putVarint(bytes, at, value) : writeWideUint64(bytes, at, value);
+}
+
+function writeWideUint64(bytes«: Uint8Array», at«: number», value«: any»)«: number» {
+  if (!Number.isSafeInteger(value) || value < 0 || isMinusZero(value)) {
+    return writeBigUint64(bytes, at, value);
   }
-  return writeBigUint64(bytes, at, value);
+  const high = Math.floor(value * 2 ** -28);
+  return putWideVarint(bytes, at, high | 0, (value - high * 2 ** 28) | 0);
 }
 
 function writeBigUint64(bytes«: Uint8Array», at«: number», value«: unknown»)«: number» {
@@ -104,16 +107,17 @@ function readUint64(input«: Reader», at«: number»)«: number | bigint» {
 }
 
 /** Zigzag: 0, -1, 1, -2 are written as 0, 1, 2, 3. */
-function writeInt64(bytes«: Uint8Array», at«: number», value«: any»)«: number» {
-  if (typeof value === "number" && value > -(2 ** 53) && value < 2 ** 53) {
-    const sign = value < 0 ? 1 : 0;
-    const size = Math.abs(value) - sign;
-    const high = (size / 2 ** 27) | 0;
-    const low = (size - high * 2 ** 27) | 0;
-    const isWhole = high * 2 ** 27 + low + sign === Math.abs(value) && (value !== 0 || 1 / value > 0);
-    if (isWhole) return putWideVarint(bytes, at, high, (low << 1) | sign);
-  }
-  return writeBigInt64(bytes, at, value);
+function writeInt64(bytes«: Uint8Array», at«: number», value«: unknown»)«: number» {
+  const isNarrow = typeof value === "number" && (value | 0) === value && value !== 0;
+  return isNarrow ? putVarint(bytes, at, (value << 1) ^ (value >> 31)) : writeWideInt64(bytes, at, value);
+}
+
+function writeWideInt64(bytes«: Uint8Array», at«: number», value«: any»)«: number» {
+  if (!Number.isSafeInteger(value) || isMinusZero(value)) return writeBigInt64(bytes, at, value);
+  const sign = value < 0 ? -1 : 0;
+  const high = Math.floor(value * 2 ** -27);
+  const low = (value - high * 2 ** 27) << 1;
+  return putWideVarint(bytes, at, high ^ sign, (low ^ sign) & 0xfffffff);
 }
 
 function writeBigInt64(bytes«: Uint8Array», at«: number», value«: unknown»)«: number» {

@@ -11,6 +11,8 @@ export const READER = `
   textAt: number;
 }»
 
+const NO_VIEW = new DataView(new ArrayBuffer(0));
+
 /** Goes by tag, since a buffer from another frame or realm fails instanceof. */
 function bytesOf(data«: any»)«: Uint8Array» {
   if (ArrayBuffer.isView(data)) return new Uint8Array(data.buffer, data.byteOffset, data.byteLength);

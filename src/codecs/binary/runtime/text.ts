@@ -47,11 +47,9 @@ function openText(input«: Reader», start«: number», end«: number»)«: void
 }
 
 /** Where there is a Buffer, its methods are quicker than TextEncoder and TextDecoder. */
-const bufferMethods = «(»globalThis« as any)».Buffer?.prototype;
+const utf8Write = NodeBuffer?.prototype.utf8Write;
 
-const utf8Write = bufferMethods?.utf8Write;
-
-const utf8Slice = bufferMethods?.utf8Slice;
+const utf8Slice = NodeBuffer?.prototype.utf8Slice;
 
 const textEncoder = new TextEncoder();
 

@@ -4,29 +4,40 @@ interface Writer {
   text: string;
 }»
 
+const NodeBuffer = «(»globalThis« as any)».Buffer;
+
 const SLAB_BYTES = 65536;
 
 /** Messages are written into it one after another, and no part is ever used twice. */
 let slab = newSlab(0);
 
-function newSlab(messageBytes«: number») {
-  const spare = Math.min(messageBytes * 7, 4 << 20);
-  const buffer = new ArrayBuffer(Math.max(SLAB_BYTES, messageBytes + spare));
-  return { buffer, bytes: new Uint8Array(buffer), view: new DataView(buffer), used: 0 };
+/** Its margin is the room that the largest recent message needed; with less left, it is full. */
+function newSlab(margin«: number») {
+  const size = Math.max(SLAB_BYTES, margin + Math.min(margin * 7, 4 << 20));
+  // Like Buffer's own pool, it is not zeroed: every byte of a message is written.
+  const buffer«: ArrayBuffer» = NodeBuffer?.allocUnsafeSlow(size).buffer ?? new ArrayBuffer(size);
+  return { buffer, bytes: new Uint8Array(buffer), view: new DataView(buffer), used: 0, margin };
 }
+
+const REENTERED = "A getter in the message called encode";
 
 /** A typed array ignores writes past its end, so room is checked once, after the last field. */
 function encodeInNewSlab(message«: unknown», room«: number»)«: Bytes | Misfit» {
-  slab = newSlab(room - slab.used);
+  slab = newSlab(room);
   return tryEncode(message);
 }
 
 function takeFromSlab(end«: number», room«: number»)«: Bytes» {
-  const { buffer, bytes, used } = slab;
+  const { buffer, bytes, used, margin } = slab;
   slab.used = end;
-  // Expect another message of this size, so that writing one twice stays rare.
-  if (end + room - used > bytes.length) slab = newSlab(room - used);
+  if (room > margin || end + margin > bytes.length) keepMargin(room);
   return new Uint8Array(buffer, used, end - used);
+}
+
+function keepMargin(room«: number»)«: void» {
+  // One huge message must not make every later slab huge.
+  slab.margin = Math.max(Math.min(slab.margin, SLAB_BYTES / 8), room);
+  if (slab.used + slab.margin > slab.bytes.length) slab = newSlab(slab.margin);
 }
 
 function putBytes(bytes«: Uint8Array», at«: number», value«: Uint8Array»)«: number» {

@@ -1,0 +1,491 @@
+// Written by `wirebench generate`. To change it, change the schema and generate it again.
+
+export type Message =
+  | { type: "subscribe"; symbol: string }
+  | { type: "quote"; symbol: string; cents: number };
+
+/**
+ * The WebSocket subprotocol, which changes with the schema. Offer it in the client and insist on
+ * it in the server, so that a peer with another schema is refused and never misreads.
+ */
+export const protocol = "wirebench.1.61bf2e982bf515c5";
+
+/** A view of a buffer that other messages share: send the view, never its `.buffer`. */
+export type Bytes = ReturnType<Uint8Array["slice"]>;
+
+/** Throws a TypeError, with the field's path, if the message does not fit the schema. */
+export function encode(message: Message): Bytes {
+  const bytes = tryEncode(message);
+  if (bytes === MISFIT) throw new TypeError(describeMisfit());
+  return bytes;
+}
+
+/**
+ * Like encode, but gives JSON, to be sent as a text frame, for a message that does not fit.
+ * Throws if JSON would change the message too: for bytes, NaN, a Date or a Map, say.
+ */
+export function encodeOrJson(message: unknown): Bytes | string {
+  const bytes = tryEncode(message);
+  const frame = bytes === MISFIT ? toJson(message, 0) : bytes;
+  if (frame !== MISFIT) return frame;
+  throw new TypeError("The message fits neither the schema nor JSON. " + describeMisfit());
+}
+
+/**
+ * Takes the bytes of a binary frame or the string of a text frame, and throws if it is damaged.
+ * Bytes always give a Message. Text gives whatever the peer sent, unchecked.
+ */
+export function decode(data: Uint8Array | ArrayBuffer): Message;
+export function decode(data: Uint8Array | ArrayBuffer | string): unknown;
+export function decode(data: Uint8Array | ArrayBuffer | string): unknown {
+  if (data instanceof Uint8Array) return decodeBytes(data);
+  return typeof data === "string" ? fromJson(data) : decodeBytes(bytesOf(data));
+}
+
+function tryEncode(message: any): Bytes | Misfit {
+  const out = { text: "" };
+  const { bytes, used: start } = slab;
+  let at = start;
+  if ((message?.constructor === Object || isPlainObject(message)) && message.type === "subscribe") {
+    const $Subscribe: any = message;
+    bytes[at++] = 0;
+    if ((at = write_Subscribe(out, at, $Subscribe)) === MISFIT) return MISFIT;
+  } else if ((message?.constructor === Object || isPlainObject(message))) {
+    const $Quote: any = message;
+    bytes[at++] = 1;
+    if ((at = write_Quote(out, at, $Quote)) === MISFIT) return MISFIT;
+  } else return refuse("a value of one of the 2 variants", message);
+  const room = at - start + maxTextBytes(out.text);
+  if (slab.bytes !== bytes || slab.used !== start) throw new Error(REENTERED);
+  if (start + room > bytes.length) return encodeInNewSlab(message, room);
+  return takeFromSlab(putTrailer(bytes, putText(bytes, at, out.text), at - start), room);
+}
+
+function decodeBytes(bytes: Uint8Array): unknown {
+  const view = NO_VIEW;
+  const input: Reader = { bytes, view, at: 0, end: bytes.length, text: "", textAt: 0 };
+  openTextByTrailer(input);
+  let at = 0;
+  let $variant = bytes[at++]!;
+  if ($variant > 127) { $variant = readLongVarint(input, at); at = input.at; }
+  let $message: unknown;
+  switch ($variant) {
+    case 0: {
+      const $Subscribe = read_Subscribe(input, at);
+      at = input.at;
+      $message = $Subscribe;
+      break;
+    }
+    case 1: {
+      const $Quote = read_Quote(input, at);
+      at = input.at;
+      $message = $Quote;
+      break;
+    }
+    default: throw corrupt("an unknown variant");
+  }
+  expectEnd(input, at);
+  return $message;
+}
+
+function write_Subscribe(out: Writer, at: number, value: any): number {
+  const bytes = slab.bytes;
+  if (!(value?.constructor === Object || isPlainObject(value))) {
+    return refuse("a plain object", value);
+  }
+  const $type = value.type;
+  const $symbol = value.symbol;
+  if (Object.keys(value).length !== 2 && hasOtherKey(value, KEYS_Subscribe)) return MISFIT;
+  if ($type !== "subscribe") return refuse("the constant in the schema", $type, ".type");
+  if (typeof $symbol !== "string") return refuse("a string", $symbol, ".symbol");
+  at = putVarint(bytes, at, $symbol.length);
+  out.text += $symbol;
+  return at;
+}
+
+function read_Subscribe(input: Reader, at: number): unknown {
+  const bytes = input.bytes;
+  let $symbolLength = bytes[at++]!;
+  if ($symbolLength > 127) { $symbolLength = toSize(readLongVarint(input, at)); at = input.at; }
+  const $symbol = takeText(input, $symbolLength);
+  input.at = at;
+  return { type: "subscribe", symbol: $symbol };
+}
+
+function write_Quote(out: Writer, at: number, value: any): number {
+  const bytes = slab.bytes;
+  if (!(value?.constructor === Object || isPlainObject(value))) {
+    return refuse("a plain object", value);
+  }
+  const $type = value.type;
+  const $symbol = value.symbol;
+  const $cents = value.cents;
+  if (Object.keys(value).length !== 3 && hasOtherKey(value, KEYS_Quote)) return MISFIT;
+  if ($type !== "quote") return refuse("the constant in the schema", $type, ".type");
+  if (typeof $symbol !== "string") return refuse("a string", $symbol, ".symbol");
+  at = putVarint(bytes, at, $symbol.length);
+  out.text += $symbol;
+  if (typeof $cents !== "number" || ($cents >>> 0) !== $cents || isMinusZero($cents)) {
+    return refuse("an integer from 0 to 4294967295", $cents, ".cents");
+  }
+  at = putVarint(bytes, at, $cents);
+  return at;
+}
+
+function read_Quote(input: Reader, at: number): unknown {
+  const bytes = input.bytes;
+  let $symbolLength = bytes[at++]!;
+  if ($symbolLength > 127) { $symbolLength = toSize(readLongVarint(input, at)); at = input.at; }
+  const $symbol = takeText(input, $symbolLength);
+  let $cents = bytes[at++]!;
+  if ($cents > 127) { $cents = readLongVarint(input, at); at = input.at; }
+  input.at = at;
+  return { type: "quote", symbol: $symbol, cents: $cents >>> 0 };
+}
+
+const KEYS_Subscribe = ["type", "symbol"] as string[];
+
+const KEYS_Quote = ["type", "symbol", "cents"] as string[];
+
+// What follows does not depend on the fields of the message.
+
+/** Gathers every string of a message, so that one native call can write them all. */
+interface Writer {
+  text: string;
+}
+
+const NodeBuffer = (globalThis as any).Buffer;
+
+const SLAB_BYTES = 65536;
+
+/** Messages are written into it one after another, and no part is ever used twice. */
+let slab = newSlab(0);
+
+/** Its margin is the room that the largest recent message needed; with less left, it is full. */
+function newSlab(margin: number) {
+  const size = Math.max(SLAB_BYTES, margin + Math.min(margin * 7, 4 << 20));
+  // Like Buffer's own pool, it is not zeroed: every byte of a message is written.
+  const buffer: ArrayBuffer = NodeBuffer?.allocUnsafeSlow(size).buffer ?? new ArrayBuffer(size);
+  return { buffer, bytes: new Uint8Array(buffer), view: new DataView(buffer), used: 0, margin };
+}
+
+const REENTERED = "A getter in the message called encode";
+
+/** A typed array ignores writes past its end, so room is checked once, after the last field. */
+function encodeInNewSlab(message: unknown, room: number): Bytes | Misfit {
+  slab = newSlab(room);
+  return tryEncode(message);
+}
+
+function takeFromSlab(end: number, room: number): Bytes {
+  const { buffer, bytes, used, margin } = slab;
+  slab.used = end;
+  if (room > margin || end + margin > bytes.length) keepMargin(room);
+  return new Uint8Array(buffer, used, end - used);
+}
+
+function keepMargin(room: number): void {
+  // One huge message must not make every later slab huge.
+  slab.margin = Math.max(Math.min(slab.margin, SLAB_BYTES / 8), room);
+  if (slab.used + slab.margin > slab.bytes.length) slab = newSlab(slab.margin);
+}
+
+/** What a writer gives, in place of a position, for a value that does not fit. */
+const MISFIT = -1;
+
+type Misfit = typeof MISFIT;
+
+/** Why the latest writer gave MISFIT. The path grows as its callers return. */
+const misfit = { path: "", problem: "" };
+
+function noteMisfit(problem: string, steps: (string | number)[]): Misfit {
+  misfit.path = "";
+  misfit.problem = problem;
+  return within(...steps);
+}
+
+function within(...steps: (string | number)[]): Misfit {
+  const texts = steps.map((step) => (typeof step === "number" ? "[" + step + "]" : step));
+  misfit.path = texts.join("") + misfit.path;
+  return MISFIT;
+}
+
+/** Names the type of the value and never the value, which may be private. */
+function refuse(expected: string, value: unknown, ...steps: (string | number)[]): Misfit {
+  const type = Object.prototype.toString.call(value).slice(8, -1);
+  const found = value === undefined ? "it is missing" : "found " + (isMinusZero(value) ? "-0" : type);
+  return noteMisfit("expected " + expected + ", but " + found, steps);
+}
+
+function describeMisfit(): string {
+  return (misfit.path.replace(/^\./, "") || "(message)") + ": " + misfit.problem;
+}
+
+/** As in JSON, a key whose value is undefined counts as absent. */
+function hasOtherKey(object: any, names: string[], ...steps: (string | number)[]): boolean {
+  const other = Object.keys(object).find((key) => object[key] !== undefined && !names.includes(key));
+  if (other !== undefined) noteMisfit("the schema has no such field", [...steps, stepTo(other)]);
+  return other !== undefined;
+}
+
+function stepTo(key: string): string {
+  return /^[A-Za-z_$][\w$]*$/.test(key) ? "." + key : "[" + JSON.stringify(key) + "]";
+}
+
+function isMinusZero(value: unknown): boolean {
+  return value === 0 && 1 / value < 0;
+}
+
+const MAX_DEPTH = 100;
+
+const TOO_DEEP = "nested more than " + MAX_DEPTH + " deep";
+
+function tooDeep(...steps: (string | number)[]): Misfit {
+  return noteMisfit(TOO_DEEP, steps);
+}
+
+interface Reader {
+  bytes: Uint8Array;
+  /** The same bytes, if the schema has floats. */
+  view: DataView;
+  /** Where the latest call stopped. */
+  at: number;
+  /** Where the fields end and the text block starts. */
+  end: number;
+  text: string;
+  textAt: number;
+}
+
+const NO_VIEW = new DataView(new ArrayBuffer(0));
+
+/** Goes by tag, since a buffer from another frame or realm fails instanceof. */
+function bytesOf(data: any): Uint8Array {
+  if (ArrayBuffer.isView(data)) return new Uint8Array(data.buffer, data.byteOffset, data.byteLength);
+  if (Object.prototype.toString.call(data).endsWith("ArrayBuffer]")) return new Uint8Array(data);
+  throw new TypeError("Expected bytes or a string; is the socket's binaryType arraybuffer?");
+}
+
+function corrupt(finding: string): Error {
+  return new RangeError("Damaged message, or one of another schema: " + finding);
+}
+
+/** A read past the end gives undefined and does no harm, so one check, here, finds them all. */
+function expectEnd(input: Reader, at: number): void {
+  if (at !== input.end || input.textAt !== input.text.length) throw corrupt("a wrong length");
+}
+
+function toSize(bits: number): number {
+  if (bits < 0) throw corrupt("a wrong length");
+  return bits;
+}
+
+/** Seven bits a byte, lowest first; the top bit says that more follow. Takes 32 bits. */
+function putVarint(bytes: Uint8Array, at: number, bits: number): number {
+  let rest = bits | 0;
+  for (; (rest & ~127) !== 0; rest >>>= 7) bytes[at++] = rest | 128;
+  bytes[at] = rest;
+  return at + 1;
+}
+
+/** Goes on from a first byte, the one before at, that has its top bit set. */
+function readLongVarint(input: Reader, at: number): number {
+  const bytes = input.bytes;
+  let byte = bytes[at - 1]!;
+  let bits = byte & 127;
+  if (byte > 127) bits |= ((byte = bytes[at++]!) & 127) << 7;
+  if (byte > 127) bits |= ((byte = bytes[at++]!) & 127) << 14;
+  if (byte > 127) bits |= ((byte = bytes[at++]!) & 127) << 21;
+  if (byte > 127) {
+    if ((byte = bytes[at++]!) > 15) throw corrupt("a number out of range");
+    bits |= byte << 28;
+  }
+  input.at = at;
+  return bits;
+}
+
+/** Lengths count UTF-16 units, so that the decoded block is cut without a scan. */
+function takeText(input: Reader, length: number): string {
+  const start = input.textAt;
+  input.textAt = start + length;
+  return input.text.substring(start, start + length);
+}
+
+/** With a mark or a trailer. */
+function maxTextBytes(text: string): number {
+  return text.length * 3 + 6;
+}
+
+/** The size of the fields, as a varint that is read from the last byte backwards. */
+function putTrailer(bytes: Uint8Array, at: number, fieldBytes: number): number {
+  let shift = 0;
+  while (fieldBytes >> shift > 127) shift += 7;
+  bytes[at++] = fieldBytes >> shift;
+  while (shift > 0) bytes[at++] = (fieldBytes >> (shift -= 7)) | 128;
+  return at;
+}
+
+function openTextByTrailer(input: Reader): void {
+  const bytes = input.bytes;
+  let at = bytes.length;
+  let fieldBytes = 0;
+  for (let shift = 0; ; shift += 7) {
+    if (at === 0 || shift > 28) throw corrupt("a wrong length");
+    const byte = bytes[--at]!;
+    fieldBytes |= (byte & 127) << shift;
+    if (byte < 128) break;
+  }
+  openText(input, toSize(fieldBytes), at);
+}
+
+function openText(input: Reader, start: number, end: number): void {
+  if (start > end) throw corrupt("a wrong length");
+  input.end = start;
+  if (start < end) input.text = getText(input.bytes, start, end);
+}
+
+/** Where there is a Buffer, its methods are quicker than TextEncoder and TextDecoder. */
+const utf8Write = NodeBuffer?.prototype.utf8Write;
+
+const utf8Slice = NodeBuffer?.prototype.utf8Slice;
+
+const textEncoder = new TextEncoder();
+
+const textDecoder = new TextDecoder("utf-8", { ignoreBOM: true });
+
+/** Up to this length, JavaScript copies ASCII sooner than a native call returns. */
+const SHORT_TEXT = 16;
+
+/** Starts a block that has a lone surrogate, and so is in UTF-16. No UTF-8 has this byte. */
+const UTF16_MARK = 255;
+
+/** Gives the position after the text. */
+function putText(bytes: Uint8Array, start: number, text: string): number {
+  const length = text.length;
+  if (length <= SHORT_TEXT) {
+    let allUnits = 0;
+    for (let index = 0; index < length; index++) {
+      const unit = text.charCodeAt(index);
+      bytes[start + index] = unit;
+      allUnits |= unit;
+    }
+    if (allUnits < 128) return start + length;
+  }
+  const written: number = utf8Write
+    ? utf8Write.call(bytes, text, start, length * 3)
+    : textEncoder.encodeInto(text, bytes.subarray(start)).written;
+  return written === length || isWellFormed(text) ? start + written : putUtf16(bytes, start, text);
+}
+
+function isWellFormed(text: any): boolean {
+  return text.isWellFormed ? text.isWellFormed() : !/\p{Surrogate}/u.test(text);
+}
+
+function putUtf16(bytes: Uint8Array, start: number, text: string): number {
+  let at = start;
+  bytes[at++] = UTF16_MARK;
+  for (let index = 0; index < text.length; index++) {
+    const unit = text.charCodeAt(index);
+    bytes[at++] = unit;
+    bytes[at++] = unit >> 8;
+  }
+  return at;
+}
+
+function getText(bytes: Uint8Array, start: number, end: number): string {
+  if (end - start <= SHORT_TEXT) {
+    let allBytes = 0;
+    for (let at = start; at < end; at++) allBytes |= bytes[at]!;
+    if (allBytes < 128) return getShortAscii(bytes, start, end - start);
+  }
+  if (bytes[start] === UTF16_MARK) return getUtf16(bytes, start + 1, end);
+  if (utf8Slice) return utf8Slice.call(bytes, start, end);
+  return textDecoder.decode(bytes.subarray(start, end));
+}
+
+function getUtf16(bytes: Uint8Array, start: number, end: number): string {
+  if ((end - start) % 2 !== 0) throw corrupt("a wrong length");
+  const units: string[] = [];
+  for (let at = start; at < end; at += 2) {
+    units.push(String.fromCharCode(bytes[at]! | (bytes[at + 1]! << 8)));
+  }
+  return units.join("");
+}
+
+/** One call with a fixed count of arguments makes a flat string, with no array in between. */
+function getShortAscii(b: any, i: number, length: number): string {
+  const text = String.fromCharCode;
+  switch (length) {
+    case 1: return text(b[i]);
+    case 2: return text(b[i], b[i+1]);
+    case 3: return text(b[i], b[i+1], b[i+2]);
+    case 4: return text(b[i], b[i+1], b[i+2], b[i+3]);
+    case 5: return text(b[i], b[i+1], b[i+2], b[i+3], b[i+4]);
+    case 6: return text(b[i], b[i+1], b[i+2], b[i+3], b[i+4], b[i+5]);
+    case 7: return text(b[i], b[i+1], b[i+2], b[i+3], b[i+4], b[i+5], b[i+6]);
+    case 8: return text(b[i], b[i+1], b[i+2], b[i+3], b[i+4], b[i+5], b[i+6], b[i+7]);
+    case 9: return text(b[i], b[i+1], b[i+2], b[i+3], b[i+4], b[i+5], b[i+6], b[i+7], b[i+8]);
+    case 10: return text(b[i], b[i+1], b[i+2], b[i+3], b[i+4], b[i+5], b[i+6], b[i+7], b[i+8], b[i+9]);
+    case 11: return text(b[i], b[i+1], b[i+2], b[i+3], b[i+4], b[i+5], b[i+6], b[i+7], b[i+8], b[i+9], b[i+10]);
+    case 12: return text(b[i], b[i+1], b[i+2], b[i+3], b[i+4], b[i+5], b[i+6], b[i+7], b[i+8], b[i+9], b[i+10], b[i+11]);
+    case 13: return text(b[i], b[i+1], b[i+2], b[i+3], b[i+4], b[i+5], b[i+6], b[i+7], b[i+8], b[i+9], b[i+10], b[i+11], b[i+12]);
+    case 14: return text(b[i], b[i+1], b[i+2], b[i+3], b[i+4], b[i+5], b[i+6], b[i+7], b[i+8], b[i+9], b[i+10], b[i+11], b[i+12], b[i+13]);
+    case 15: return text(b[i], b[i+1], b[i+2], b[i+3], b[i+4], b[i+5], b[i+6], b[i+7], b[i+8], b[i+9], b[i+10], b[i+11], b[i+12], b[i+13], b[i+14]);
+    default: return text(b[i], b[i+1], b[i+2], b[i+3], b[i+4], b[i+5], b[i+6], b[i+7], b[i+8], b[i+9], b[i+10], b[i+11], b[i+12], b[i+13], b[i+14], b[i+15]);
+  }
+}
+
+/** Longer integers are not read as BigInts, which takes more than linear time. */
+const MAX_BIGINT_DIGITS = 100;
+
+/**
+ * JSON that fromJson reads back unchanged, or MISFIT if there is none.
+ * A BigInt is written as its digits, and so an unsafe number is always given an exponent.
+ */
+function toJson(value: any, depth: number): string | Misfit {
+  if (value === null || typeof value === "string" || typeof value === "boolean") {
+    return JSON.stringify(value);
+  }
+  if (typeof value === "bigint" && String(value).length <= MAX_BIGINT_DIGITS) return String(value);
+  if (Number.isFinite(value)) {
+    if (Object.is(value, -0)) return "-0";
+    return Math.abs(value) > Number.MAX_SAFE_INTEGER ? value.toExponential() : String(value);
+  }
+  const isArray = Array.isArray(value);
+  if (!isArray && !isPlainObject(value)) return refuse("a value that JSON can carry", value);
+  if (depth >= MAX_DEPTH) return tooDeep();
+  const keys: (string | number)[] = isArray ? Array.from(value.keys()) : Object.keys(value);
+  const parts: string[] = [];
+  for (const key of keys) {
+    const item = (value as any)[key];
+    if (item === undefined && !isArray) continue;
+    const json = toJson(item, depth + 1);
+    if (json === MISFIT) return within(typeof key === "string" ? stepTo(key) : key);
+    parts.push(isArray ? json : JSON.stringify(key) + ":" + json);
+  }
+  return isArray ? "[" + parts.join(",") + "]" : "{" + parts.join(",") + "}";
+}
+
+/** JSON.parse rounds long integers, so a second parse, with those in quotes, supplies their digits. */
+function fromJson(json: string): unknown {
+  const rounded = JSON.parse(json);
+  if (!/\d{16}/.test(json)) return rounded;
+  const quoted = json.replace(/\x22[^\x22\\]*(?:\\.[^\x22\\]*)*\x22|[-+.\deE]+/g, (token) => {
+    const isUnsafe = /^-?\d{16,}$/.test(token) && !Number.isSafeInteger(Number(token));
+    return isUnsafe && token.length <= MAX_BIGINT_DIGITS ? JSON.stringify(token) : token;
+  });
+  return withBigInts(rounded, JSON.parse(quoted));
+}
+
+function withBigInts(rounded: any, quoted: any): unknown {
+  if (typeof rounded === "number" && typeof quoted === "string") return BigInt(quoted);
+  if (typeof rounded === "object" && rounded !== null) {
+    for (const key of Object.keys(rounded)) rounded[key] = withBigInts(rounded[key], quoted[key]);
+  }
+  return rounded;
+}
+
+function isPlainObject(value: unknown): boolean {
+  if (typeof value !== "object" || value === null) return false;
+  const prototype = Object.getPrototypeOf(value);
+  return prototype === null || Object.getPrototypeOf(prototype) === null;
+}
