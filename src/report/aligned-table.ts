@@ -17,7 +17,7 @@ interface Laid extends Heading {
 }
 
 export function paint(text: string, tone: Tone | undefined, color: boolean): string {
-  return tone ? picocolors.createColors(color)[TONES[tone]](text) : text;
+  return tone && text ? picocolors.createColors(color)[TONES[tone]](text) : text;
 }
 
 /**
@@ -68,7 +68,7 @@ function drawBlock(block: Laid[], width: number, color: boolean): string {
     return [header, ...column.cells].map((cell) => {
       const text = cell.bar ? drawBar(cell.bar, room) : cell.text;
       const padding = " ".repeat(Math.max(0, room - stringWidth(text)));
-      const painted = text && paint(text, cell.tone, color);
+      const painted = paint(text, cell.tone, color);
       return column.align === "left" ? painted + padding : padding + painted;
     });
   });

@@ -37,6 +37,11 @@ export function labelOf(measured: Case): string {
   return measured.format + job + compression;
 }
 
+/** For a chart or an estimate, where no fidelity column warns against a fast, small, lossy format. */
+export function fullLabelOf(measured: Case): string {
+  return labelOf(measured) + (measured.fidelity?.level === "lossy" ? " (lossy)" : "");
+}
+
 export function ratioCell(ratio: Interval): Cell {
   return { text: formatRatio(ratio), tone: RATIO_TONES[judgeRatio(ratio)] };
 }

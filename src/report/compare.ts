@@ -1,14 +1,17 @@
 import { BASELINE, type Case, type Result } from "../result/result.ts";
-import { judgeRatio, SMALLEST_GAP } from "../stats/interval.ts";
+import { judgeRatio, median, SMALLEST_GAP } from "../stats/interval.ts";
 import { type CaseChange, caseChanges, type TimeChange } from "./compare/changes.ts";
 import { settingWarnings } from "./compare/differences.ts";
 import { placeOf } from "./notes.ts";
-import { formatChange, formatMargin, formatSize } from "./units.ts";
+import { formatChange, formatMargin, formatPercent, formatSize } from "./units.ts";
 
 export { renderComparison } from "./compare/render.ts";
 
 /** The chance that noise alone fails the gate, over all of its timings together. */
 const FALSE_ALARM_RATE = 0.05;
+
+/** Intervals within this factor are as narrow as most machines give. */
+const NOISY_REACH = 1.1;
 
 const FIDELITY_ORDER = ["exact", "rounded", "lossy"];
 
@@ -54,6 +57,15 @@ function blindSpots(changes: CaseChange[]): string[] {
     : [];
 }
 
+/** A gate that passes because it can see nothing should say so. */
+function noiseWarnings(timings: TimeChange[], limit: number): string[] {
+  const reaches = timings.flatMap(({ ratio: { value, high } }) => (high ? high / value : []));
+  const typical = reaches.length > 0 ? median(reaches) : 1;
+  if (typical <= Math.max(limit, NOISY_REACH)) return [];
+  const margin = formatPercent(typical - 1);
+  return [`The timings are noisy (typically ±${margin}), so a smaller slowdown would pass unseen.`];
+}
+
 function judge(changes: CaseChange[], limit: number) {
   // JSON's own time moves with the machine, so it is shown but never judged.
   const timings = changes
@@ -74,7 +86,8 @@ function judge(changes: CaseChange[], limit: number) {
       .map(
         (time) =>
           `${describe(time)}, which could be chance among ${timings.length} timings; more --runs would tell.`,
-      ),
+      )
+      .concat(noiseWarnings(timings, limit)),
   };
 }
 

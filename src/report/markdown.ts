@@ -4,7 +4,7 @@ import { againstBunTable, detailTables, mainTable } from "./figures.ts";
 import { legendOf, machineOf, notesOf, versionsOf } from "./notes.ts";
 import { hasFigures, type Table, withoutBars } from "./table.ts";
 import { printable } from "./text.ts";
-import { type Verdict, verdictsOf } from "./verdict/index.ts";
+import { unweighed, type Verdict, verdictsOf } from "./verdict/index.ts";
 
 const ENTITIES: Record<string, string> = { "<": "&lt;", ">": "&gt;", "&": "&amp;" };
 
@@ -78,6 +78,7 @@ export function renderMarkdown(result: Result): string {
   const blocks = [
     "## Verdict",
     ...verdictsOf(result).flatMap(writeVerdict),
+    line(unweighed(result)),
     ...(warnings.length > 0 ? ["## Warnings", list(warnings)] : []),
     "## Figures",
     ...contestsByWorkload(result).flat().flatMap(writeContest),

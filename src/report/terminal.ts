@@ -6,7 +6,7 @@ import { againstBunTable, detailTables, mainTable } from "./figures.ts";
 import { legendOf, notesOf } from "./notes.ts";
 import { hasFigures, type Table, type Tone } from "./table.ts";
 import { printable, wrap } from "./text.ts";
-import { type Verdict, verdictsOf } from "./verdict/index.ts";
+import { unweighed, type Verdict, verdictsOf } from "./verdict/index.ts";
 
 export function renderTerminal(result: Result, { color }: { color: boolean }): string {
   const pen = terminalPen(color);
@@ -16,6 +16,7 @@ export function renderTerminal(result: Result, { color }: { color: boolean }): s
     pen.paragraph(legendOf(result), "quiet"),
     pen.heading("Verdict"),
     ...verdictsOf(result).flatMap((verdict) => drawVerdict(verdict, pen)),
+    pen.paragraph(unweighed(result), "quiet"),
   ]);
 }
 
@@ -24,7 +25,7 @@ function drawVerdict(verdict: Verdict, pen: Pen): string[] {
   return [
     [pen.heading(`${title}: ${headline}`), ...sentences.map((text) => pen.item(text))].join("\n"),
     ...priceLists.map((list) => `${pen.paragraph(list.title)}\n${pen.table(list.table)}`),
-    assumptions && pen.paragraph(assumptions, "quiet"),
+    pen.paragraph(assumptions, "quiet"),
   ];
 }
 

@@ -48,7 +48,10 @@ test("a slowdown that could be chance among many timings is a warning", () => {
     10,
   );
   expect(regressions).toEqual([]);
-  expect(warnings).toEqual([expect.stringContaining("could be chance among 4 timings")]);
+  expect(warnings).toEqual([
+    expect.stringContaining("could be chance among 4 timings"),
+    "The timings are noisy (typically ±25%), so a smaller slowdown would pass unseen.",
+  ]);
 });
 
 test("a machine twice as slow raises no alarm, and JSON's own change is shown apart", () => {

@@ -74,6 +74,12 @@ test.each([
   );
 });
 
+test("a lossy format is labelled so in the charts", () => {
+  const page = pageOf(buildResult([JSON_CASE, { ...BINARY, fidelity: { level: "lossy" } }]));
+  const labels = textsOf(page, "svg text, .key span").filter((text) => text.includes("binary"));
+  expect(new Set(labels)).toEqual(new Set(["binary (lossy)"]));
+});
+
 test("a format keeps its colour when the ranking flips, and twenty formats have twenty colours", () => {
   const many = Array.from({ length: 18 }, (_, n) => ({ format: `f${n}`, workload: "b" }));
   const cases = [JSON_CASE, BINARY, { ...BINARY, workload: "b", bytes: 500 }, ...many];

@@ -104,6 +104,13 @@ test("what a table cannot hold is noted under it", () => {
   expect(text).toContain("270 kB");
 });
 
+test("it ends by saying what was not weighed, if anything", () => {
+  expect(draw([JSON_CASE])).toMatch(/Socket compression was not measured.*\s.*--client-rate\.\n$/);
+  expect(draw(FIELD, { deployment: { linkBitsPerSecond: 1e7 } })).not.toMatch(
+    /not measured|To price/,
+  );
+});
+
 test("subscribers, who send nothing, are not marked for sending it uncompressed", () => {
   expect(draw([JSON_CASE, STATELESS], { scenario: "broadcast" })).not.toContain("†");
 });

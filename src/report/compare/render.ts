@@ -96,7 +96,7 @@ export function renderComparison(comparison: Comparison, { color }: { color: boo
       `${counted(regressions.length, "regression")} at ${limit}`,
       regressions.map((text) => pen.item(text, "bad")),
     ),
-    failAbovePercent !== undefined && regressions.length === 0
+    failAbovePercent !== undefined && regressions.length === 0 && changes.length > 0
       ? pen.paragraph(`No regression at ${limit}, in ${counted(changes.length, "case")}.`, "good")
       : "",
   ]);

@@ -4,7 +4,7 @@ import {
   againstJsonColumn,
   FORMAT_COLUMN,
   figure,
-  labelOf,
+  fullLabelOf,
   rankColumn,
   ratioCell,
   timeColumn,
@@ -42,7 +42,7 @@ export function timeBars(
     return {
       ...estimate,
       measured,
-      label: labelOf(measured),
+      label: fullLabelOf(measured),
       text: [ratio, formatNs(estimate.value)].filter(Boolean).join(" · "),
       color: palette(measured.format),
       floor: floorOf(measured, measure),
@@ -132,7 +132,7 @@ function amountFigure(contest: Contest, amount: Amount, palette: Palette): Figur
     (c) =>
       maybe(of(c), (value) => ({
         value,
-        label: labelOf(c),
+        label: fullLabelOf(c),
         text: format(value),
         color: palette(c.format),
       })) ?? [],

@@ -2,7 +2,7 @@ import type { Case, Percentiles } from "../../result/result.ts";
 import {
   FORMAT_COLUMN,
   figure,
-  labelOf,
+  fullLabelOf,
   PERCENTILES,
   percentileColumns,
   timeColumn,
@@ -35,7 +35,7 @@ function pointOf(
   x: number | undefined,
   y: number | undefined,
 ): Point[] {
-  return x && y ? [{ label: labelOf(measured), color: palette(measured.format), x, y }] : [];
+  return x && y ? [{ label: fullLabelOf(measured), color: palette(measured.format), x, y }] : [];
 }
 
 function sizeAgainstTime(contest: Contest, palette: Palette): Figure | undefined {

@@ -1,7 +1,7 @@
 import type { Result } from "../../result/result.ts";
 import { decidingMeasures } from "../contest.ts";
 import { tabulate } from "../table.ts";
-import { type Verdict, verdictsOf } from "../verdict/index.ts";
+import { unweighed, type Verdict, verdictsOf } from "../verdict/index.ts";
 import { timeFigure } from "./bar-figures.ts";
 import { type Content, html, type Markup } from "./markup.ts";
 import type { Palette } from "./palette.ts";
@@ -24,6 +24,7 @@ export function verdictBody(result: Result, palette: Palette): Content {
     verdicts.length > MOST_WITHOUT_SUMMARY &&
       html`<div class="card">${htmlTable(summary, palette)}</div>`,
     verdicts.map((verdict) => verdictCard(verdict, palette)),
+    html`<small>${unweighed(result)}</small>`,
   ];
 }
 

@@ -9,7 +9,7 @@ const TCP_SEGMENT = { payloadBytes: 1448, headerBytes: 52 };
 const SECONDS_A_MONTH = 30 * 24 * 60 * 60;
 
 /** The link speeds worth speaking of, in bits a second. */
-export const LINK_RANGE = [1e4, 1e11] as const;
+const LINK_RANGE = [1e4, 1e11] as const;
 
 /** What it takes to move one message one way. */
 export interface Cost {
@@ -66,7 +66,7 @@ export function eligibleCosts(contest: Contest): Cost[] {
   return contest.measured.filter(isEligible).flatMap((c) => costOf(contest, c) ?? []);
 }
 
-export function transferNs({ networkBytes }: Cost, bitsPerSecond: number): number {
+function transferNs({ networkBytes }: Cost, bitsPerSecond: number): number {
   return (networkBytes * 8 * 1e9) / bitsPerSecond;
 }
 

@@ -1,5 +1,5 @@
 import type { Case } from "../../result/result.ts";
-import { FORMAT_COLUMN, figure, labelOf } from "../columns.ts";
+import { FORMAT_COLUMN, figure, fullLabelOf } from "../columns.ts";
 import { type Contest, isEligible, standings } from "../contest.ts";
 import { type Column, hasFigures, type Table, tabulate } from "../table.ts";
 import { listOf } from "../text.ts";
@@ -94,7 +94,7 @@ export function priceListOf(contest: Contest): PriceList | undefined {
     {
       ...FORMAT_COLUMN,
       cell: (c) => ({
-        text: labelOf(c) + (c.fidelity?.level === "lossy" ? " (lossy)" : ""),
+        text: fullLabelOf(c),
         format: c.format,
         tone: isEligible(c) ? undefined : "quiet",
       }),

@@ -22,6 +22,21 @@ export function verdictsOf(result: Result): Verdict[] {
   return contestsByWorkload(result).map(verdictOf);
 }
 
+/** What the verdicts could not weigh, and the flags that would let them. Empty if nothing. */
+export function unweighed({ cases, options }: Result): string {
+  if (cases.every(({ scenario }) => scenario === "store")) return "";
+  const hasDeployment = Object.values(options.deployment ?? {}).some(Boolean);
+  return [
+    !cases.some(({ socketCompression }) => socketCompression) &&
+      "Socket compression was not measured; --format json+ws-deflate weighs it.",
+    options.command === "run" &&
+      !hasDeployment &&
+      "To price a deployment, give run or report --link, --clients and --client-rate.",
+  ]
+    .filter(Boolean)
+    .join(" ");
+}
+
 /** The first runtime is judged in full. Each other one adds its advice, since rankings can flip. */
 function verdictOf(contests: [Contest, ...Contest[]]): Verdict {
   const [first, ...others] = contests;
