@@ -3,7 +3,7 @@ import { dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { InputError, messageOf, unknownName } from "../../errors.ts";
 import type { Misfit } from "../misfit.ts";
-import { formatPath } from "../path.ts";
+import { formatPath, type PathStep } from "../path.ts";
 import type { Schema } from "../tree.ts";
 import { isZodSchema, type ZodSchema } from "./definition.ts";
 import { zodToTree } from "./to-tree.ts";
@@ -16,8 +16,8 @@ export interface ZodSource {
 
 const ZOD_ENTRIES = ["zod", "zod/v3", "zod/v4", "zod/mini", "zod/v4/mini", "zod/v4/core"];
 
-/** Types are the tree's to judge, since zod wants a BigInt even for a small `z.int64()`. */
-const BREACHES = /^(too_big|too_small|not_multiple_of|invalid_format|invalid_string|custom)$/;
+const FAILED_CHECKS = /^(too_big|too_small|not_multiple_of|invalid_format|invalid_string|custom)$/;
+const NUMERIC_TYPES = /^(bigint|number|int|integer)$/;
 
 function hasOwnZod(folder: string): boolean {
   if (existsSync(join(folder, "node_modules", "zod"))) return true;
@@ -71,9 +71,19 @@ function pickExport(file: string, exports: Record<string, unknown>, name?: strin
   throw new InputError(`${file} exports several zod schemas. Pick one with --type: ${names}.`);
 }
 
+/**
+ * Under a loose object the tree has only a map, so a wrong type must count here. Between numbers
+ * it does not, since zod wants a BigInt even for a small `z.int64()`.
+ */
+function isBreach(issue: { code: string; path: PathStep[]; expected?: string }, message: unknown) {
+  if (issue.code !== "invalid_type") return FAILED_CHECKS.test(issue.code);
+  const found = issue.path.reduce((holder, step) => Object(holder)[step], message);
+  return !(NUMERIC_TYPES.test(typeof found) && NUMERIC_TYPES.test(issue.expected ?? ""));
+}
+
 function findBreach(zod: ZodSchema, value: unknown): Misfit | undefined {
   try {
-    const issue = zod.safeParse(value).error?.issues.find(({ code }) => BREACHES.test(code));
+    const issue = zod.safeParse(value).error?.issues.find((found) => isBreach(found, value));
     return issue && { path: formatPath(issue.path), problem: `fails a check (${issue.message})` };
   } catch {
     // An asynchronous refinement, or a transform that throws, says nothing of the wire's types.

@@ -53,3 +53,10 @@ test("it finds a breach of a check that the tree cannot hold", async () => {
   expect(findBreach({ id: 1, mail: "a@example.com" })).toBeUndefined();
   expect(findBreach({ id: 1, mail: "a" })?.path).toBe("mail");
 });
+
+test("the known keys of a loose object are held to their types", async () => {
+  const file = moduleOf("export default z.looseObject({ id: z.string() });");
+  const { findBreach } = await readZodSchema(file);
+  expect(findBreach({ id: "a", more: 1 })).toBeUndefined();
+  expect([findBreach({ id: 5 })?.path, findBreach({})?.path]).toEqual(["id", "id"]);
+});
