@@ -39,8 +39,8 @@ test.each([
   expect(`${path} ${problem}`).toBe(expected);
 });
 
-test("a value made for a schema fits it", () => {
-  assert(
+test("a value made for a schema fits it", async () => {
+  await assert(
     property(schemasWithValues, ({ schema, values }) => {
       for (const value of values) expect(findMisfit(schema, value)).toBeUndefined();
     }),

@@ -177,9 +177,9 @@ describe("limits", () => {
   });
 });
 
-test("the scanner accepts exactly what JSON.parse accepts", () => {
+test("the scanner accepts exactly what JSON.parse accepts", async () => {
   const edits = constantFrom("", ...'{}[]",:\\.-+e0u \t\n\x01');
-  assert(
+  await assert(
     property(json(), integer({ min: 0, max: 60 }), edits, (valid, offset, edit) => {
       const at = offset % (valid.length + 1);
       const text = `${valid.slice(0, at)}${edit}${valid.slice(at + (offset % 2))}`;
