@@ -27,9 +27,10 @@ export function printError(text: string): void {
 }
 
 /** What was read and skipped, and how well an inferred schema generalises. */
-export function printSummary({ capture }: Workload): void {
-  capture?.summary.forEach(printNote);
-  if (!capture?.holdout) return;
+export function printSummary({ name, capture }: Workload): void {
+  if (!capture) return;
+  printNote(`${name}: ${capture.summary.join(" ")}`);
+  if (!capture.holdout) return;
   const { fitted, tested } = capture.holdout;
   printNote(
     `A schema inferred from the first four fifths fits ${formatCount(fitted)} of the other ` +

@@ -1,4 +1,3 @@
-import { readdirSync, rmdirSync } from "node:fs";
 import { InputError } from "../errors.ts";
 import { prepareOutput } from "../result/write.ts";
 import type { Study } from "../runner/plan.ts";
@@ -15,7 +14,7 @@ import { loadWorkloads, planStudies } from "./studies.ts";
 export async function run(files: string[], options: Options): Promise<void> {
   const settings = await settingsOf(options);
   const workloads = await loadWorkloads(files, options);
-  const dir = prepareOutput(options.out);
+  const { dir, discardIfEmpty } = prepareOutput(options.out);
   const signal = claimInterrupt();
   const progress = showProgress();
   let measured: Measured | undefined;
@@ -27,7 +26,7 @@ export async function run(files: string[], options: Options): Promise<void> {
     measured = await session.run(studies, progress.update);
   } finally {
     progress.end();
-    if (!measured?.outcomes.length && !options.out && readdirSync(dir).length === 0) rmdirSync(dir);
+    if (!measured?.outcomes.length) discardIfEmpty();
   }
 
   const { result, outcomes } = measured;

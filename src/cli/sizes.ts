@@ -10,7 +10,7 @@ import { loadWorkloads, planStudies } from "./studies.ts";
 export async function sizes(files: string[], options: Options): Promise<void> {
   const settings = await settingsOf(options);
   const workloads = await loadWorkloads(files, options);
-  const dir = options.out && prepareOutput(options.out);
+  const dir = options.out && prepareOutput(options.out).dir;
   await using session = new Session(dir ?? ".", settings, claimInterrupt());
   const studies = await planStudies(session.launcher, workloads, options);
   workloads.forEach(printSummary);

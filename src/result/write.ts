@@ -4,30 +4,39 @@ import {
   existsSync,
   linkSync,
   mkdirSync,
+  readdirSync,
   renameSync,
+  rmdirSync,
   rmSync,
   writeFileSync,
 } from "node:fs";
-import { join } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { InputError } from "../errors.ts";
 import { RESULT_FILE, type Result, resultSchema } from "./result.ts";
 
 /** Makes the folder for a result before anything is measured, so that no run is wasted. */
-export function prepareOutput(chosen: string | undefined): string {
+export function prepareOutput(chosen: string | undefined): { dir: string; discardIfEmpty(): void } {
   const dir = chosen ?? unusedFolder();
   if (existsSync(join(dir, RESULT_FILE))) {
     throw new InputError(
       `${join(dir, RESULT_FILE)} holds an earlier result. Choose another --out.`,
     );
   }
+  let firstMade: string | undefined;
   try {
-    mkdirSync(dir, { recursive: true });
+    firstMade = mkdirSync(resolve(dir), { recursive: true });
     accessSync(dir, constants.W_OK);
   } catch (error) {
     const { code } = error as NodeJS.ErrnoException;
     throw new InputError(`Cannot write to the folder ${dir} (${code}). Choose another --out.`);
   }
-  return dir;
+  return { dir, discardIfEmpty: () => firstMade && removeEmptyFolders(resolve(dir), firstMade) };
+}
+
+function removeEmptyFolders(from: string, upTo: string): void {
+  for (let dir = from; dir.startsWith(upTo) && readdirSync(dir).length === 0; dir = dirname(dir)) {
+    rmdirSync(dir);
+  }
 }
 
 export function formatResult(result: Result): string {

@@ -1,5 +1,5 @@
 import type { Codec, Format } from "../codecs/format.ts";
-import { LatencyLog } from "../stats/latency.ts";
+import type { LatencyLog } from "../stats/latency.ts";
 import { timeDecode, timeEncode } from "./codec-loops.ts";
 import type { Crossing, Driver, LogName } from "./driver.ts";
 import type { Host } from "./host.ts";
@@ -55,6 +55,7 @@ export class Client {
       job.scenario === "store"
         ? (await import("./store-driver.ts")).openStoreDriver
         : (await import("./socket-driver.ts")).openSocketDriver;
+    const { LatencyLog } = await import("../stats/latency.ts");
     this.#driver?.close();
     this.#driver = await open({
       job,

@@ -40,7 +40,8 @@ class SocketDriver implements Driver {
 
   async verify(frames: readonly Frame[], decoder: Codec): Promise<Crossing> {
     const { job, schema } = this.context;
-    const stretch = job.scenario === "echo" ? this.#compared(frames) : this.#plain(frames);
+    const plain = this.#plain(frames);
+    const stretch = job.scenario === "echo" ? this.#compared(plain) : plain;
     const reencode = job.scenario === "decode" ? decodeRoute(decoder).answer : undefined;
     const before = this.link.wireBytes();
     await this.link.run({
@@ -70,9 +71,8 @@ class SocketDriver implements Driver {
 
   #stretch(phase: Phase, frames: readonly Frame[]): Stretch {
     const { job, peer } = this.context;
-    if (phase === "floor") return this.#floor(frames);
-    const stretch =
-      peer.foreign && job.scenario === "echo" ? this.#compared(frames) : this.#plain(frames);
+    const plain = phase === "floor" ? this.#floor(frames) : this.#plain(frames);
+    const stretch = peer.foreign && job.scenario === "echo" ? this.#compared(plain) : plain;
     if (phase === "latency") return this.#oneAtATime(stretch);
     return phase === "paced" ? this.#paced(stretch, frames) : stretch;
   }
@@ -101,8 +101,7 @@ class SocketDriver implements Driver {
   }
 
   /** Holds each payload until its echo arrives, and compares the two. */
-  #compared(frames: readonly Frame[]): Stretch {
-    const stretch = this.#plain(frames);
+  #compared(stretch: Stretch): Stretch {
     const awaited = new Map<number, Payload>();
     return {
       ...stretch,

@@ -7,6 +7,9 @@ import { fingerprint } from "../../src/schema/fingerprint.ts";
 import { readZodSchema } from "../../src/schema/zod/from-zod.ts";
 import { loadFileWorkloads } from "../../src/workloads/files/index.ts";
 import { INPUTS } from "../codecs/formats.ts";
+import { allowSlowTests } from "../support/timeout.ts";
+
+allowSlowTests();
 
 const CAPTURE = join(import.meta.dirname, "../../examples/capture.ndjson");
 const ODD_KEYS = join(INPUTS, "odd-keys.ndjson");

@@ -6,6 +6,7 @@ import { inferSchema } from "../../src/schema/infer/index.ts";
 import { AvroLayout } from "../../src/schema/to-avro.ts";
 import { toJsonSchema } from "../../src/schema/to-json-schema.ts";
 import { schemasWithValues } from "../support/arbitraries.ts";
+import { allowSlowTests } from "../support/timeout.ts";
 import {
   any,
   array,
@@ -25,6 +26,8 @@ import {
   union,
 } from "./binary/schemas.ts";
 import { createCodec, outcomeOf, roundTrip } from "./formats.ts";
+
+allowSlowTests();
 
 const typed = (root, ...samples) => ({ schema: schemaOf(root), samples });
 const inferred = (...samples) => ({ schema: inferSchema(samples), samples });

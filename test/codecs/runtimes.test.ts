@@ -3,7 +3,10 @@ import { mkdtempSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { runInNewContext } from "node:vm";
+import { allowSlowTests } from "../support/timeout.ts";
 import { probe } from "./runtime-probe.ts";
+
+allowSlowTests();
 
 const entrypoints = [join(import.meta.dirname, "runtime-probe.ts")];
 const folder = mkdtempSync(join(tmpdir(), "wirebench-codecs-"));

@@ -1,4 +1,4 @@
-import { Redis } from "ioredis";
+import type { Redis } from "ioredis";
 import { messageOf } from "../../errors.ts";
 import { TransportError } from "../socket.ts";
 
@@ -12,6 +12,7 @@ const TIMEOUT_MS = 4000;
 
 /** Never reconnects or queues, so that a command fails at once when Redis is gone. */
 export async function connectRedis(url: string): Promise<Redis> {
+  const { Redis } = await import("ioredis");
   const redis = new Redis(url, {
     lazyConnect: true,
     retryStrategy: () => null,

@@ -1,0 +1,30 @@
+import { expect, test } from "bun:test";
+import { measureCases, SECRET } from "../support/measure.ts";
+import { allowSlowTests } from "../support/timeout.ts";
+
+allowSlowTests();
+
+test("a format's trouble ends its own case, with a reason, and the others finish", async () => {
+  const { byFormat, ...result } = await measureCases({
+    formats: ["json"],
+    plugins: ["spins", "hangs", "throws", "exits", "refuses", "reuses"],
+    stallMs: 1500,
+  });
+  const outcomes = result.cases.map(({ format, status, reason }) => [format, status, reason]);
+  expect(outcomes).toEqual([
+    ["json", "ok", undefined],
+    ["spins", "failed", "the worker stalled: it made no progress for 2 s"],
+    ["hangs", "failed", "the worker stalled: it made no progress for 2 s"],
+    ["throws", "failed", expect.stringContaining("the codec threw: cannot take")],
+    ["exits", "failed", "the worker exited with status 3"],
+    ["refuses", "unsupported", "not for this schema"],
+    ["reuses", "unsupported", expect.stringContaining("overwrote bytes")],
+  ]);
+  expect(byFormat.json).toMatchObject({ sent: 200, received: 200 });
+  expect(JSON.stringify(result)).not.toContain(SECRET);
+});
+
+test("a server that dies fails its case", async () => {
+  const { cases } = await measureCases({ plugins: ["kills-server"], scenario: "decode" });
+  expect(cases).toMatchObject([{ status: "failed", reason: "the server was killed by SIGKILL" }]);
+});
