@@ -43,8 +43,9 @@ export function decode(data: Uint8Array | ArrayBuffer | string): unknown {
 }
 
 function tryEncode(message: any): Bytes | Misfit {
-  const out = { text: "" };
+  const out = { pieceCount: 0, pieceLength: 0, text: "" };
   const { bytes, used: start } = slab;
+  const ownTurn = (turn = (turn + 1) & 0xffffff);
   let at = start;
   if ((message?.constructor === Object || isPlainObject(message)) && message.type === "subscribe") {
     const $Subscribe: any = message;
@@ -55,10 +56,10 @@ function tryEncode(message: any): Bytes | Misfit {
     bytes[at++] = 1;
     if ((at = write_Quote(out, at, $Quote)) === MISFIT) return MISFIT;
   } else return refuse("a value of one of the 2 variants", message);
-  const room = at - start + maxTextBytes(out.text);
-  if (slab.bytes !== bytes || slab.used !== start) throw new Error(REENTERED);
+  const room = at - start + maxTextBytes(out);
+  if (turn !== ownTurn) throw new Error(REENTERED);
   if (start + room > bytes.length) return encodeInNewSlab(message, room);
-  return takeFromSlab(putTrailer(bytes, putText(bytes, at, out.text), at - start), room);
+  return takeMessage(putTrailer(bytes, putText(bytes, at, out), at - start), room);
 }
 
 function decodeBytes(bytes: Uint8Array): unknown {
@@ -99,7 +100,7 @@ function write_Subscribe(out: Writer, at: number, value: any): number {
   if ($type !== "subscribe") return refuse("the constant in the schema", $type, ".type");
   if (typeof $symbol !== "string") return refuse("a string", $symbol, ".symbol");
   at = putVarint(bytes, at, $symbol.length);
-  out.text += $symbol;
+  addText(out, $symbol);
   return at;
 }
 
@@ -124,7 +125,7 @@ function write_Quote(out: Writer, at: number, value: any): number {
   if ($type !== "quote") return refuse("the constant in the schema", $type, ".type");
   if (typeof $symbol !== "string") return refuse("a string", $symbol, ".symbol");
   at = putVarint(bytes, at, $symbol.length);
-  out.text += $symbol;
+  addText(out, $symbol);
   if (typeof $cents !== "number" || ($cents >>> 0) !== $cents || isMinusZero($cents)) {
     return refuse("an integer from 0 to 4294967295", $cents, ".cents");
   }
@@ -149,16 +150,13 @@ const KEYS_Quote = ["type", "symbol", "cents"] as string[];
 
 // What follows does not depend on the fields of the message.
 
-/** Gathers every string of a message, so that one native call can write them all. */
-interface Writer {
-  text: string;
-}
-
 const NodeBuffer = (globalThis as any).Buffer;
+
+const IS_BUN = "Bun" in globalThis;
 
 const SLAB_BYTES = 65536;
 
-/** Messages are written into it one after another, and no part is ever used twice. */
+/** Messages are written into it one after another, and no part that was given out is used again. */
 let slab = newSlab(0);
 
 /** Its margin is the room that the largest recent message needed; with less left, it is full. */
@@ -166,8 +164,12 @@ function newSlab(margin: number) {
   const size = Math.max(SLAB_BYTES, margin + Math.min(margin * 7, 4 << 20));
   // Like Buffer's own pool, it is not zeroed: every byte of a message is written.
   const buffer: ArrayBuffer = NodeBuffer?.allocUnsafeSlow(size).buffer ?? new ArrayBuffer(size);
-  return { buffer, bytes: new Uint8Array(buffer), view: new DataView(buffer), used: 0, margin };
+  const prefixes: (Uint8Array | undefined)[] = new Array(IS_BUN ? 1024 : 0).fill(undefined);
+  return { buffer, bytes: new Uint8Array(buffer), view: new DataView(buffer), used: 0, margin, prefixes };
 }
+
+/** Moves with every message, which shows when one was begun in the middle of another. */
+let turn = 0;
 
 const REENTERED = "A getter in the message called encode";
 
@@ -177,7 +179,16 @@ function encodeInNewSlab(message: unknown, room: number): Bytes | Misfit {
   return tryEncode(message);
 }
 
-function takeFromSlab(end: number, room: number): Bytes {
+/** Bun makes a small Buffer sooner than a view, so there a slab of the usual size is only a scratch. */
+function takeMessage(end: number, room: number): Bytes {
+  const { bytes, prefixes } = slab;
+  if (!IS_BUN || bytes.length !== SLAB_BYTES) return takeView(end, room);
+  const copy = NodeBuffer.allocUnsafe(end);
+  copy.set(end < 1024 ? (prefixes[end] ??= bytes.subarray(0, end)) : bytes.subarray(0, end));
+  return copy;
+}
+
+function takeView(end: number, room: number): Bytes {
   const { buffer, bytes, used, margin } = slab;
   slab.used = end;
   if (room > margin || end + margin > bytes.length) keepMargin(room);
@@ -303,16 +314,102 @@ function readLongVarint(input: Reader, at: number): number {
   return bits;
 }
 
-/** Lengths count UTF-16 units, so that the decoded block is cut without a scan. */
-function takeText(input: Reader, length: number): string {
-  const start = input.textAt;
-  input.textAt = start + length;
-  return input.text.substring(start, start + length);
+/** Gathers the strings of a message, which are written after its fields. */
+interface Writer {
+  /** How many of the first strings are in pieces, and their length. */
+  pieceCount: number;
+  pieceLength: number;
+  /** The rest, joined. A longer message is written whole, in one native call. */
+  text: string;
+}
+
+/** On Bun, a few strings are written sooner one by one than they are joined. */
+const MAX_PIECES = IS_BUN ? 10 : 0;
+
+const pieces = new Array<string>(MAX_PIECES).fill("");
+
+function addText(out: Writer, text: string): void {
+  if (out.pieceCount < MAX_PIECES) {
+    pieces[out.pieceCount++] = text;
+    out.pieceLength += text.length;
+  } else out.text += text;
 }
 
 /** With a mark or a trailer. */
-function maxTextBytes(text: string): number {
-  return text.length * 3 + 6;
+function maxTextBytes(out: Writer): number {
+  return (out.pieceLength + out.text.length) * 3 + 6;
+}
+
+function putText(bytes: Uint8Array, at: number, out: Writer): number {
+  if (out.pieceCount === 0) return putBlock(bytes, at, out.text);
+  const isWritten = out.text === "" && copyPieces(bytes, at, out.pieceCount);
+  return isWritten ? at + out.pieceLength : putBlock(bytes, at, joinText(out));
+}
+
+/** False if one of them is not ASCII. */
+function copyPieces(bytes: Uint8Array, at: number, count: number): boolean {
+  for (let index = 0; index < count; index++) {
+    const piece = pieces[index]!;
+    const length = piece.length;
+    const isAscii = length <= SHORT_TEXT
+      ? copyAscii(bytes, at, piece)
+      : utf8Write.call(bytes, piece, at, length * 3) === length;
+    if (!isAscii) return false;
+    at += length;
+  }
+  return true;
+}
+
+function joinText(out: Writer): string {
+  let text = "";
+  for (let index = 0; index < out.pieceCount; index++) text += pieces[index];
+  return text + out.text;
+}
+
+/** Two halves of a pair may meet at a join. They are written as one, and the reader cuts them apart. */
+function putBlock(bytes: Uint8Array, at: number, text: string): number {
+  const length = text.length;
+  if (length <= SHORT_TEXT && copyAscii(bytes, at, text)) return at + length;
+  const written: number = utf8Write
+    ? utf8Write.call(bytes, text, at, length * 3)
+    : textEncoder.encodeInto(text, bytes.subarray(at)).written;
+  return written === length || isWellFormed(text) ? at + written : putUtf16(bytes, at, text);
+}
+
+/** False if the text is not ASCII. */
+function copyAscii(bytes: Uint8Array, at: number, text: string): boolean {
+  let allUnits = 0;
+  for (let index = 0; index < text.length; index++) {
+    const unit = text.charCodeAt(index);
+    bytes[at + index] = unit;
+    allUnits |= unit;
+  }
+  return allUnits < 128;
+}
+
+/** Where there is a Buffer, its methods are quicker than TextEncoder and TextDecoder. */
+const utf8Write = NodeBuffer?.prototype.utf8Write;
+
+const textEncoder = new TextEncoder();
+
+/** Up to this length, JavaScript copies ASCII sooner than a native call returns. */
+const SHORT_TEXT = 16;
+
+/** Starts a block that has a lone surrogate, and so is in UTF-16. No UTF-8 has this byte. */
+const UTF16_MARK = 255;
+
+function isWellFormed(text: any): boolean {
+  return text.isWellFormed ? text.isWellFormed() : !/\p{Surrogate}/u.test(text);
+}
+
+function putUtf16(bytes: Uint8Array, at: number, text: string): number {
+  bytes[at++] = UTF16_MARK;
+  for (let index = 0; index < text.length; index++) {
+    const unit = text.charCodeAt(index);
+    bytes[at++] = unit;
+    bytes[at++] = unit >> 8;
+  }
+  return at;
 }
 
 /** The size of the fields, as a varint that is read from the last byte backwards. */
@@ -322,6 +419,13 @@ function putTrailer(bytes: Uint8Array, at: number, fieldBytes: number): number {
   bytes[at++] = fieldBytes >> shift;
   while (shift > 0) bytes[at++] = (fieldBytes >> (shift -= 7)) | 128;
   return at;
+}
+
+/** Lengths count UTF-16 units, so that the decoded block is cut without a scan. */
+function takeText(input: Reader, length: number): string {
+  const start = input.textAt;
+  input.textAt = start + length;
+  return input.text.substring(start, start + length);
 }
 
 function openTextByTrailer(input: Reader): void {
@@ -343,53 +447,9 @@ function openText(input: Reader, start: number, end: number): void {
   if (start < end) input.text = getText(input.bytes, start, end);
 }
 
-/** Where there is a Buffer, its methods are quicker than TextEncoder and TextDecoder. */
-const utf8Write = NodeBuffer?.prototype.utf8Write;
-
 const utf8Slice = NodeBuffer?.prototype.utf8Slice;
 
-const textEncoder = new TextEncoder();
-
 const textDecoder = new TextDecoder("utf-8", { ignoreBOM: true });
-
-/** Up to this length, JavaScript copies ASCII sooner than a native call returns. */
-const SHORT_TEXT = 16;
-
-/** Starts a block that has a lone surrogate, and so is in UTF-16. No UTF-8 has this byte. */
-const UTF16_MARK = 255;
-
-/** Gives the position after the text. */
-function putText(bytes: Uint8Array, start: number, text: string): number {
-  const length = text.length;
-  if (length <= SHORT_TEXT) {
-    let allUnits = 0;
-    for (let index = 0; index < length; index++) {
-      const unit = text.charCodeAt(index);
-      bytes[start + index] = unit;
-      allUnits |= unit;
-    }
-    if (allUnits < 128) return start + length;
-  }
-  const written: number = utf8Write
-    ? utf8Write.call(bytes, text, start, length * 3)
-    : textEncoder.encodeInto(text, bytes.subarray(start)).written;
-  return written === length || isWellFormed(text) ? start + written : putUtf16(bytes, start, text);
-}
-
-function isWellFormed(text: any): boolean {
-  return text.isWellFormed ? text.isWellFormed() : !/\p{Surrogate}/u.test(text);
-}
-
-function putUtf16(bytes: Uint8Array, start: number, text: string): number {
-  let at = start;
-  bytes[at++] = UTF16_MARK;
-  for (let index = 0; index < text.length; index++) {
-    const unit = text.charCodeAt(index);
-    bytes[at++] = unit;
-    bytes[at++] = unit >> 8;
-  }
-  return at;
-}
 
 function getText(bytes: Uint8Array, start: number, end: number): string {
   if (end - start <= SHORT_TEXT) {

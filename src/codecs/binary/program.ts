@@ -6,13 +6,24 @@ import { FLOATS } from "./runtime/floats.ts";
 import { INTEGERS } from "./runtime/integers.ts";
 import { JSON_FRAMES } from "./runtime/json-frames.ts";
 import { MISFITS } from "./runtime/misfits.ts";
+import { READ_TEXT } from "./runtime/read-text.ts";
 import { READER } from "./runtime/reader.ts";
-import { TEXT } from "./runtime/text.ts";
+import { WRITE_TEXT } from "./runtime/write-text.ts";
 import { WRITER } from "./runtime/writer.ts";
 import { asJavaScript, asTypeScript, block, mentions, usedDeclarations } from "./source.ts";
 import { writeValue } from "./write-value.ts";
 
-const RUNTIME = [WRITER, MISFITS, READER, INTEGERS, FLOATS, TEXT, ANY, JSON_FRAMES].join("\n");
+const RUNTIME = [
+  WRITER,
+  MISFITS,
+  READER,
+  INTEGERS,
+  FLOATS,
+  WRITE_TEXT,
+  READ_TEXT,
+  ANY,
+  JSON_FRAMES,
+].join("\n");
 
 const ENTRY_POINTS = `/** Throws a TypeError, with the field's path, if the message does not fit the schema. */
 «export »function encode(message«: Message»)«: Bytes» {
@@ -78,21 +89,22 @@ function withLocals(locals: Record<string, string>, lines: string[]): string[] {
 /** Where a message ends, once its fields end at `at`. */
 const MESSAGE_END = {
   none: "at",
-  flat: "putText(bytes, at, out.text)",
-  trailer: "putTrailer(bytes, putText(bytes, at, out.text), at - start)",
+  flat: "putText(bytes, at, out)",
+  trailer: "putTrailer(bytes, putText(bytes, at, out), at - start)",
 };
 
 function encoder(compiler: Compiler): string {
   const { schema, textLayout } = compiler;
   const body = new Body(compiler, resolve(schema, schema.root), "0");
-  const lines = withLocals({ out: '{ text: "" }' }, [
+  const lines = withLocals({ out: '{ pieceCount: 0, pieceLength: 0, text: "" }' }, [
     "const { bytes, used: start } = slab;",
+    "const ownTurn = (turn = (turn + 1) & 0xffffff);",
     "let at = start;",
     ...writeValue(body, schema.root, { value: "message", hint: "message", path: [] }),
-    `const room = at - start${textLayout === "none" ? "" : " + maxTextBytes(out.text)"};`,
-    "if (slab.bytes !== bytes || slab.used !== start) throw new Error(REENTERED);",
+    `const room = at - start${textLayout === "none" ? "" : " + maxTextBytes(out)"};`,
+    "if (turn !== ownTurn) throw new Error(REENTERED);",
     "if (start + room > bytes.length) return encodeInNewSlab(message, room);",
-    `return takeFromSlab(${MESSAGE_END[textLayout]}, room);`,
+    `return takeMessage(${MESSAGE_END[textLayout]}, room);`,
   ]);
   return block("function tryEncode(message«: any»)«: Bytes | Misfit»", lines);
 }

@@ -39,7 +39,7 @@ export const putVarint = (value: string | number) =>
 export const checkType = (type: string, place: Place) =>
   refuseIf(`typeof ${place.value} !== "${type}"`, `a ${type}`, place);
 
-export const appendText = ({ value }: Place) => `out.text += ${value};`;
+export const appendText = ({ value }: Place) => `addText(out, ${value});`;
 
 /** Undefined for a container or a union. */
 export function writeScalar(body: Body, node: SchemaNode, place: Place): string[] | undefined {

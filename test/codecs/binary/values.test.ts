@@ -118,9 +118,9 @@ test("decoded bytes do not change with the frame", () => {
   expect(decoded).toStrictEqual(Uint8Array.of(7));
 });
 
-test("encoding goes on after a message's buffer is transferred away", () => {
-  const codec = codecOf(float64);
-  const { buffer } = codec.encode(1);
+test("encoding goes on after a slab is transferred away", () => {
+  const codec = codecOf(bytes);
+  const { buffer } = codec.encode(new Uint8Array(100_000));
   structuredClone(buffer, { transfer: [buffer] });
-  expect(codec.decode(codec.encode(2))).toBe(2);
+  expect(codec.decode(codec.encode(Uint8Array.of(2)))).toEqual(Uint8Array.of(2));
 });

@@ -11,7 +11,7 @@ function putHead(at«: number», kind«: number», size«: number»)«: number»
 
 function writeAny(out«: Writer», at«: number», value«: any», depth«: number»)«: number» {
   if (typeof value === "string") {
-    out.text += value;
+    addText(out, value);
     return putHead(at, KIND.string, value.length);
   }
   if (typeof value === "number") {
@@ -33,7 +33,7 @@ function writeAnyBigInt(out«: Writer», at«: number», value«: bigint»)«: n
   if (BigInt.asIntN(64, value) === value) return writeBigInt64(bytes, putHead(at, KIND.bigint, 0), value);
   if (BigInt.asUintN(64, value) === value) return writeBigUint64(bytes, putHead(at, KIND.bigint, 1), value);
   const hex = (value < 0 ? -value : value).toString(16);
-  out.text += hex;
+  addText(out, hex);
   return putVarint(bytes, putHead(at, KIND.bigint, value < 0 ? 3 : 2), hex.length);
 }
 
@@ -52,7 +52,7 @@ function writeAnyObject(out«: Writer», at«: number», object«: any», depth�
   at = putHead(at, KIND.object, keys.length);
   for (const key of keys) {
     at = putVarint(slab.bytes, at, key.length);
-    out.text += key;
+    addText(out, key);
     if ((at = writeAny(out, at, object[key], depth + 1)) === MISFIT) return within(".*");
   }
   return at;

@@ -1,14 +1,11 @@
 export const WRITER = `
-«/** Gathers every string of a message, so that one native call can write them all. */
-interface Writer {
-  text: string;
-}»
-
 const NodeBuffer = «(»globalThis« as any)».Buffer;
+
+const IS_BUN = "Bun" in globalThis;
 
 const SLAB_BYTES = 65536;
 
-/** Messages are written into it one after another, and no part is ever used twice. */
+/** Messages are written into it one after another, and no part that was given out is used again. */
 let slab = newSlab(0);
 
 /** Its margin is the room that the largest recent message needed; with less left, it is full. */
@@ -16,8 +13,12 @@ function newSlab(margin«: number») {
   const size = Math.max(SLAB_BYTES, margin + Math.min(margin * 7, 4 << 20));
   // Like Buffer's own pool, it is not zeroed: every byte of a message is written.
   const buffer«: ArrayBuffer» = NodeBuffer?.allocUnsafeSlow(size).buffer ?? new ArrayBuffer(size);
-  return { buffer, bytes: new Uint8Array(buffer), view: new DataView(buffer), used: 0, margin };
+  const prefixes«: (Uint8Array | undefined)[]» = new Array(IS_BUN ? 1024 : 0).fill(undefined);
+  return { buffer, bytes: new Uint8Array(buffer), view: new DataView(buffer), used: 0, margin, prefixes };
 }
+
+/** Moves with every message, which shows when one was begun in the middle of another. */
+let turn = 0;
 
 const REENTERED = "A getter in the message called encode";
 
@@ -27,7 +28,16 @@ function encodeInNewSlab(message«: unknown», room«: number»)«: Bytes | Misf
   return tryEncode(message);
 }
 
-function takeFromSlab(end«: number», room«: number»)«: Bytes» {
+/** Bun makes a small Buffer sooner than a view, so there a slab of the usual size is only a scratch. */
+function takeMessage(end«: number», room«: number»)«: Bytes» {
+  const { bytes, prefixes } = slab;
+  if (!IS_BUN || bytes.length !== SLAB_BYTES) return takeView(end, room);
+  const copy = NodeBuffer.allocUnsafe(end);
+  copy.set(end < 1024 ? (prefixes[end] ??= bytes.subarray(0, end)) : bytes.subarray(0, end));
+  return copy;
+}
+
+function takeView(end«: number», room«: number»)«: Bytes» {
   const { buffer, bytes, used, margin } = slab;
   slab.used = end;
   if (room > margin || end + margin > bytes.length) keepMargin(room);

@@ -1,4 +1,4 @@
-export const TEXT = `
+export const READ_TEXT = `
 /** Lengths count UTF-16 units, so that the decoded block is cut without a scan. */
 function takeText(input«: Reader», length«: number»)«: string» {
   const start = input.textAt;
@@ -11,20 +11,6 @@ function takeLastText(input«: Reader»)«: string» {
   if (textAt > text.length) throw corrupt("a wrong length");
   input.textAt = text.length;
   return textAt === 0 ? text : text.substring(textAt);
-}
-
-/** With a mark or a trailer. */
-function maxTextBytes(text«: string»)«: number» {
-  return text.length * 3 + 6;
-}
-
-/** The size of the fields, as a varint that is read from the last byte backwards. */
-function putTrailer(bytes«: Uint8Array», at«: number», fieldBytes«: number»)«: number» {
-  let shift = 0;
-  while (fieldBytes >> shift > 127) shift += 7;
-  bytes[at++] = fieldBytes >> shift;
-  while (shift > 0) bytes[at++] = (fieldBytes >> (shift -= 7)) | 128;
-  return at;
 }
 
 function openTextByTrailer(input«: Reader»)«: void» {
@@ -46,53 +32,9 @@ function openText(input«: Reader», start«: number», end«: number»)«: void
   if (start < end) input.text = getText(input.bytes, start, end);
 }
 
-/** Where there is a Buffer, its methods are quicker than TextEncoder and TextDecoder. */
-const utf8Write = NodeBuffer?.prototype.utf8Write;
-
 const utf8Slice = NodeBuffer?.prototype.utf8Slice;
 
-const textEncoder = new TextEncoder();
-
 const textDecoder = new TextDecoder("utf-8", { ignoreBOM: true });
-
-/** Up to this length, JavaScript copies ASCII sooner than a native call returns. */
-const SHORT_TEXT = 16;
-
-/** Starts a block that has a lone surrogate, and so is in UTF-16. No UTF-8 has this byte. */
-const UTF16_MARK = 255;
-
-/** Gives the position after the text. */
-function putText(bytes«: Uint8Array», start«: number», text«: string»)«: number» {
-  const length = text.length;
-  if (length <= SHORT_TEXT) {
-    let allUnits = 0;
-    for (let index = 0; index < length; index++) {
-      const unit = text.charCodeAt(index);
-      bytes[start + index] = unit;
-      allUnits |= unit;
-    }
-    if (allUnits < 128) return start + length;
-  }
-  const written«: number» = utf8Write
-    ? utf8Write.call(bytes, text, start, length * 3)
-    : textEncoder.encodeInto(text, bytes.subarray(start)).written;
-  return written === length || isWellFormed(text) ? start + written : putUtf16(bytes, start, text);
-}
-
-function isWellFormed(text«: any»)«: boolean» {
-  return text.isWellFormed ? text.isWellFormed() : !/\\p{Surrogate}/u.test(text);
-}
-
-function putUtf16(bytes«: Uint8Array», start«: number», text«: string»)«: number» {
-  let at = start;
-  bytes[at++] = UTF16_MARK;
-  for (let index = 0; index < text.length; index++) {
-    const unit = text.charCodeAt(index);
-    bytes[at++] = unit;
-    bytes[at++] = unit >> 8;
-  }
-  return at;
-}
 
 function getText(bytes«: Uint8Array», start«: number», end«: number»)«: string» {
   if (end - start <= SHORT_TEXT) {
