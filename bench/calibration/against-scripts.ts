@@ -56,10 +56,11 @@ async function duel(
   const trial = trialsOf(study, { ...context.settings, runtimes: [THIS_BUN] }).at(-1) as Trial;
   const input = context.launcher.writeInput(study.workload);
   const starts = [() => startOwn(context, trial, input.path), () => startScript(context, script)];
+  const turn = { phase, start: 0, count: TURN_MESSAGES };
   const outcomes = await measure({
     cases: starts,
     runs: context.settings.runs,
-    timetable: Array(TURNS).fill({ phase, start: 0, count: TURN_MESSAGES }),
+    timetable: [{ ...turn, settling: true }, ...Array(TURNS).fill(turn)],
     random: seededRandom(context.settings.seed),
     start: (start) => start(),
     onProgress() {},
@@ -75,10 +76,10 @@ async function startOwn(context: Context, trial: Trial, inputPath: string): Prom
   const steps = warmUps({ scenario: "echo", paced: false }, TURNS * TURN_MESSAGES);
   const pair = await new Pair(context, trial, jobOf(trial, inputPath, 1), "failed").warmUp(steps);
   return {
-    async time(phase, { count }) {
+    async time({ phase, count }) {
       let elapsedNs = 0;
       for (let start = 0; start < count; start += SLICE_MESSAGES) {
-        elapsedNs += (await pair.time(phase, { start, count: SLICE_MESSAGES })).elapsedNs;
+        elapsedNs += (await pair.time({ phase, start, count: SLICE_MESSAGES })).elapsedNs;
       }
       return { elapsedNs };
     },
@@ -106,7 +107,7 @@ async function startScript(
   };
   await echo(TURN_MESSAGES);
   return {
-    time: (_, { count }) => echo(count),
+    time: ({ count }) => echo(count),
     finish: async () => ({ peakRssBytes: {}, logs: {} }),
     stop: async () => void (await Promise.all([launcher.nursery.stop(child), server.stop()])),
   };

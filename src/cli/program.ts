@@ -38,7 +38,7 @@ const LOAD: Flag[] = [
   ["--messages <n>", "messages a run (default: 100000, or what fits the time budget)"],
   ["--runs <n>", "runs (default: 5)"],
   ["--window <n>", "messages in flight (default: 1024)"],
-  ["--quick", "a look of about ten seconds"],
+  ["--quick", "one short run, for a look of about ten seconds"],
   SCENARIO,
   ["--connections <n>", "sockets, or subscribers (default: 1; 100 for store)"],
   ["--rate <n>", "messages a second in total (default: as fast as possible)"],

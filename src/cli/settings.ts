@@ -3,7 +3,8 @@ import { DEFAULT_SETTINGS, type Settings } from "../runner/plan.ts";
 import { findRuntimes } from "../runner/process/runtimes.ts";
 import type { Options } from "./options.ts";
 
-const QUICK = { runs: 3, budgetMs: 2000 };
+/** One fair run tells more in ten seconds than several that are too short to warm up. */
+const QUICK = { runs: 1, budgetMs: 5000 };
 
 export async function settingsOf(options: Options): Promise<Settings> {
   const usual = { ...DEFAULT_SETTINGS, ...(options.quick && QUICK) };

@@ -15,6 +15,7 @@ import type { Workload } from "../workloads/workload.ts";
 import { flagOf, type Options } from "./options.ts";
 
 const STORE_CONNECTIONS = 100;
+const QUICK_SHARE = 0.4;
 const FILE_FLAGS = ["schema", "type", "protoPath", "single", "direction", "kind"] as const;
 
 /** The user's files, then the built-in workloads that the options name. */
@@ -49,13 +50,14 @@ export async function planStudies(
     const ownScenario = suite?.scenario ?? "echo";
     const scenario = options.scenario ?? ownScenario;
     const formats = options.format ?? defaultFormats(suite, scenario === "store");
+    const count = suite?.messages;
     const keepsCount = ["echo", "decode"].includes(scenario) && !options.rate && !options.url;
     return {
       workload,
       formats: chooseFormats(formats, plugins),
       scenario,
       connections: options.connections ?? (scenario === "store" ? STORE_CONNECTIONS : 1),
-      messages: keepsCount && !options.quick ? suite?.messages : undefined,
+      messages: keepsCount && count ? count * (options.quick ? QUICK_SHARE : 1) : undefined,
     };
   });
 }

@@ -6,9 +6,10 @@ import { type Amounts, MOST_SLICE_BYTES, type Shape } from "./slices.ts";
 
 const LATENCY_FRAMES = { most: 2000, least: 20 };
 const LATENCY_PHASE_NS = 0.3e9;
-const CODEC_PHASES_NS = 0.1e9;
-/** The floor repeats a fifth of the round trip. */
-const WITH_FLOOR = 1.2;
+/** The codec phases are cheap, so they go on past the run's count while all of these allow. */
+const CODEC_PHASES = { ns: 0.3e9, messages: 200_000, timesACount: 20 };
+/** What the floor and the settling turns add. */
+const OVERHEAD = 1.4;
 /** A pilot can miss a few huge messages, but no format moves bytes for less than this. */
 const LEAST_NS_A_BYTE = 5;
 const MOST_TIMED = { samples: 10_000, bytes: MOST_SLICE_BYTES };
@@ -23,14 +24,15 @@ export function chooseAmounts(
   const codecNs = ({ encode = 0, decode = 0 }: Pilot): number =>
     Math.max(encode + decode, shape.meanBytes * LEAST_NS_A_BYTE);
   const loadNs = ({ roundTrip = 0, post = 0, get = 0 }: Pilot): number =>
-    Math.max(rate ? 1e9 / rate : 0, roundTrip * WITH_FLOOR + post + get);
+    Math.max(rate ? 1e9 / rate : 0, (roundTrip + post + get) * OVERHEAD);
   const everyCaseNs = sum(pilots.map((pilot) => codecNs(pilot) + loadNs(pilot)));
-  const fitting = (ns: number, messageNs: number): number =>
-    Math.min(DEFAULT_MESSAGES, roundDown(ns / messageNs));
-  const messages = count ?? fitting((budgetMs * 1e6) / runs, everyCaseNs);
-
-  // A few broadcasts can fill the budget, but are too few to time a codec on.
-  const enoughForCodecs = count ?? fitting(CODEC_PHASES_NS, Math.max(...pilots.map(codecNs)));
+  const messages =
+    count ?? Math.min(DEFAULT_MESSAGES, roundDown((budgetMs * 1e6) / runs / everyCaseNs));
+  const enoughForCodecs = Math.min(
+    CODEC_PHASES.messages,
+    CODEC_PHASES.timesACount * (count ?? Infinity),
+    roundDown(CODEC_PHASES.ns / Math.max(...pilots.map(codecNs))),
+  );
 
   const slowestLatencyNs = Math.max(...pilots.map(({ latency = 0 }) => latency)) * shape.batch;
   const deliveries = shape.scenario === "broadcast" ? shape.connections : 1;
@@ -66,7 +68,6 @@ export function timedSubset(sizes: readonly number[], messages: number): number[
 
 /** To two significant digits, so that a count reads as the rough choice that it is. */
 function roundDown(count: number): number {
-  if (!Number.isFinite(count)) return DEFAULT_MESSAGES;
   const step = 10 ** Math.max(0, Math.floor(Math.log10(count)) - 1);
   return Math.max(1, Math.floor(count / step) * step);
 }

@@ -2,7 +2,7 @@ import type { Case } from "../result/result.ts";
 import { sum } from "../stats/interval.ts";
 import { startRelay } from "../transport/relay.ts";
 import type { WireBytes } from "../transport/socket.ts";
-import type { Pilot } from "../worker/client.ts";
+import type { Pilot, WarmUp } from "../worker/client.ts";
 import type { Crossing } from "../worker/driver.ts";
 import type { Job } from "../worker/protocol.ts";
 import type { Survey } from "../worker/survey.ts";
@@ -14,10 +14,15 @@ import { warmUps } from "./slices.ts";
 export interface Check {
   survey: Survey;
   facts: Pick<Case, "fidelity" | "bytes" | "wireBytes" | "socketCompression">;
-  crossing?: Crossing;
-  redisBytes?: number;
-  pilot?: Pilot;
+  crossing: Crossing;
+  redisBytes: number;
+  pilot: Pilot;
 }
+
+const CODEC_PILOT: WarmUp[] = [
+  { phase: "encode", messages: 1000, ms: 5 },
+  { phase: "decode", messages: 1000, ms: 5 },
+];
 
 /** Browsers split a long message into several frames, which adds a few header bytes. */
 const FRAMING_TOLERANCE = 0.0005;
@@ -32,7 +37,7 @@ export async function check(
   context: Context,
   trial: Trial,
   job: Job,
-  withPilot: boolean,
+  pilotsLoad: boolean,
 ): Promise<Check> {
   const pair = new Pair(context, trial, job, "unsupported");
   const { window, rate, batch } = context.settings;
@@ -44,25 +49,20 @@ export async function check(
     const survey = await pair.worker.call("survey", pair.job, mayCompressInPart);
     await pair.load();
     const crossing = await crossOnce(pair, trial);
-    const result: Check = {
-      survey,
-      crossing,
-      facts: {
-        ...surveyFacts(survey, samples, batch),
-        ...socketFacts(trial, survey, crossing, pair.listening?.compressionSetting),
-      },
+    const facts = {
+      ...surveyFacts(survey, samples, batch),
+      ...socketFacts(trial, survey, crossing, pair.listening?.compressionSetting),
     };
-    if (job.scenario === "store") {
-      result.redisBytes = ((await pair.server?.call("redisBytes", samples, batch)) ?? 0) / samples;
-    }
+    const redisBytes = ((await pair.server?.call("redisBytes", samples, batch)) ?? 0) / samples;
     if (samples < window) await pair.worker.call("verify", window);
-    if (withPilot) {
-      await pair.connect();
-      const steps = warmUps({ scenario: job.scenario, paced: rate !== undefined }, Infinity);
-      result.pilot = await pair.worker.call("warmUp", steps);
-    }
+
+    if (pilotsLoad) await pair.connect();
+    const steps = pilotsLoad
+      ? warmUps({ scenario: job.scenario, paced: rate !== undefined }, Infinity)
+      : CODEC_PILOT;
+    const pilot = await pair.worker.call("warmUp", steps);
     await pair.stop();
-    return result;
+    return { survey, crossing, facts, redisBytes, pilot };
   });
 }
 

@@ -3,10 +3,9 @@ import { sum } from "../stats/interval.ts";
 import { meanLatencyNs, pooledPercentilesUs } from "../stats/latency.ts";
 import { pairedRatio, rankAmong, type SliceTimes, timePerMessage } from "../stats/paired.ts";
 import type { LogName } from "../worker/driver.ts";
-import type { Phase } from "../worker/protocol.ts";
+import type { Phase, Turn } from "../worker/protocol.ts";
 import type { Trial } from "./plan.ts";
 import type { AtEachEnd, Run, Slice } from "./schedule.ts";
-import type { Turn } from "./slices.ts";
 
 /** The cases of one workload that finished every run. */
 export type Field = ReadonlyMap<Trial, readonly Run[]>;
@@ -35,7 +34,7 @@ export function figuresOf(
   trial: Trial,
   field: Field,
   timetable: readonly Turn[],
-  redisBytes = 0,
+  redisBytes: number,
 ): Figures {
   const runs = field.get(trial) as Run[];
   const withPauses: string[] = [];

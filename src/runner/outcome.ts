@@ -1,9 +1,8 @@
 import type { Case, WorkloadFacts } from "../result/result.ts";
-import type { Job } from "../worker/protocol.ts";
+import type { Job, Turn } from "../worker/protocol.ts";
 import type { Survey } from "../worker/survey.ts";
 import type { CaseError, Study, Trial } from "./plan.ts";
 import type { Run } from "./schedule.ts";
-import type { Turn } from "./slices.ts";
 
 /** All that one workload adds to a result. */
 export interface StudyOutcome {

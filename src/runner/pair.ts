@@ -3,14 +3,7 @@ import { messageOf } from "../errors.ts";
 import { routePath } from "../transport/routes.ts";
 import type { RedisTarget } from "../transport/store/redis.ts";
 import type { Client, WarmUp } from "../worker/client.ts";
-import {
-  isCodecPhase,
-  type Job,
-  type Peer,
-  type Phase,
-  type Range,
-  type Tally,
-} from "../worker/protocol.ts";
+import { isCodecPhase, type Job, type Peer, type Tally, type Turn } from "../worker/protocol.ts";
 import type { Listening, Server, Usage } from "../worker/server.ts";
 import { CaseError, type Settings, type Trial } from "./plan.ts";
 import { type Launcher, serverRuntime } from "./process/launcher.ts";
@@ -85,11 +78,11 @@ export class Pair implements LiveCase {
     });
   }
 
-  time(phase: Phase, range: Range): Promise<Slice> {
+  time(turn: Turn): Promise<Slice> {
     return this.guard(async () => {
-      const server = isCodecPhase(phase) ? undefined : this.server;
+      const server = isCodecPhase(turn.phase) ? undefined : this.server;
       const before = await server?.call("usage");
-      const { elapsedNs, cpuNs, tally } = await this.worker.call("time", phase, range);
+      const { elapsedNs, cpuNs, tally } = await this.worker.call("time", turn);
       const after = await server?.call("usage");
       if (!tally) return { elapsedNs };
       if (before && after) requireSameTraffic(tally, before, after);

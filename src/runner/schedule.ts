@@ -1,9 +1,8 @@
 import { availableParallelism } from "node:os";
 import { type Random, shuffled } from "../random.ts";
 import type { LogName } from "../worker/driver.ts";
-import type { Phase, Range } from "../worker/protocol.ts";
+import type { Phase, Turn } from "../worker/protocol.ts";
 import { CaseError } from "./plan.ts";
-import type { Turn } from "./slices.ts";
 
 export interface AtEachEnd {
   client?: number;
@@ -27,7 +26,7 @@ export interface Run extends Ending {
 
 /** One case's processes for one run, warm and waiting for their turn. */
 export interface LiveCase {
-  time(phase: Phase, range: Range): Promise<Slice>;
+  time(turn: Turn): Promise<Slice>;
   finish(): Promise<Ending>;
   stop(): Promise<void>;
 }
@@ -81,11 +80,11 @@ async function measureRun<T>(
     await onEveryCore(shuffled(cases, random), (one) =>
       attempt(one, async () => live.set(one, { processes: await start(one), slices: {} })),
     );
-    for (const [done, { phase, ...range }] of timetable.entries()) {
+    for (const [done, turn] of timetable.entries()) {
       for (const [one, { processes, slices }] of shuffled([...live], random)) {
         await attempt(one, async () => {
-          slices[phase] ??= [];
-          slices[phase].push(await processes.time(phase, range));
+          const slice = await processes.time(turn);
+          if (!turn.settling) slices[turn.phase] = [...(slices[turn.phase] ?? []), slice];
         });
       }
       onProgress(run, (done + 1) / timetable.length);

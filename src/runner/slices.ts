@@ -1,7 +1,7 @@
 import { MIB } from "../limits.ts";
 import type { Scenario } from "../result/result.ts";
 import type { WarmUp } from "../worker/client.ts";
-import type { Phase, Range } from "../worker/protocol.ts";
+import type { Phase, Range, Turn } from "../worker/protocol.ts";
 
 /** How much each phase of one run sends. */
 export interface Amounts {
@@ -18,11 +18,6 @@ export interface Shape {
   batch: number;
   /** Of a message, in the bulkiest format. */
   meanBytes: number;
-}
-
-/** One slice of one phase, which every case does before any goes on to the next. */
-export interface Turn extends Range {
-  phase: Phase;
 }
 
 /** The timed samples. Where their sizes differ much, so does the cost of one stretch and the next. */
@@ -42,6 +37,12 @@ const DELIVERIES_A_SLICE = 20_000;
 const REQUESTS_A_CONNECTION = 10;
 const LATENCY_SLICES = 10;
 const FLOOR_EVERY = 5;
+/**
+ * A warm JIT is not yet a steady state: until a phase has been through a collection or two, its
+ * heap keeps touching fresh pages. So this share of its turns is first done once for nothing.
+ */
+const SETTLING = { codec: 0.5, load: 0.2 };
+const MOST_SETTLING_TURNS = 15;
 const UNEVEN = 1.5;
 
 /** The turns of one run, in their order. */
@@ -65,9 +66,16 @@ export function timetable(amounts: Amounts, shape: Shape, mix: Mix): Turn[] {
   const phases = phasesOf(shape);
   const turns = (phase: Phase, ranges: Range[]): Turn[] =>
     phases.includes(phase) ? ranges.map((range) => ({ phase, ...range })) : [];
+  const settle = (phase: Phase, ranges: Range[], share: number): Turn[] =>
+    turns(phase, ranges.slice(0, Math.round(ranges.length * share)))
+      .slice(0, MOST_SETTLING_TURNS)
+      .map((turn) => ({ ...turn, settling: true }));
   return [
+    ...settle("encode", codec, SETTLING.codec),
     ...turns("encode", codec),
+    ...settle("decode", codec, SETTLING.codec),
     ...turns("decode", codec),
+    ...settle("roundTrip", load, SETTLING.load),
     // The floor runs between round trips, so that the machine's drift touches both alike.
     ...load.flatMap((range, at) => [
       ...turns("roundTrip", [range]),
@@ -76,7 +84,9 @@ export function timetable(amounts: Amounts, shape: Shape, mix: Mix): Turn[] {
     ...turns("latency", latency),
     // One unbroken stretch, since a pause between slices would forgive a backlog.
     ...turns("paced", [{ start: 0, count: amounts.messages }]),
+    ...settle("post", load, SETTLING.load),
     ...turns("post", load),
+    ...settle("get", load, SETTLING.load),
     ...turns("get", load),
   ];
 }
@@ -88,10 +98,10 @@ export function mixOf(sizes: readonly number[]): Mix {
 
 /** The round trip goes last, so that the socket code is compiled for the phase that matters. */
 export function warmUps(shape: Pick<Shape, "scenario" | "paced">, messages: number): WarmUp[] {
-  const load = Math.min(messages, 12_000);
+  const load = Math.min(messages, 8000);
   const steps: WarmUp[] = [
-    { phase: "encode", messages: 60_000, ms: 50 },
-    { phase: "decode", messages: 60_000, ms: 50 },
+    { phase: "encode", messages: 30_000, ms: 20 },
+    { phase: "decode", messages: 30_000, ms: 20 },
     { phase: "latency", messages: 100, ms: 10 },
     { phase: "floor", messages: load / 4, ms: 20 },
     { phase: "roundTrip", messages: load, ms: 150 },

@@ -1,5 +1,5 @@
 import type { Random } from "../random.ts";
-import type { Job } from "../worker/protocol.ts";
+import type { Job, Turn } from "../worker/protocol.ts";
 import { DEFAULT_MESSAGES } from "../workloads/suites.ts";
 import { chooseAmounts, timedSubset } from "./budget.ts";
 import { type Check, check } from "./check.ts";
@@ -9,7 +9,7 @@ import { type Context, Pair } from "./pair.ts";
 import { CaseError, obstacleTo, type Study, type Trial, trialsOf } from "./plan.ts";
 import { NO_REDIS } from "./process/redis.ts";
 import { type LiveCase, measure, onEveryCore, type Run } from "./schedule.ts";
-import { type Amounts, mixOf, type Shape, type Turn, timetable, warmUps } from "./slices.ts";
+import { type Amounts, mixOf, type Shape, timetable, warmUps } from "./slices.ts";
 import { caseWarnings, noiseWarning } from "./warnings.ts";
 
 export interface StudyContext extends Context {
@@ -22,6 +22,7 @@ export interface StudyContext extends Context {
 interface Timed {
   amounts: Amounts;
   timedSamples: number;
+  /** The turns that counted. */
   timetable: Turn[];
   runs: Map<Trial, Run[] | CaseError>;
 }
@@ -89,9 +90,9 @@ async function checkAll(
       const obstacle = obstacleTo(trial, settings) ?? (lacksRedis ? NO_REDIS : undefined);
       if (obstacle) throw new CaseError("unsupported", obstacle);
       // A distant server's latency must be known, or the one-at-a-time phase could take minutes.
-      const withPilot = countOf(context, trial.study) === undefined || settings.url !== undefined;
+      const pilotsLoad = countOf(context, trial.study) === undefined || settings.url !== undefined;
       const job = jobOf(trial, inputPath, settings.batch);
-      found.set(trial, await check(context, trial, job, withPilot));
+      found.set(trial, await check(context, trial, job, pilotsLoad));
     } catch (error) {
       if (!(error instanceof CaseError)) throw error;
       refused.set(trial, error);
@@ -118,7 +119,7 @@ async function timeAll(
     batch,
     meanBytes: Math.max(1, ...checked.map(({ facts }) => facts.bytes?.mean ?? 0)),
   };
-  const pilots = checked.map(({ pilot = {} }) => pilot);
+  const pilots = checked.map(({ pilot }) => pilot);
   const amounts = chooseAmounts(countOf(context, study), pilots, shape, settings);
 
   const { frameSizes } = (checked[0] as Check).survey;
@@ -139,7 +140,7 @@ async function timeAll(
   return {
     amounts,
     timedSamples: subset?.length ?? sizes.length,
-    timetable: table,
+    timetable: table.filter(({ settling }) => !settling),
     runs: await measure({ cases, runs, timetable: table, random, start, onProgress }),
   };
 }
@@ -181,7 +182,7 @@ function choiceNotes(
         "messages, in their order and mix; sizes and fidelity cover them all",
     );
   }
-  if ([...checks.values()].some(({ crossing }) => crossing?.greetings)) {
+  if ([...checks.values()].some(({ crossing }) => crossing.greetings)) {
     notes.push("the server sent a greeting before its first echo, which was skipped");
   }
   return notes.map((note) => `${name}: ${note}.`);

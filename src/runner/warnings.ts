@@ -46,7 +46,7 @@ export function caseWarnings(
         "(not its size); capture more messages",
     );
   }
-  if (!asked && crossing?.extensions?.includes("permessage-deflate")) {
+  if (!asked && crossing.extensions?.includes("permessage-deflate")) {
     notes.push("the client negotiated socket compression unasked; use --client ws to avoid that");
   }
   return notes.map(

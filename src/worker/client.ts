@@ -5,7 +5,7 @@ import type { Crossing, Driver, LogName } from "./driver.ts";
 import type { Host } from "./host.ts";
 import type { Input } from "./input.ts";
 import { createCodec, frameSchema, loadInput, loadPlugin } from "./load.ts";
-import type { Job, Peer, Phase, Range, Timing } from "./protocol.ts";
+import type { Job, Peer, Phase, Timing, Turn } from "./protocol.ts";
 import { Replay } from "./replay.ts";
 import { type Survey, survey } from "./survey.ts";
 
@@ -82,11 +82,10 @@ export class Client {
   async warmUp(steps: WarmUp[]): Promise<Pilot> {
     const pilot: Pilot = {};
     for (const step of steps) pilot[step.phase] = await this.#repeat(step);
-    this.#logs = {};
     return pilot;
   }
 
-  async time(phase: Phase, range: Range): Promise<Timing> {
+  async time({ phase, settling, ...range }: Turn): Promise<Timing> {
     const { codec, replay } = this.#case();
     const frames = replay.frames(range);
     if (phase === "encode") return { elapsedNs: timeEncode(codec, frames) };
@@ -97,6 +96,7 @@ export class Client {
     const tally = await this.#connected().send(phase, frames);
     const elapsedNs = (performance.now() - startMs) * 1e6;
     const cpuNs = cpuBefore === undefined ? undefined : (this.host.cpuNs() as number) - cpuBefore;
+    if (settling) delete this.#logs[phase as LogName];
     return { elapsedNs, cpuNs, tally };
   }
 
@@ -111,10 +111,10 @@ export class Client {
     let [start, spentNs, lastNs] = [0, 0, 0];
     for (let frames = 1; start < messages && spentNs < ms * 1e6; frames *= 2) {
       const count = job.batch * Math.min(frames, Math.ceil(LARGEST_WARM_UP_STEP / job.batch));
-      const range = { start, count };
+      const turn = { phase, start, count, settling: true };
       // A GET needs its message to have been saved.
-      if (phase === "get") await this.time("post", range);
-      const { elapsedNs } = await this.time(phase, range);
+      if (phase === "get") await this.time({ ...turn, phase: "post" });
+      const { elapsedNs } = await this.time(turn);
       start += count;
       spentNs += elapsedNs;
       lastNs = elapsedNs / count;

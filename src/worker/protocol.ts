@@ -44,6 +44,13 @@ export interface Range {
   count: number;
 }
 
+/** One slice of one phase, which every case does before any goes on to the next. */
+export interface Turn extends Range {
+  phase: Phase;
+  /** It only brings the process to its steady state, and its timing is thrown away. */
+  settling?: boolean;
+}
+
 /** What the client put on the socket, for the server's count to be held against. */
 export interface Tally {
   frames: number;

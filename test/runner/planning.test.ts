@@ -15,7 +15,8 @@ const SHAPE = {
 };
 const EVEN = { samples: 1000, uneven: false };
 const amountsOf = (messages) => ({ messages, codecMessages: messages, latencyMessages: 1 });
-const countsOf = (turns, phase) => turns.filter((t) => t.phase === phase).map((t) => t.count);
+const countsOf = (turns, phase) =>
+  turns.filter((t) => t.phase === phase && !t.settling).map((t) => t.count);
 
 test("100,000 messages are 25 slices of 4,000, and the floor takes a fifth", () => {
   const turns = timetable(amountsOf(100_000), SHAPE, EVEN);

@@ -10,20 +10,20 @@ const TIMETABLE = Array.from({ length: 10 }, (_, at) => ({
 }));
 
 /** Runs the scheduler on cases that only keep a record, and throw where `trouble` says. */
-function fake(trouble = () => {}) {
+function fake(trouble = () => {}, timetable = TIMETABLE) {
   const record = { turns: [], started: [], stopped: [], mostAtOnce: 0 };
   let busy = 0;
   const outcomes = measure({
     cases: ["a", "b", "c"],
     runs: 3,
-    timetable: TIMETABLE,
+    timetable,
     random: seededRandom(1),
     onProgress() {},
     async start(name) {
       const run = record.started.filter((other) => other === name).length;
       record.started.push(name);
       return {
-        async time(_, { start }) {
+        async time({ start }) {
           trouble(name, run, start);
           record.mostAtOnce = Math.max(record.mostAtOnce, ++busy);
           record.turns.push({ name, start });
@@ -77,4 +77,10 @@ test("any other error ends the measurement, with every process stopped", async (
   });
   await expect(outcomes).rejects.toThrow("interrupted");
   expect(record.stopped.sort().join("")).toBe("abc");
+});
+
+test("a settling turn is taken, but does not count", async () => {
+  const { record, outcomes } = fake(undefined, [{ ...TIMETABLE[1], settling: true }, TIMETABLE[2]]);
+  expect((await outcomes).get("a")[0].slices).toEqual({ encode: [{ elapsedNs: 10 }] });
+  expect(record.turns).toHaveLength(18);
 });
