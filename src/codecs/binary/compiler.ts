@@ -2,7 +2,7 @@ import { MAX_NESTING_DEPTH } from "../../limits.ts";
 import { signatureOf } from "../../schema/fingerprint.ts";
 import { pascalCase } from "../../schema/to-typescript.ts";
 import { childrenOf, contains, resolve, type Schema, type SchemaNode } from "../../schema/tree.ts";
-import { type VariantTester, variantTester } from "../../schema/variant-test.ts";
+import { isContainer, type VariantTester, variantTester } from "../../schema/variant-test.ts";
 import { maxDepthOf, type TextLayout, textLayoutOf } from "./layout.ts";
 
 /**
@@ -10,6 +10,9 @@ import { maxDepthOf, type TextLayout, textLayoutOf } from "./layout.ts";
  * register and inline few calls, but they are slow to optimise a long function.
  */
 const INLINE_NODES = 24;
+
+/** Past this many fields, a call for each keeps a function short enough to be optimised at all. */
+const INLINE_FIELDS = 64;
 
 /** A type with its own pair of functions, `write${name}` and `read${name}`. */
 export interface Routine {
@@ -69,6 +72,8 @@ export class Body {
   readonly schema: Schema;
   private readonly names = new Names();
   private nodesLeft = INLINE_NODES;
+  private isInVariant = false;
+  private readonly isWide: boolean;
 
   constructor(
     readonly compiler: Compiler,
@@ -77,6 +82,7 @@ export class Body {
     private readonly rootDepth: "depth" | "0",
   ) {
     this.schema = compiler.schema;
+    this.isWide = childrenOf(root).length > INLINE_FIELDS;
   }
 
   /** No name in the runtime, and no keyword, starts with a dollar. */
@@ -84,9 +90,11 @@ export class Body {
     return this.names.take(`$${/^[A-Za-z]\w{0,40}$/.test(hint) ? hint : stemOf(hint)}`);
   }
 
-  /** Whether a container or union is written out here. If not, it is a call to its routine. */
+  /** Whether the code for a node is written out here. If not, it is a call to its routine. */
   takesIn(node: SchemaNode, nesting: number): boolean {
     if (node === this.root && nesting === 0) return true;
+    if (this.isWide && nesting > 0) return false;
+    if (!isContainer(node) && node.kind !== "union") return true;
     // A variant is often rare, and code that first runs late makes an engine start again.
     if (nesting === 0 || this.isInVariant) return false;
     const pending = [node];
@@ -97,8 +105,6 @@ export class Body {
     this.nodesLeft -= childrenOf(node).length;
     return true;
   }
-
-  private isInVariant = false;
 
   inVariant<T>(emit: () => T): T {
     this.isInVariant = true;

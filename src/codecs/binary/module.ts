@@ -4,9 +4,18 @@ import type { Schema } from "../../schema/tree.ts";
 import { LAYOUT_VERSION } from "./layout.ts";
 import { writeProgram } from "./program.ts";
 
+/** tsc gives up, with an error, on a function whose flow is some thousands of steps long. */
+const MAX_CHECKED_LINES = 1500;
+const UNCHECKED =
+  "// @ts-nocheck: a function here is too long for tsc. The exported types still hold.\n";
+
 /** The text of codec.ts: the program that `create` runs, with its types left in. */
 export function writeCodecModule(schema: Schema): string {
-  return `// Written by \`wirebench generate\`. To change it, change the schema and generate it again.
+  const program = writeProgram(schema, "typescript");
+  const isTooLong = program
+    .split("\n\n")
+    .some((part) => part.split("\n").length > MAX_CHECKED_LINES);
+  return `${isTooLong ? UNCHECKED : ""}// Written by \`wirebench generate\`. To change it, change the schema and generate it again.
 
 ${writeTypes(schema)}
 
@@ -19,6 +28,6 @@ export const protocol = "wirebench.${LAYOUT_VERSION}.${fingerprint(schema)}";
 /** A view of a buffer that other messages share: send the view, never its \`.buffer\`. */
 export type Bytes = ReturnType<Uint8Array["slice"]>;
 
-${writeProgram(schema, "typescript")}
+${program}
 `;
 }

@@ -22,12 +22,12 @@ import { block, list } from "./source.ts";
 /** `nesting` counts the containers between the function's root and this value. */
 export function readValue(body: Body, type: SchemaNode, hint: string, nesting: number): Read {
   const node = resolve(body.schema, type);
-  const scalar = readScalar(body, node, hint, nesting);
-  if (scalar) return scalar;
   if (!body.takesIn(node, nesting)) {
     const name = body.compiler.routineName(type, hint);
     return readByCall(body.local(hint), `read${name}(input, at${body.depthArgument(nesting)})`);
   }
+  const scalar = readScalar(body, node, hint, nesting);
+  if (scalar) return scalar;
   if (node.kind === "union") return readUnion(body, node, hint, nesting);
   const { lines, value } = readContainer(body, node, hint, nesting + 1);
   const depthCheck = `if (${body.depthAt(nesting)} >= MAX_DEPTH) throw corrupt(TOO_DEEP);`;

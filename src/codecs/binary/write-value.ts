@@ -25,8 +25,6 @@ import {
 /** Statements that check a value and write it at `at`, or else return MISFIT. */
 export function writeValue(body: Body, type: SchemaNode, place: Place): string[] {
   const node = resolve(body.schema, type);
-  const scalar = writeScalar(body, node, place);
-  if (scalar) return scalar;
   const nesting = place.path.length;
   if (!body.takesIn(node, nesting)) {
     const name = body.compiler.routineName(type, place.hint);
@@ -34,6 +32,8 @@ export function writeValue(body: Body, type: SchemaNode, place: Place): string[]
       checkedCall(`write${name}(out, at, ${place.value}${body.depthArgument(nesting)})`, place),
     ];
   }
+  const scalar = writeScalar(body, node, place);
+  if (scalar) return scalar;
   if (node.kind === "union") return writeUnion(body, node, place);
   const depthCheck = `if (${body.depthAt(nesting)} >= MAX_DEPTH) return tooDeep(${place.path.join(", ")});`;
   return [...(body.compiler.checksDepth ? [depthCheck] : []), ...writeContainer(body, node, place)];
