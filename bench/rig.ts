@@ -1,19 +1,41 @@
 import { randomInt } from "node:crypto";
+import { claimInterrupt, EXIT, listenForInterrupts } from "../src/cli/exit.ts";
+import { printError } from "../src/cli/print.ts";
+import { messageOf } from "../src/errors.ts";
 import { alignedTable } from "../src/report/aligned-table.ts";
 import { machineOf, versionsOf } from "../src/report/notes.ts";
 import { type Column, tabulate } from "../src/report/table.ts";
-import type { Result } from "../src/result/result.ts";
 import { chooseFormats, readPlugins } from "../src/runner/formats.ts";
-import { DEFAULT_SETTINGS, type Settings, type Study } from "../src/runner/plan.ts";
+import type { Context } from "../src/runner/pair.ts";
+import { DEFAULT_SETTINGS, type Study } from "../src/runner/plan.ts";
 import { findRuntimes } from "../src/runner/process/runtimes.ts";
-import type { Session } from "../src/runner/session.ts";
+import { Session } from "../src/runner/session.ts";
 import { BUILT_IN_WORKLOADS } from "../src/workloads/built-in/index.ts";
 import type { Workload } from "../src/workloads/workload.ts";
 
-/** The product's own defaults, on these comma-separated runtimes. */
-export async function settingsFor(runtimes: string): Promise<Settings> {
-  const found = await findRuntimes(runtimes.split(","));
-  return { ...DEFAULT_SETTINGS, runtimes: found, seed: randomInt(2 ** 31) };
+export interface Rig extends Context {
+  session: Session;
+}
+
+/** Runs `work` with the product's own runner and defaults, and then names the machine. */
+export async function withRig(
+  runtimeNames: string,
+  runs: number,
+  work: (rig: Rig) => Promise<void>,
+): Promise<void> {
+  listenForInterrupts();
+  const signal = claimInterrupt();
+  try {
+    const runtimes = await findRuntimes(runtimeNames.split(","));
+    const settings = { ...DEFAULT_SETTINGS, runtimes, runs, seed: randomInt(2 ** 31) };
+    await using session = new Session(".", settings, signal);
+    await work({ session, launcher: session.launcher, settings, signal });
+    const { result } = await session.sizes([]);
+    console.log(`${machineOf(result)}; ${versionsOf(result.environment.runtimes)}`);
+  } catch (error) {
+    if (!signal.aborted) printError(messageOf(error));
+    process.exitCode = signal.aborted ? EXIT.interrupted : EXIT.failed;
+  }
 }
 
 export function builtInWorkload(name: string): Workload {
@@ -23,7 +45,7 @@ export function builtInWorkload(name: string): Workload {
 }
 
 export async function echoStudy(
-  { launcher }: Session,
+  { launcher }: Rig,
   workload: Workload,
   formats: readonly string[],
   pluginFiles: readonly string[] = [],
@@ -34,8 +56,4 @@ export async function echoStudy(
 
 export function printTable<Row>(rows: readonly Row[], columns: readonly Column<Row>[]): void {
   console.log(`${alignedTable(tabulate(rows, columns))}\n`);
-}
-
-export function printMachine(result: Result): void {
-  console.log(`${machineOf(result)}; ${versionsOf(result.environment.runtimes)}`);
 }

@@ -3,16 +3,15 @@ import { seededRandom } from "../../src/random.ts";
 import type { Interval } from "../../src/result/result.ts";
 import { timesOf } from "../../src/runner/figures.ts";
 import { jobOf } from "../../src/runner/outcome.ts";
-import { type Context, Pair } from "../../src/runner/pair.ts";
+import { Pair } from "../../src/runner/pair.ts";
 import { CaseError, type Trial, trialsOf } from "../../src/runner/plan.ts";
 import { readLines, sendLine } from "../../src/runner/process/nursery.ts";
 import { THIS_BUN } from "../../src/runner/process/runtimes.ts";
 import { type LiveCase, measure } from "../../src/runner/schedule.ts";
-import type { Session } from "../../src/runner/session.ts";
 import { warmUps } from "../../src/runner/slices.ts";
 import { pairedRatio, type SliceTimes } from "../../src/stats/paired.ts";
 import type { Phase } from "../../src/worker/protocol.ts";
-import { builtInWorkload, echoStudy } from "../rig.ts";
+import { builtInWorkload, echoStudy, type Rig } from "../rig.ts";
 import type { Finding } from "./finding.ts";
 
 /* Trials that pair wirebench's socket loop with a script that shares none of its code, on Bun. */
@@ -23,11 +22,11 @@ const SLICE_MESSAGES = 4000;
 const TURNS = 5;
 const SMALL_BYTES = 14;
 
-export async function scriptTrials(session: Session, context: Context): Promise<Finding[]> {
+export async function scriptTrials(rig: Rig): Promise<Finding[]> {
   console.error("against a bare loop and a naive script");
-  const floor = await duel(session, context, "small", "floor", ["bare.ts", String(SMALL_BYTES)]);
+  const floor = await duel(rig, "small", "floor", ["bare.ts", String(SMALL_BYTES)]);
   const large = JSON.stringify(builtInWorkload("large").samples[0]);
-  const lead = 1 / (await duel(session, context, "large", "roundTrip", ["naive.ts", large])).value;
+  const lead = 1 / (await duel(rig, "large", "roundTrip", ["naive.ts", large])).value;
   return [
     {
       trial: "the floor over a bare corked ws loop",
@@ -45,23 +44,17 @@ export async function scriptTrials(session: Session, context: Context): Promise<
 }
 
 /** wirebench's time for `binary` over the script's. */
-async function duel(
-  session: Session,
-  context: Context,
-  workload: string,
-  phase: Phase,
-  script: string[],
-): Promise<Interval> {
-  const study = await echoStudy(session, builtInWorkload(workload), ["binary"]);
-  const trial = trialsOf(study, { ...context.settings, runtimes: [THIS_BUN] }).at(-1) as Trial;
-  const input = context.launcher.writeInput(study.workload);
-  const starts = [() => startOwn(context, trial, input.path), () => startScript(context, script)];
+async function duel(rig: Rig, workload: string, phase: Phase, script: string[]): Promise<Interval> {
+  const study = await echoStudy(rig, builtInWorkload(workload), ["binary"]);
+  const trial = trialsOf(study, { ...rig.settings, runtimes: [THIS_BUN] }).at(-1) as Trial;
+  const input = rig.launcher.writeInput(study.workload);
+  const starts = [() => startOwn(rig, trial, input.path), () => startScript(rig, script)];
   const turn = { phase, start: 0, count: TURN_MESSAGES };
   const outcomes = await measure({
     cases: starts,
-    runs: context.settings.runs,
+    runs: rig.settings.runs,
     timetable: [{ ...turn, settling: true }, ...Array(TURNS).fill(turn)],
-    random: seededRandom(context.settings.seed),
+    random: seededRandom(rig.settings.seed),
     start: (start) => start(),
     onProgress() {},
   });
@@ -72,9 +65,9 @@ async function duel(
   return pairedRatio(own as SliceTimes, other as SliceTimes);
 }
 
-async function startOwn(context: Context, trial: Trial, inputPath: string): Promise<LiveCase> {
+async function startOwn(rig: Rig, trial: Trial, inputPath: string): Promise<LiveCase> {
   const steps = warmUps({ scenario: "echo", paced: false }, TURNS * TURN_MESSAGES);
-  const pair = await new Pair(context, trial, jobOf(trial, inputPath, 1), "failed").warmUp(steps);
+  const pair = await new Pair(rig, trial, jobOf(trial, inputPath, 1), "failed").warmUp(steps);
   return {
     async time({ phase, count }) {
       let elapsedNs = 0;
@@ -88,10 +81,7 @@ async function startOwn(context: Context, trial: Trial, inputPath: string): Prom
   };
 }
 
-async function startScript(
-  { launcher }: Context,
-  [name = "", ...args]: string[],
-): Promise<LiveCase> {
+async function startScript({ launcher }: Rig, [name = "", ...args]: string[]): Promise<LiveCase> {
   const server = await launcher.server(THIS_BUN);
   const url = `ws://127.0.0.1:${(await server.call("echo")).port}/`;
   const path = join(import.meta.dirname, "scripts", name);
