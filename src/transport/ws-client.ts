@@ -1,9 +1,12 @@
 import type { Socket as TcpSocket } from "node:net";
 import { type PerMessageDeflateOptions, WebSocket } from "ws-package";
+import type { Payload } from "../codecs/format.ts";
 import type { SocketCompression } from "../codecs/format-name.ts";
 import { MAX_MESSAGE_BYTES } from "../limits.ts";
 import { corkUntilNextTick } from "./cork.ts";
 import { CONNECT_TIMEOUT_MS, type Connect, connectionFailure } from "./socket.ts";
+
+const SMALL_ARRAY_BYTES = 1000;
 
 /** The same options serve a `ws` client and a `ws` server. */
 export const WS_DEFLATE: Record<SocketCompression, PerMessageDeflateOptions> = {
@@ -33,7 +36,7 @@ export const connect: Connect = ({ url, headers, compression, onMessage, onClose
           extensions: response.headers["sec-websocket-extensions"] ?? "",
           send(data) {
             cork();
-            socket.send(data);
+            socket.send(asWsTakesIt(data));
           },
           wireBytes: () => ({ sent: stream.bytesWritten, received: stream.bytesRead }),
           close: () => socket.terminate(),
@@ -41,6 +44,15 @@ export const connect: Connect = ({ url, headers, compression, onMessage, onClose
       });
     });
   });
+
+/**
+ * `ws` reads the `buffer` of any array that is not a Buffer, and a small array has none until an
+ * engine is made to allocate it. That would cost a format more than its encoding; a copy does not.
+ */
+function asWsTakesIt(data: Payload): Payload {
+  const isReady = typeof data === "string" || data instanceof Buffer;
+  return isReady || data.length > SMALL_ARRAY_BYTES ? data : Buffer.from(data);
+}
 
 function explain({ code, message }: NodeJS.ErrnoException): string {
   if (code === "ECONNREFUSED") return "connection refused";
