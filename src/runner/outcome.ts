@@ -2,7 +2,7 @@ import type { Case, WorkloadFacts } from "../result/result.ts";
 import type { Job, Turn } from "../worker/protocol.ts";
 import type { Survey } from "../worker/survey.ts";
 import type { CaseError, Study, Trial } from "./plan.ts";
-import type { Run } from "./schedule.ts";
+import type { Ending, Run } from "./schedule.ts";
 
 /** All that one workload adds to a result. */
 export interface StudyOutcome {
@@ -14,9 +14,27 @@ export interface StudyOutcome {
   raw: Record<string, RawCase>;
 }
 
-export interface RawCase {
-  timetable: Turn[];
-  runs: Run[];
+/** For each phase, the messages in each slice; and for each run, what each slice took. */
+interface RawCase {
+  messages: Record<string, number[]>;
+  runs: (Ending & { elapsedNs: Record<string, number[]> })[];
+}
+
+export function rawOf(timetable: readonly Turn[], runs: readonly Run[]): RawCase {
+  const byPhase = <T>(groups: Partial<Record<string, T[]>>, figure: (item: T) => number) =>
+    Object.fromEntries(
+      Object.entries(groups).map(([phase, items = []]) => [phase, items.map(figure)]),
+    );
+  return {
+    messages: byPhase(
+      Object.groupBy(timetable, ({ phase }) => phase),
+      ({ count }) => count,
+    ),
+    runs: runs.map(({ slices, ...ending }) => ({
+      ...ending,
+      elapsedNs: byPhase(slices, ({ elapsedNs }) => Math.round(elapsedNs)),
+    })),
+  };
 }
 
 export function jobOf({ study, format }: Trial, inputPath: string, batch: number): Job {

@@ -4,7 +4,7 @@ import { DEFAULT_MESSAGES } from "../workloads/suites.ts";
 import { chooseAmounts, timedSubset } from "./budget.ts";
 import { type Check, check } from "./check.ts";
 import { figuresOf } from "./figures.ts";
-import { caseOf, jobOf, type StudyOutcome, workloadFacts } from "./outcome.ts";
+import { caseOf, jobOf, rawOf, type StudyOutcome, workloadFacts } from "./outcome.ts";
 import { type Context, Pair } from "./pair.ts";
 import { CaseError, obstacleTo, type Study, type Trial, trialsOf } from "./plan.ts";
 import { NO_REDIS } from "./process/redis.ts";
@@ -63,7 +63,7 @@ export async function runStudy(context: StudyContext, study: Study): Promise<Stu
     const measured = caseOf(trial, { ...checked.facts, ...values, serverBytesPerConnection });
     outcome.cases.push(measured);
     outcome.warnings.push(...caseWarnings(trial, measured, checked, withPauses, settings));
-    outcome.raw[trial.id] = { timetable: timed.timetable, runs };
+    outcome.raw[trial.id] = rawOf(timed.timetable, runs);
   }
 
   if (timed) {
