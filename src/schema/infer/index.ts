@@ -2,7 +2,7 @@ import type { Schema, SchemaNode } from "../tree.ts";
 import { typeOfValue, type ValueType } from "../value-type.ts";
 import { type ArrayGroup, groupArrays } from "./arrays.ts";
 import { Column, fieldColumns, type Row } from "./column.ts";
-import { isSecretField } from "./names.ts";
+import { isPrivateField } from "./names.ts";
 import { groupObjects, type ObjectGroup } from "./objects.ts";
 import { prune } from "./prune.ts";
 import { inferNumbers, inferString } from "./scalars.ts";
@@ -24,12 +24,12 @@ export function inferSchema(samples: readonly unknown[]): Schema {
   return { root: prune(inferNode(Column.of(samples))), definitions: {} };
 }
 
-function inferNode(column: Column, isSecret = false): SchemaNode {
+/** `key` is that of the field which holds the values, directly or in a list. */
+function inferNode(column: Column, key = ""): SchemaNode {
   const byType = column.groupBy(typeOfValue);
   const variants = VARIANT_ORDER.flatMap((type): SchemaNode[] => {
     const values = byType.get(type);
-    if (!values) return [];
-    return isSecret && type === "string" ? [{ kind: type }] : inferVariants(type, values);
+    return values ? inferVariants(type, values, key) : [];
   });
   // A place that was only ever null or empty has shown nothing of its type.
   const isUnknown = variants.every((variant) => variant.kind === "null");
@@ -37,7 +37,7 @@ function inferNode(column: Column, isSecret = false): SchemaNode {
   return variants.length === 1 ? (variants[0] as SchemaNode) : { kind: "union", variants };
 }
 
-function inferVariants(type: ValueType, column: Column): SchemaNode[] {
+function inferVariants(type: ValueType, column: Column, key: string): SchemaNode[] {
   switch (type) {
     case "null":
     case "bytes":
@@ -47,36 +47,40 @@ function inferVariants(type: ValueType, column: Column): SchemaNode[] {
     case "number":
       return inferNumbers(column.values as (number | bigint)[]);
     case "string":
-      return [inferString(column as Column<string>)];
+      return [isPrivateField(key) ? { kind: type } : inferString(column as Column<string>)];
     case "array":
-      return groupArrays(column as Column<unknown[]>).map(inferArray);
+      return groupArrays(column as Column<unknown[]>).map((group) => inferArray(group, key));
     case "object":
-      return inferObjects(column as Column<Row>);
+      return inferObjects(column as Column<Row>, key);
     case "other":
       return [{ kind: "any" }];
   }
 }
 
-function inferMember(key: string, column: Column, tags: Map<string, TagValue>): SchemaNode {
-  const tag = tags.get(key);
-  return tag === undefined
-    ? inferNode(column, isSecretField(key))
-    : { kind: "literal", value: tag };
+function inferMember(column: Column, key: string, tag: TagValue | undefined): SchemaNode {
+  return tag === undefined ? inferNode(column, key) : { kind: "literal", value: tag };
 }
 
-function inferArray({ rows, tags, isTuple }: ArrayGroup): SchemaNode {
-  if (!isTuple) return { kind: "array", items: inferNode(rows.gather((row) => row)) };
+function inferArray({ rows, tags, isTuple }: ArrayGroup, key: string): SchemaNode {
+  if (!isTuple)
+    return {
+      kind: "array",
+      items: inferNode(
+        rows.gather((row) => row),
+        key,
+      ),
+    };
   const items = (rows.values[0] as unknown[]).map((_, index) => {
     const column = rows.map((row) => row[index]);
-    return inferMember(String(index), column, tags);
+    return inferMember(column, key, tags.get(String(index)));
   });
   return { kind: "tuple", items };
 }
 
-function inferObjects(objects: Column<Row>): SchemaNode[] {
+function inferObjects(objects: Column<Row>, key: string): SchemaNode[] {
   const areAllEmpty = objects.values.every((object) => Object.keys(object).length === 0);
   if (areAllEmpty) return [{ kind: "map", values: { kind: "any" } }];
-  const groups = groupObjects(objects);
+  const groups = groupObjects(objects, key);
   const variants = groups.filter((group) => !group.isMap).map(inferRecord);
 
   // Maps overlap with every object, so there is one at most, and it comes last.
@@ -89,7 +93,7 @@ function inferObjects(objects: Column<Row>): SchemaNode[] {
 function inferRecord({ rows, tags }: ObjectGroup): SchemaNode {
   const fields = [...fieldColumns(rows)].map(([name, column]) => ({
     name,
-    type: inferMember(name, column, tags),
+    type: inferMember(column, name, tags.get(name)),
     optional: column.size < rows.size,
   }));
   return { kind: "object", fields };

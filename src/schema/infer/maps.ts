@@ -1,6 +1,13 @@
 import { typeOfValue } from "../value-type.ts";
 import { type Column, fieldColumns, type Row, spread } from "./column.ts";
-import { areNumbered, isData, isIdentifying, isPrefixedId, isSpelledAsField } from "./names.ts";
+import {
+  areNumbered,
+  isData,
+  isDirectoryField,
+  isIdentifying,
+  isPrefixedId,
+  isSpelledAsField,
+} from "./names.ts";
 import { countShapes, outlineOf } from "./outline.ts";
 
 /** More keys than anyone writes by hand for values of one type. */
@@ -10,7 +17,7 @@ const KEYS_COMPARED = 32;
 const MIN_ROWS_TO_TRUST_KEYS = 5;
 
 /** Whether the keys of these objects are data rather than the names of fields. */
-export function isMap(rows: Column<Row>): boolean {
+export function isMap(rows: Column<Row>, holderKey: string): boolean {
   const fields = fieldColumns(rows);
   const keys = [...fields.keys()];
   const columns = [...fields.values()];
@@ -29,12 +36,14 @@ export function isMap(rows: Column<Row>): boolean {
   if (keysKeepComing || (keys.length > MANY_KEYS && !keysAreSettled)) return true;
 
   const holdsRecords = valueType === "object";
+  if (holdsRecords && keys.length > 1 && isDirectoryField(holderKey)) return true;
   if (areNumbered(keys)) return keysVary || holdsRecords;
   if (keys.filter((key) => !isSpelledAsField(key)).length > keys.length / 3) {
     if (keysVary || holdsRecords) return keys.length > 2;
     return !keysAreSettled && keys.length >= 4;
   }
-  return holdsRecords && keys.length >= (keysVary ? 4 : SEVERAL_KEYS);
+  const mostComeAndGo = mostKeys((key) => fields.get(key)?.size !== rows.size);
+  return holdsRecords && keys.length >= (keysVary || mostComeAndGo ? 4 : SEVERAL_KEYS);
 }
 
 /** The type of the values, if every key holds the same shape. */

@@ -16,6 +16,12 @@ const IDENTIFYING = [
   /\d{6}/, // long number
 ];
 
+const SECRET_FIELD = /token|secret|passw|cookie|session|signature|^auth(?!ors?$)|api_?key/i;
+const PERSON_FIELD =
+  /^(user|player|author|sender|recipient|owner|login|nick)(s|_?ids?)?$|(user|player|author|sender|nick|first|last|full|display)_?names?$/i;
+const DIRECTORY_FIELD =
+  /(users|players|members|clients|peers|participants|accounts|devices|rooms)$/i;
+
 /** Names change between digits, capitals and small letters once a word; tokens do all the time. */
 function isScrambled(text: string, minLength: number): boolean {
   const parts = text.split(/[_.-]/);
@@ -62,13 +68,21 @@ export function areNumbered(texts: readonly string[]): boolean {
 /** Written as fields are, in camelCase, PascalCase or snake_case; `BTC` and `left-pad` are not. */
 export function isSpelledAsField(key: string): boolean {
   return (
-    /^[\p{L}_$@][\p{L}\p{N}_$]*$/u.test(key) &&
-    !/^[A-Z][A-Z\d_]{2,}$/.test(key) &&
-    !isScrambled(key, MIN_SHORT_ID_LENGTH)
+    /^[\p{L}_$@][\p{L}\p{N}_$]*$/u.test(key) && !/^[A-Z][A-Z\d_]{2,}$/.test(key) && !isShortId(key)
   );
 }
 
-/** The values of such a field never become an enum, since generated code ships to browsers. */
-export function isSecretField(key: string): boolean {
-  return /token|secret|passw|cookie|session|signature|^auth(?!or$)|api_?key/i.test(key);
+/** Such as Slack's `U024BE7LH`, which is too short for `isData` to be sure of. */
+export function isShortId(text: string): boolean {
+  return isScrambled(text, MIN_SHORT_ID_LENGTH);
+}
+
+/** The values of such a field never enter a schema, since generated code ships to browsers. */
+export function isPrivateField(key: string): boolean {
+  return SECRET_FIELD.test(key) || PERSON_FIELD.test(key);
+}
+
+/** Such as `players` and `ordersById`: the keys of what it holds are names or ids. */
+export function isDirectoryField(key: string): boolean {
+  return DIRECTORY_FIELD.test(key) || /(By[A-Z]|(^|_)by[_A-Z])/.test(key);
 }

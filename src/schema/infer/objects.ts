@@ -18,9 +18,9 @@ export interface ObjectGroup extends Tagged<Row> {
 type Shape = Pick<ObjectGroup, "rows" | "ownKeys">;
 
 /** Sorts objects into the variants of a union: by tag where there is one, and else by shape. */
-export function groupObjects(objects: Column<Row>): ObjectGroup[] {
+export function groupObjects(objects: Column<Row>, holderKey = ""): ObjectGroup[] {
   return splitByTags(objects).flatMap(({ rows, tags }) => {
-    if (isMap(rows)) return [{ rows, tags, isMap: true, ownKeys: [] }];
+    if (isMap(rows, holderKey)) return [{ rows, tags, isMap: true, ownKeys: [] }];
     const shapes = tags.size > 0 ? [{ rows, ownKeys: [] }] : splitByShape({ rows, ownKeys: [] });
     return shapes.map((shape) => ({
       ...shape,

@@ -1,6 +1,6 @@
 import { type IntNode, intRange, type SchemaNode } from "../tree.ts";
 import { type Column, spread } from "./column.ts";
-import { areNumbered, isName } from "./names.ts";
+import { areNumbered, isName, isShortId } from "./names.ts";
 
 /** A field gets 32 bits only if its values could grow this many times over and still fit. */
 const ROOM_TO_GROW = 16;
@@ -72,6 +72,7 @@ export function inferString(column: Column<string>): SchemaNode {
     messages >= MIN_ENUM_MESSAGES &&
     (members.length > 1 || ONE_WORD.test(members[0] ?? "")) &&
     members.every(isName) &&
-    !areNumbered(members);
+    !areNumbered(members) &&
+    members.filter(isShortId).length <= members.length / 2;
   return isEnum ? { kind: "enum", members, open: true } : { kind: "string" };
 }

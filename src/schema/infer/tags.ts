@@ -1,6 +1,6 @@
 import type { LiteralNode } from "../tree.ts";
 import { type Column, countKeys, ownValue, spread } from "./column.ts";
-import { isName } from "./names.ts";
+import { isName, isPrivateField } from "./names.ts";
 import { countShapes, outlineOf } from "./outline.ts";
 
 const MAX_TAG_VALUES = 256;
@@ -121,6 +121,7 @@ function tellsShape<T extends object>({ key, usual, groups }: Split<T>): boolean
   if (tagged.length < 2) return false;
   const areIds =
     /(^id|Id|ID|_id)$/.test(key) ||
+    isPrivateField(key) ||
     [...groups.keys()].some((value) => typeof value === "number" && value > MAX_UNUSUAL_TAG_NUMBER);
   if (!usual && (areIds || !recurs || rowCount < MIN_ROWS_FOR_AN_UNUSUAL_TAG)) return false;
   const shapes = countShapes(tagged.map(outlineOfRows));

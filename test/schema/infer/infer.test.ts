@@ -53,6 +53,9 @@ describe("strings", () => {
     ["nor an address", often('"ann@example.org"'), "string"],
     ["nor a constant greeting", often('"Hello World!"'), "string"],
     ["nor a credential", often('{"authToken":"letmein"}'), "{authToken:string}"],
+    ["nor a list of them", often('{"tokens":["letmein"]}'), "{tokens:string[]}"],
+    ["nor people", often('{"username":"ann"}', '{"username":"bo"}'), "{username:string}"],
+    ["nor short ids", often('"U024BE7LH"', '"U0G9QF9C6"'), "string"],
   ])("%s", expectInferred);
 });
 
@@ -88,6 +91,14 @@ describe("objects", () => {
 
   test.each([
     ["symbols that come and go", often('{"BTC":1,"ETH":2}', '{"SOL":3}'), "map<u32>"],
+    [
+      "records of one shape, each missing now and then",
+      many(20, (turn) =>
+        Object.fromEntries(many(5, (index) => [word(index), { x: 1 }]).toSpliced(turn % 5, 1)),
+      ),
+      "map<{x:u32}>",
+    ],
+    ["players' names", once('{"players":{"ann":{"x":1},"bo":{"x":2}}}'), "{players:map<{x:u32}>}"],
     ["keys that keep coming", many(20, (index) => ({ [word(index)]: 1 })), "map<u32>"],
     [
       "thousands of keys",
@@ -141,6 +152,11 @@ describe("unions", () => {
       "not by a tag that changes no shape",
       often('{"type":"a"}', '{"type":"b"}'),
       "{type:open(a,b)}",
+    ],
+    [
+      "not by a person",
+      often('{"user":"ann","d":1}', '{"user":"bo","d":true}'),
+      "{user:string,d:(bool|u32)}",
     ],
     ["not by a channel's id", often("[992,true]", '[3648,{"x":1}]'), "[u32,(bool|{x:u32})]"],
     [
