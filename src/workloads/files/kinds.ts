@@ -10,7 +10,7 @@ import type { Message } from "./recording.ts";
 export type Kind = Capture["kinds"][number];
 
 /** The kinds that do not get a row of their own. */
-export const OTHER_KINDS = "other";
+const OTHER_KINDS = "other";
 const MAX_KINDS = 16;
 /** An object with more keys than this is a record, and not an envelope around the real message. */
 const MAX_ENVELOPE_KEYS = 4;
@@ -87,7 +87,8 @@ function nameObjects(objects: Column<Row>, mayBeEnvelope: boolean): Named[] {
 function nameShape({ rows, ownKeys }: ObjectGroup): string {
   const first = rows.values[0] as Row;
   const payload = ownKeys.find((key) => typeof first[key] === "object" && first[key] !== null);
-  const keys = ownKeys.length > 0 ? ownKeys : Object.keys(first);
+  const isInAll = (key: string) => rows.values.every((row) => Object.hasOwn(row, key));
+  const keys = ownKeys.length > 0 ? ownKeys : Object.keys(first).filter(isInAll);
   return payload ?? keys.slice(0, MAX_KEYS_IN_A_NAME).join("+");
 }
 

@@ -46,6 +46,17 @@ describe("kinds are named", () => {
       ],
       "number-string number-object",
     ],
+    [
+      "by keys that all of them have",
+      times(
+        4,
+        { id: 1, error: 1 },
+        { id: 1, result: 1 },
+        { id: 1, method: "a" },
+        { method: "b", n: 1 },
+      ),
+      "id a b",
+    ],
     ["by their own keys", [{ id: 1, book: [] }, { ping: 1, at: 2 }, "pong"], "book ping+at string"],
     [
       "through an envelope",
