@@ -42,6 +42,8 @@ interface Member {
 }
 
 const DEFAULT_PACKAGE = "messages";
+/** Up to a quaternion, people give each number a field. */
+const MAX_VECTOR_LENGTH = 4;
 const RESERVED_NUMBERS = { first: 19_000, count: 1000 };
 
 /** Follows the hints of a schema read from a `.proto`, and designs the types for any other. */
@@ -109,7 +111,7 @@ class LayoutBuilder {
     if (scalar) return { kind: "scalar", name: scalar };
     if (node.kind === "enum" && !node.open) return this.enumType(node, node.members, name);
     if (node.kind === "any") return this.anyType();
-    if (node.kind === "tuple") {
+    if (node.kind === "tuple" && !listItemOf(node)) {
       return this.message(node, name, "tuple", () => this.slots(tupleMembers(node.items, name)));
     }
     if (node.kind !== "object") return this.box(node, name);
@@ -121,7 +123,7 @@ class LayoutBuilder {
   }
 
   private box(node: SchemaNode, name: string): MessageType {
-    const fieldName = { array: "items", map: "entries" }[node.kind as string] ?? "value";
+    const fieldName = listItemOf(node) ? "items" : node.kind === "map" ? "entries" : "value";
     const member = { node, optional: false, fieldName, typeName: name };
     const boxName =
       node.kind === "array" && !/list$|^Batch$/.test(name) ? `${itemName(name)} list` : name;
@@ -149,7 +151,7 @@ class LayoutBuilder {
     const known = this.typesByShape.get(identity);
     if (known) return known as EnumType;
     const name = this.nameFor(node, wantedName);
-    const numbers = node.proto?.numbers;
+    const { numbers, aliases = [] } = node.proto ?? {};
     const valueName = (member: string) => {
       const words = wordsOf(member);
       const parts = [...wordsOf(name), ...(words.length > 0 ? words : ["other"])];
@@ -161,7 +163,7 @@ class LayoutBuilder {
         : { member, number: index + 1, name: valueName(member) },
     );
     const zero = values.some(({ number }) => number === 0) ? undefined : valueName("unspecified");
-    return this.declare(identity, { kind: "enum", name, values, addedZero: zero });
+    return this.declare(identity, { kind: "enum", name, values, aliases, addedZero: zero });
   }
 
   private anyType(): MessageType {
@@ -190,11 +192,10 @@ class LayoutBuilder {
   /** The type and label of a field that is always there, or whose absence reads as empty. */
   private plainField(declared: SchemaNode, typeName: string) {
     const node = resolve(this.schema, declared);
-    if (node.proto?.wellKnown || (node.kind !== "array" && node.kind !== "map")) {
+    const item = listItemOf(node);
+    if (item) return { label: "repeated", type: this.typeOf(item, itemName(typeName)) } as const;
+    if (node.proto?.wellKnown || node.kind !== "map") {
       return { label: "implicit", type: this.typeOf(declared, typeName) } as const;
-    }
-    if (node.kind === "array") {
-      return { label: "repeated", type: this.typeOf(node.items, itemName(typeName)) } as const;
     }
     const keyType = node.proto?.keyType ?? "string";
     return { label: "map", keyType, type: this.typeOf(node.values, itemName(typeName)) } as const;
@@ -296,6 +297,14 @@ function tupleMembers(items: SchemaNode[], tupleName: string): Member[] {
     const fieldName = `item${key + 1}`;
     return { key, node, optional: false, fieldName, typeName: `${tupleName} ${fieldName}` };
   });
+}
+
+/** A long tuple of one kind of number is a packed list too, with no tag before each item. */
+function listItemOf(node: SchemaNode): SchemaNode | undefined {
+  if (node.kind === "array") return node.proto?.wellKnown ? undefined : node.items;
+  if (node.kind !== "tuple" || node.items.length <= MAX_VECTOR_LENGTH) return undefined;
+  const [scalar = "", ...others] = new Set(node.items.map((item) => scalarOf(item) ?? ""));
+  return others.length === 0 && /int|float|double|bool/.test(scalar) ? node.items[0] : undefined;
 }
 
 function splitOpenEnum(node: SchemaNode): SchemaNode[] {

@@ -32,6 +32,7 @@ export interface EnumType {
   name: string;
   /** A value with no name is a number that messages use, and that the `.proto` does not declare. */
   values: { member: string; number: number; name?: string }[];
+  aliases: [name: string, number: number][];
   /** The name of a zero that stands for no member, for proto3 needs an enum to start with one. */
   addedZero?: string;
 }

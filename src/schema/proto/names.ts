@@ -62,12 +62,15 @@ export function itemName(plural: string): string {
 
 /** What the literals in an object or a tuple call it, if it has any. */
 export function tagOf(node: SchemaNode): string | undefined {
-  let parts: SchemaNode[] = [node];
-  if (node.kind === "tuple") parts = node.items;
-  if (node.kind === "object") parts = node.fields.map(({ type }) => type);
-  const tags = parts.flatMap((part) => (part.kind === "literal" ? [part.value] : []));
-  if (tags.length === 0) return undefined;
-  return tags.map((tag) => (typeof tag === "string" ? tag : `kind ${tag}`)).join(" ");
+  const unnamed = node.kind === "tuple" ? node.items : [node];
+  const parts =
+    node.kind === "object" ? node.fields : unnamed.map((type) => ({ name: "kind", type }));
+  const tags = parts.flatMap(({ name, type }) =>
+    type.kind === "literal" ? [{ name, ...type }] : [],
+  );
+  const words = tags.filter(({ value }) => typeof value === "string");
+  if (words.length > 0) return words.map(({ value }) => value).join(" ");
+  return tags.map(({ name, value }) => `${name} ${value}`).join(" ") || undefined;
 }
 
 const VARIANT_NAMES: Partial<Record<SchemaNode["kind"], string>> = {

@@ -90,15 +90,18 @@ class Printer {
     });
   }
 
-  private enumValues({ values, addedZero }: EnumType): string[] {
+  private enumValues({ values, aliases, addedZero }: EnumType): string[] {
     const declared = values.filter(({ name }) => name !== undefined);
     const lines = declared.map(({ name = "", number, member }) => {
       const isEvident = name === member || (member !== "" && name.endsWith(member.toUpperCase()));
       return `${name} = ${number};${isEvident ? "" : ` // ${literalSource(member)}`}`;
     });
-    if (this.layout.syntax === "proto2") return lines;
+    lines.push(...aliases.map(([name, number]) => `${name} = ${number};`));
+    const options = aliases.length > 0 ? ["option allow_alias = true;"] : [];
+    if (this.layout.syntax === "proto2") return [...options, ...lines];
     const zero = declared.findIndex(({ number }) => number === 0);
-    return [lines[zero] ?? `${addedZero} = 0;`, ...lines.filter((_, index) => index !== zero)];
+    const others = lines.filter((_, index) => index !== zero);
+    return [...options, lines[zero] ?? `${addedZero} = 0;`, ...others];
   }
 
   private messageBody(message: MessageType): string[] {

@@ -31,6 +31,15 @@ test("absent, null, 0, false, an empty string and an empty list stay distinct", 
   expectExact(DISTINCT);
 });
 
+test("a long row of one kind of number is packed", () => {
+  const row = [1, 2, 3, 4, 5];
+  const often = (message) => Array(20).fill(message);
+  const bytes = wire.create(contextOf(often({ row }))).encode({ row });
+  expect([...bytes]).toEqual([0x0a, 5, 1, 2, 3, 4, 5]);
+  expectExact(often(row));
+  expectExact([...often({ rows: [row], maybe: row, either: row }), { rows: [], either: null }]);
+});
+
 test("arbitrary JSON comes back exactly under the schema inferred from it", async () => {
   const messages = fc.array(fc.jsonValue({ stringUnit: "binary" }), { minLength: 1, maxLength: 6 });
   await fc.assert(

@@ -3,7 +3,7 @@ import * as fc from "fast-check";
 import { inferSchema } from "../../../src/schema/infer/index.ts";
 import { writeProto } from "../../../src/schema/proto/to-proto.ts";
 import { schemas } from "../../support/arbitraries.ts";
-import { HAS_PROTOC, protoc } from "../../support/proto-files.ts";
+import { HAS_PROTOC, protoc, schemaOf } from "../../support/proto-files.ts";
 
 const STRING = { kind: "string" };
 const field = (name, type, optional = false) => ({ name, type, optional });
@@ -57,6 +57,18 @@ message Level {
 }
 `,
   );
+});
+
+test("a variant with a number for its tag is named by the key", () => {
+  const tag = (name, value) => field(name, { kind: "literal", value });
+  const variants = [object(tag("op", 0), tag("t", "READY")), object(tag("op", 11))];
+  expect(protoFor({ kind: "union", variants })).toContain("Ready ready = 1;\n    Op11 op_11 = 2;");
+});
+
+test("an enum keeps its aliases", () => {
+  const body = "option allow_alias = true;\n  BUY = 0;\n  BID = 0;";
+  const text = `syntax = "proto3"; enum Side { ${body} } message M { Side side = 1; }`;
+  expect(writeProto(schemaOf({ "m.proto": text }))).toContain(body);
 });
 
 test("the one-byte numbers go to the fields that are always sent", () => {
