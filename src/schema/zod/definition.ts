@@ -10,6 +10,10 @@ export interface ZodIssue {
   code: string;
   path: (string | number)[];
   message: string;
+  expected?: string;
+  /** Why each variant of a union failed, in zod 4 and in zod 3. */
+  errors?: ZodIssue[][];
+  unionErrors?: { issues: ZodIssue[] }[];
 }
 
 export interface Check {
@@ -126,4 +130,11 @@ export function isOptional(schema: ZodSchema): boolean {
     default:
       return ["optional", "default", "prefault", "catch", "undefined"].includes(def.type);
   }
+}
+
+/** `z.undefined()` and `z.never().optional()` rule a key out of one variant of a union. */
+export function isAlwaysAbsent(schema: ZodSchema): boolean {
+  const { type, innerType } = definitionOf(schema);
+  if (type !== "optional") return type === "undefined";
+  return definitionOf(innerType).type === "never" || isAlwaysAbsent(innerType);
 }

@@ -3,9 +3,9 @@ import { dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { InputError, messageOf, unknownName } from "../../errors.ts";
 import type { Misfit } from "../misfit.ts";
-import { formatPath, type PathStep } from "../path.ts";
+import { formatPath } from "../path.ts";
 import type { Schema } from "../tree.ts";
-import { isZodSchema, type ZodSchema } from "./definition.ts";
+import { isZodSchema, type ZodIssue, type ZodSchema } from "./definition.ts";
 import { zodToTree } from "./to-tree.ts";
 
 export interface ZodSource {
@@ -16,7 +16,6 @@ export interface ZodSource {
 
 const ZOD_ENTRIES = ["zod", "zod/v3", "zod/v4", "zod/mini", "zod/v4/mini", "zod/v4/core"];
 
-const FAILED_CHECKS = /^(too_big|too_small|not_multiple_of|invalid_format|invalid_string|custom)$/;
 const NUMERIC_TYPES = /^(bigint|number|int|integer)$/;
 
 function hasOwnZod(folder: string): boolean {
@@ -75,9 +74,16 @@ function pickExport(file: string, exports: Record<string, unknown>, name?: strin
  * Under a loose object the tree has only a map, so a wrong type must count here. Between numbers
  * it does not, since zod wants a BigInt even for a small `z.int64()`.
  */
-function isBreach(issue: { code: string; path: PathStep[]; expected?: string }, message: unknown) {
-  if (issue.code !== "invalid_type") return FAILED_CHECKS.test(issue.code);
+function isBreach(issue: ZodIssue, message: unknown): boolean {
   const found = issue.path.reduce((holder, step) => Object(holder)[step], message);
+  if (issue.code === "invalid_union") {
+    const failsIn = (issues: ZodIssue[], value: unknown) =>
+      issues.some((one) => isBreach(one, value));
+    // The paths inside a union start at the union in zod 4, and at the message in zod 3.
+    if (issue.errors) return issue.errors.every((issues) => failsIn(issues, found));
+    return (issue.unionErrors ?? []).every(({ issues }) => failsIn(issues, message));
+  }
+  if (issue.code !== "invalid_type") return true;
   return !(NUMERIC_TYPES.test(typeof found) && NUMERIC_TYPES.test(issue.expected ?? ""));
 }
 

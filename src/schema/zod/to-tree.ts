@@ -7,6 +7,7 @@ import {
   type Definition,
   definitionOf,
   inputOf,
+  isAlwaysAbsent,
   isOptional,
   type ZodSchema,
 } from "./definition.ts";
@@ -47,6 +48,11 @@ function isStringList(value: unknown): value is string[] {
 
 function unionOf(variants: SchemaNode[]): SchemaNode {
   return variants.length === 1 ? (variants[0] as SchemaNode) : { kind: "union", variants };
+}
+
+/** What `z.coerce` converts is sent as text, as often as not. */
+function orText({ coerce }: Definition, node: SchemaNode): SchemaNode {
+  return coerce ? unionOf([{ kind: "string" }, node]) : node;
 }
 
 /** A TypeScript enum also maps each of its numbers back to the name. */
@@ -148,6 +154,7 @@ export function zodToTree(root: ZodSchema): Schema {
   function readObject({ shape, catchall }: Definition, { order }: Meta): SchemaNode {
     const rank = (name: string) => (isStringList(order) ? order.indexOf(name) >>> 0 : 0);
     const fields = Object.entries(shape)
+      .filter(([, schema]) => !isAlwaysAbsent(schema))
       .sort(([a], [b]) => rank(a) - rank(b))
       .map(([name, schema]): Field => {
         const { zeroIsAbsent } = metaOf(schema);
@@ -193,10 +200,10 @@ export function zodToTree(root: ZodSchema): Schema {
       case "null":
         return { kind: "null" };
       case "boolean":
-        return { kind: "bool" };
+        return orText(def, { kind: "bool" });
       case "number":
       case "bigint":
-        return readNumber(def, meta.decimal === true);
+        return orText(def, readNumber(def, meta.decimal === true));
       case "string":
       case "template_literal":
         if (!isStringList(meta.members)) return { kind: "string" };
@@ -232,8 +239,7 @@ export function zodToTree(root: ZodSchema): Schema {
     if ((def.type === "custom" || !schema._zod) && takesOnlyBytes(schema)) return { kind: "bytes" };
     // optional, default, catch, readonly and their like change nothing that is sent.
     if (def.innerType && def.type !== "promise") return read(def.innerType);
-    if (def.type === "date" && def.coerce)
-      return unionOf([{ kind: "string" }, { kind: "float64" }]);
+    if (def.type === "date" && def.coerce) return orText(def, { kind: "float64" });
     return refuse(
       `is z.${def.type}(), which no message can hold`,
       REMEDIES[def.type] ?? "a type that JSON has",

@@ -60,3 +60,34 @@ test("the known keys of a loose object are held to their types", async () => {
   expect(findBreach({ id: "a", more: 1 })).toBeUndefined();
   expect([findBreach({ id: 5 })?.path, findBreach({})?.path]).toEqual(["id", "id"]);
 });
+
+test.each(["zod", "zod/v3"])(
+  "%s holds tags, unions and a record's keys to their rules",
+  async (entry) => {
+    const file = moduleOf(
+      `const loose = (t) => z.object({ t: z.literal(t), n: z.bigint() }).passthrough();
+    export default z.object({
+      one: loose("a"),
+      tagged: z.discriminatedUnion("t", [loose("a"), loose("b")]),
+      either: z.union([loose("a"), loose("b")]),
+      byId: z.record(z.string().length(2), z.null()),
+    }).partial();`,
+      `import { z } from "${entry}";`,
+    );
+    const { findBreach } = await readZodSchema(file);
+    const [good, bad] = [
+      { t: "a", n: 1 },
+      { t: "c", n: 1 },
+    ];
+    expect(
+      findBreach({ one: good, tagged: good, either: good, byId: { ab: null } }),
+    ).toBeUndefined();
+    const misfits = [{ one: bad }, { tagged: bad }, { either: bad }, { byId: { abc: null } }];
+    expect(misfits.map((misfit) => findBreach(misfit)?.path)).toEqual([
+      "one.t",
+      "tagged.t",
+      "either",
+      "byId.abc",
+    ]);
+  },
+);

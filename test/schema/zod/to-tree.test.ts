@@ -40,6 +40,11 @@ describe.each([
     ["tuple(string,array(any))", z.tuple([z.string(), z.array(z.unknown())])],
     ["union(tuple(string),tuple(string,null))", z.tuple([z.string(), z.null().optional()])],
     ["array(union(string,bool))", z.tuple([z.string()]).rest(z.boolean())],
+    ["object(a:string)", z.object({ a: z.string(), b: z.never().optional(), c: z.undefined() })],
+    [
+      "tuple(union(string,float64),union(string,int64))",
+      z.tuple([z.coerce.number(), z.coerce.bigint()]),
+    ],
     ["map(string)", z.record(z.string(), z.string())],
     ["map(any)", z.object({ a: z.string() }).passthrough()],
     ["object(t:literal(a),b:string)", tagged("a").and(z.object({ b: z.string() }))],
