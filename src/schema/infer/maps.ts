@@ -13,6 +13,7 @@ import { countShapes, outlineOf } from "./outline.ts";
 /** More keys than anyone writes by hand for values of one type. */
 const MANY_KEYS = 128;
 const SEVERAL_KEYS = 8;
+const FEW_KEYS = 4;
 const KEYS_COMPARED = 32;
 const MIN_ROWS_TO_TRUST_KEYS = 5;
 
@@ -36,14 +37,14 @@ export function isMap(rows: Column<Row>, holderKey: string): boolean {
   if (keysKeepComing || (keys.length > MANY_KEYS && !keysAreSettled)) return true;
 
   const holdsRecords = valueType === "object";
-  if (holdsRecords && keys.length > 1 && isDirectoryField(holderKey)) return true;
+  if (isDirectoryField(holderKey) && (holdsRecords || keys.length >= FEW_KEYS)) return true;
   if (areNumbered(keys)) return keysVary || holdsRecords;
   if (keys.filter((key) => !isSpelledAsField(key)).length > keys.length / 3) {
     if (keysVary || holdsRecords) return keys.length > 2;
-    return !keysAreSettled && keys.length >= 4;
+    return !keysAreSettled && keys.length >= FEW_KEYS;
   }
   const mostComeAndGo = mostKeys((key) => fields.get(key)?.size !== rows.size);
-  return holdsRecords && keys.length >= (keysVary || mostComeAndGo ? 4 : SEVERAL_KEYS);
+  return holdsRecords && keys.length >= (keysVary || mostComeAndGo ? FEW_KEYS : SEVERAL_KEYS);
 }
 
 /** The type of the values, if every key holds the same shape. */

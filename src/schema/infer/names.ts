@@ -20,7 +20,7 @@ const SECRET_FIELD = /token|secret|passw|cookie|session|signature|^auth(?!ors?$)
 const PERSON_FIELD =
   /^(user|player|author|sender|recipient|owner|login|nick)(s|_?ids?)?$|(user|player|author|sender|nick|first|last|full|display)_?names?$/i;
 const DIRECTORY_FIELD =
-  /(users|players|members|clients|peers|participants|accounts|devices|rooms)$/i;
+  /(users|players|members|clients|peers|participants|accounts|devices|rooms|cursors|scores|leaderboard|balances)$/i;
 
 /** Names change between digits, capitals and small letters once a word; tokens do all the time. */
 function isScrambled(text: string, minLength: number): boolean {

@@ -68,6 +68,11 @@ describe("objects", () => {
       often('{"id":1,"x":1}', '{"id":1,"y":1}'),
       "{id:u32,x?:u32,y?:u32}",
     ],
+    [
+      "a few counts are fields",
+      once('{"users":{"online":1,"total":2}}'),
+      "{users:{online:u32,total:u32}}",
+    ],
     ["numbered fields are fields", once('{"field1":1,"field2":2}'), "{field1:u32,field2:u32}"],
     [
       "so are percentiles",
@@ -99,6 +104,7 @@ describe("objects", () => {
       "map<{x:u32}>",
     ],
     ["players' names", once('{"players":{"ann":{"x":1},"bo":{"x":2}}}'), "{players:map<{x:u32}>}"],
+    ["names over scores", once('{"scores":{"ann":1,"bo":2,"cy":3,"di":4}}'), "{scores:map<u32>}"],
     ["keys that keep coming", many(20, (index) => ({ [word(index)]: 1 })), "map<u32>"],
     [
       "thousands of keys",
