@@ -156,7 +156,9 @@ export function toAvroRules(layout: AvroLayout, helpers: Helpers): ConversionRul
           return `return { ${items.join(", ")} };`;
         }
         default:
-          return leaf.kind === "bytes" ? "return toBuffer(value);" : "return toJsonText(value);";
+          if (leaf.kind === "bytes") return "return toBuffer(value);";
+          // A field that was only ever null is `any`; this costs it the one byte of a union's null.
+          return 'return value === null ? "" : toJsonText(value);';
       }
     },
   };
@@ -182,7 +184,7 @@ export function fromAvroRules(layout: AvroLayout): ConversionRules {
         case "tuple":
           return `return [${leaf.items.map((item, i) => scope.convert(item, `value._${i}`)).join(", ")}];`;
         default:
-          return "return JSON.parse(value);";
+          return 'return value === "" ? null : JSON.parse(value);';
       }
     },
   };

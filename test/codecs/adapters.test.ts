@@ -156,6 +156,11 @@ describe("avro", () => {
     expect([small, big]).toEqual(["01", "80 80 80 80 80 80 80 80 80 01"]);
   });
 
+  test("spends one byte on a null of unknown type", async () => {
+    expect(await hexOf("avro", typed(any, null, ""))).toEqual(["00", "04 22 22"]);
+    expect((await roundTrip("avro", typed(any, null, ""))).decoded).toEqual([null, ""]);
+  });
+
   test("says why it cannot take an array that holds itself", async () => {
     const schema = schemaOf(ref("List"), { List: array(ref("List")) });
     await expect(createCodec("avro", { schema, samples: [[]] })).rejects.toThrow(
