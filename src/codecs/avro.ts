@@ -5,6 +5,7 @@ import { fromAvroRules, toAvroRules } from "./avro-mapping.ts";
 import { compileConversion, withConversions } from "./conversion.ts";
 import type { Codec, CodecContext } from "./format.ts";
 import { roundBigInts } from "./json.ts";
+import { RUNTIME } from "./runtime.ts";
 import { findBigIntNodes, isInt64, surveySamples } from "./sample-survey.ts";
 import { slabBytesFor } from "./slab.ts";
 
@@ -12,6 +13,8 @@ type BufferClass = typeof Buffer;
 
 /** avsc doubles a long as a float, which from here on drops the bit that holds its sign. */
 const INEXACT_LONG = 2 ** 52;
+/** `toBuffer` encodes a longer message twice. */
+const AVSC_SCRATCH_BYTES = 1024;
 
 function isPastPlainLong(value: unknown): boolean {
   if (typeof value !== "number") return typeof value === "bigint";
@@ -50,19 +53,30 @@ function slabWriter(Buffer: BufferClass, type: avsc.Type): (value: unknown) => B
       slab = Buffer.allocUnsafeSlow(slabBytesFor(largestBytes));
       used = 0;
     }
-    let end: number;
-    try {
-      end = type.encode(value, slab, used);
-    } catch {
-      // The library's own message quotes the value.
-      throw new Error("avsc refuses a value that does not fit the Avro schema");
-    }
+    const end = type.encode(value, slab, used);
     // A negative result is the number of bytes that were lacking.
     largestBytes = Math.max(largestBytes, (end < 0 ? slab.length - end : end) - used);
     if (end < 0) return write(value);
     const bytes = slab.subarray(used, end);
     used = end;
     return bytes;
+  };
+}
+
+/** On Bun a small copy costs less than a view, so `toBuffer` wins while its scratch space lasts. */
+function fastestWriter(Buffer: BufferClass, type: avsc.Type): (value: unknown) => Buffer {
+  const writeToSlab = slabWriter(Buffer, type);
+  let copies = RUNTIME === "bun";
+  return (value) => {
+    try {
+      if (!copies) return writeToSlab(value);
+      const bytes = type.toBuffer(value);
+      copies = bytes.length <= AVSC_SCRATCH_BYTES;
+      return bytes;
+    } catch {
+      // The library's own message quotes the value.
+      throw new Error("avsc refuses a value that does not fit the Avro schema");
+    }
   };
 }
 
@@ -88,7 +102,7 @@ export async function create(context: CodecContext): Promise<Codec> {
     : JSON.stringify;
 
   return withConversions<Uint8Array>(
-    { encode: slabWriter(Buffer, type), decode: (data) => type.fromBuffer(toBuffer(data)) },
+    { encode: fastestWriter(Buffer, type), decode: (data) => type.fromBuffer(toBuffer(data)) },
     compileConversion(schema, toAvroRules(layout, { toBuffer, toJsonText })),
     compileConversion(schema, fromAvroRules(layout)),
   );

@@ -11,8 +11,7 @@ let slab = newSlab(0);
 /** Its margin is the room that the largest recent message needed; with less left, it is full. */
 function newSlab(margin«: number») {
   const size = Math.max(SLAB_BYTES, margin + Math.min(margin * 7, 4 << 20));
-  // Like Buffer's own pool, it is not zeroed: every byte of a message is written.
-  const buffer«: ArrayBuffer» = NodeBuffer?.allocUnsafeSlow(size).buffer ?? new ArrayBuffer(size);
+  const buffer = new ArrayBuffer(size);
   const prefixes«: (Uint8Array | undefined)[]» = new Array(IS_BUN ? 1024 : 0).fill(undefined);
   return { buffer, bytes: new Uint8Array(buffer), view: new DataView(buffer), used: 0, margin, prefixes };
 }
