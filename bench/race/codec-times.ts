@@ -6,7 +6,7 @@ import { jobOf } from "../../src/runner/outcome.ts";
 import { Pair } from "../../src/runner/pair.ts";
 import { CaseError, type ChosenFormat, type Study } from "../../src/runner/plan.ts";
 import { measure } from "../../src/runner/schedule.ts";
-import { mixOf, timetable, warmUps } from "../../src/runner/slices.ts";
+import { timetable, warmUps } from "../../src/runner/slices.ts";
 import { sum } from "../../src/stats/interval.ts";
 import { type SliceTimes, timePerMessage } from "../../src/stats/paired.ts";
 import { isCodecPhase } from "../../src/worker/protocol.ts";
@@ -40,7 +40,7 @@ export async function timeCodecs(rig: Rig, study: Study): Promise<Entry[]> {
   const outcomes = await measure({
     cases: [...surveys.keys()],
     runs: settings.runs,
-    timetable: timetable(amounts, shape, mixOf(sizes)).filter(({ phase }) => isCodecPhase(phase)),
+    timetable: timetable(amounts, shape, sizes).filter(({ phase }) => isCodecPhase(phase)),
     random: seededRandom(settings.seed),
     start: (trial) => new Pair(rig, trial, jobOf(trial, input.path, 1), "failed").warmUp(steps),
     onProgress() {},

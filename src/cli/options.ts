@@ -24,7 +24,10 @@ function oneOf<const Names extends readonly [string, ...string[]]>(names: Names)
 function url(...schemes: string[]) {
   const hasScheme = (text: string): boolean =>
     URL.canParse(text) && schemes.some((scheme) => text.startsWith(`${scheme}://`));
-  return z.string().refine(hasScheme, `must start with ${schemes.join(":// or ")}://`);
+  return z
+    .string()
+    .refine(hasScheme, `must start with ${schemes.join(":// or ")}://`)
+    .refine((text) => !text.includes("#"), "must not hold a #; write it as %23");
 }
 
 const positive = number("a number above 0", (value) => value > 0);

@@ -29,6 +29,8 @@ interface Offer {
 export async function serve(files: string[], options: Options): Promise<void> {
   const scenario = options.scenario ?? (options.suite?.join() === "store" ? "store" : "echo");
   const { host = "127.0.0.1", port = 0, batch = 1 } = options;
+  // Plug-ins load in this process, and the first line of standard output must be the URL.
+  console.log = console.info = console.debug = console.error;
   const workloads = scenario === "echo" ? [] : await loadWorkloads(files, options);
   const { offers, refusals } = await prepareOffers(workloads, { ...options, scenario });
   const signal = claimInterrupt();

@@ -5,7 +5,8 @@ import {
   type Result,
   type WorkloadFacts,
 } from "../result/result.ts";
-import { counted, formatRough, maybe } from "./units.ts";
+import { counted } from "../words.ts";
+import { formatRough, maybe } from "./units.ts";
 
 /** The cases that were ranked against each other: one workload, on one runtime. */
 export interface Contest {

@@ -1,9 +1,10 @@
 import type { Case, Result } from "../result/result.ts";
+import { counted } from "../words.ts";
 import { NOT_COMPRESSED_MARK, NOT_SAME_JOB_MARK, uncompressedDirections } from "./columns.ts";
 import type { Contest } from "./contest.ts";
 import type { Tone } from "./table.ts";
 import { listOf } from "./text.ts";
-import { counted, formatBytes } from "./units.ts";
+import { formatBytes } from "./units.ts";
 
 export interface Note {
   text: string;

@@ -27,11 +27,6 @@ export function formatRough(value: number): string {
   return THREE_DIGITS.format(value);
 }
 
-/** "1 run", "5 runs". */
-export function counted(count: number, noun: string): string {
-  return `${formatCount(count)} ${noun}${count === 1 ? "" : "s"}`;
-}
-
 export function formatNs(ns: number): string {
   return inUnits(ns, TIME_UNITS, THREE_DIGITS_PADDED);
 }

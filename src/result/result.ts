@@ -29,7 +29,7 @@ const atEachEnd = z.object({ client: amount, server: amount.optional() });
 
 const httpFigures = z.object({
   requestsPerSecond: amount,
-  /** Elapsed time over requests, with every connection busy. */
+  /** Elapsed time over messages, with every connection busy. */
   requestNs: estimate,
   latencyUs: percentiles,
 });

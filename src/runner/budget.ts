@@ -2,7 +2,7 @@ import { sum } from "../stats/interval.ts";
 import type { Pilot } from "../worker/client.ts";
 import { DEFAULT_MESSAGES } from "../workloads/suites.ts";
 import type { Settings } from "./plan.ts";
-import { type Amounts, MOST_SLICE_BYTES, type Shape } from "./slices.ts";
+import type { Amounts, Shape } from "./slices.ts";
 
 const LATENCY_FRAMES = { most: 2000, least: 20 };
 const LATENCY_PHASE_NS = 0.3e9;
@@ -12,7 +12,6 @@ const CODEC_PHASES = { ns: 0.3e9, messages: 200_000, timesACount: 20 };
 const OVERHEAD = 1.4;
 /** A pilot can miss a few huge messages, but no format moves bytes for less than this. */
 const LEAST_NS_A_BYTE = 5;
-const MOST_TIMED = { samples: 10_000, bytes: MOST_SLICE_BYTES };
 
 /** How much one run sends: `count` if there is one, and otherwise what fits the time budget. */
 export function chooseAmounts(
@@ -49,21 +48,6 @@ export function chooseAmounts(
       Math.ceil(Math.max(latencyFrames, LATENCY_FRAMES.least)) * shape.batch,
     ),
   };
-}
-
-/**
- * The samples to time, when a run cannot reach them all or they would not fit one slice.
- * They are spread evenly over the range of sizes, so the mix holds, and they keep their order.
- */
-export function timedSubset(sizes: readonly number[], messages: number): number[] | undefined {
-  const fitting = Math.floor((MOST_TIMED.bytes * sizes.length) / sum(sizes));
-  const count = Math.max(1, Math.min(messages, MOST_TIMED.samples, fitting));
-  if (count >= sizes.length) return undefined;
-  const bySize = [...sizes.keys()].sort((a, b) => (sizes[a] as number) - (sizes[b] as number));
-  return Array.from(
-    { length: count },
-    (_, pick) => bySize[Math.floor(((pick + 0.5) * sizes.length) / count)] as number,
-  ).sort((a, b) => a - b);
 }
 
 /** To two significant digits, so that a count reads as the rough choice that it is. */

@@ -4,7 +4,7 @@ import { startRelay } from "../transport/relay.ts";
 import type { WireBytes } from "../transport/socket.ts";
 import type { Pilot, WarmUp } from "../worker/client.ts";
 import type { Crossing } from "../worker/driver.ts";
-import type { Job } from "../worker/protocol.ts";
+import { type Job, WINDOW_BYTES } from "../worker/protocol.ts";
 import type { Survey } from "../worker/survey.ts";
 import { type Context, Pair } from "./pair.ts";
 import { CaseError, type Trial } from "./plan.ts";
@@ -54,7 +54,8 @@ export async function check(
       ...socketFacts(trial, survey, crossing, pair.listening?.compressionSetting),
     };
     const redisBytes = ((await pair.server?.call("redisBytes", samples, batch)) ?? 0) / samples;
-    if (samples < window) await pair.worker.call("verify", window);
+    const windowful = Math.min(window, Math.ceil(WINDOW_BYTES / (facts.bytes?.mean || 1)));
+    if (samples < windowful) await pair.worker.call("verify", windowful);
 
     if (pilotsLoad) await pair.connect();
     const steps = pilotsLoad

@@ -35,6 +35,7 @@ export function figuresOf(
   field: Field,
   timetable: readonly Turn[],
   redisBytes: number,
+  batch: number,
 ): Figures {
   const runs = field.get(trial) as Run[];
   const withPauses: string[] = [];
@@ -71,7 +72,7 @@ export function figuresOf(
     const http = (phase: "post" | "get"): NonNullable<Case["store"]>["get"] => {
       const requestNs = ofPhases(phase.toUpperCase(), phase);
       const latencyUs = pooledPercentilesUs(logsOf(runs, phase));
-      return { requestsPerSecond: 1e9 / requestNs.value, requestNs, latencyUs };
+      return { requestsPerSecond: 1e9 / (requestNs.value * batch), requestNs, latencyUs };
     };
     values.store = { post: http("post"), get: http("get"), redisBytes };
     return { values, withPauses };

@@ -2,6 +2,7 @@ import { MIB } from "../limits.ts";
 import type { Scenario } from "../result/result.ts";
 import type { WarmUp } from "../worker/client.ts";
 import type { Phase, Range, Turn } from "../worker/protocol.ts";
+import { isUneven, typicalStart } from "./mix.ts";
 
 /** How much each phase of one run sends. */
 export interface Amounts {
@@ -20,17 +21,11 @@ export interface Shape {
   meanBytes: number;
 }
 
-/** The timed samples. Where their sizes differ much, so does the cost of one stretch and the next. */
-export interface Mix {
-  samples: number;
-  uneven: boolean;
-}
-
 const SLICES = 25;
 const SLICE_MESSAGES = 4000;
 /** A shorter slice would mostly time the caches refilling after another case's turn. */
 const LEAST_SLICE_BYTES = MIB / 8;
-export const MOST_SLICE_BYTES = 16 * MIB;
+const MOST_SLICE_BYTES = 16 * MIB;
 /** A slice starts and ends with an empty window, so it must be several windows long. */
 const WINDOWS_A_SLICE = 3.9;
 const DELIVERIES_A_SLICE = 20_000;
@@ -43,15 +38,19 @@ const FLOOR_EVERY = 5;
  */
 const SETTLING = { codec: 0.5, load: 0.2 };
 const MOST_SETTLING_TURNS = 15;
-const UNEVEN = 1.5;
 
-/** The turns of one run, in their order. */
-export function timetable(amounts: Amounts, shape: Shape, mix: Mix): Turn[] {
+/** The turns of one run, in their order. `sizes` are those of the timed samples. */
+export function timetable(amounts: Amounts, shape: Shape, sizes: readonly number[]): Turn[] {
   const { batch, meanBytes } = shape;
   // A median over slices is fair only if each has the same mix, so then each is whole passes.
-  const unit = mix.uneven ? Math.ceil(mix.samples / batch) * batch : batch;
+  const uneven = isUneven(sizes);
+  const unit = uneven ? Math.ceil(sizes.length / batch) * batch : batch;
+  const typical = ({ start, count }: Range): Range => ({
+    start: uneven && count % sizes.length !== 0 ? typicalStart(sizes, count) : start,
+    count,
+  });
   const cut = (total: number, size: number): Range[] =>
-    evenSlices(total, Math.min(size, MOST_SLICE_BYTES / meanBytes), unit);
+    evenSlices(total, Math.min(size, MOST_SLICE_BYTES / meanBytes), unit).map(typical);
 
   const codecSize = Math.max(amounts.codecMessages / SLICES, LEAST_SLICE_BYTES / meanBytes);
   const codec = cut(amounts.codecMessages, Math.min(codecSize, SLICE_MESSAGES));
@@ -61,7 +60,7 @@ export function timetable(amounts: Amounts, shape: Shape, mix: Mix): Turn[] {
     amounts.latencyMessages,
     amounts.latencyMessages / LATENCY_SLICES,
     batch,
-  ).map(({ count }, at, all) => ({ start: Math.floor((at * mix.samples) / all.length), count }));
+  ).map(({ count }, at, all) => ({ start: Math.floor((at * sizes.length) / all.length), count }));
 
   const phases = phasesOf(shape);
   const turns = (phase: Phase, ranges: Range[]): Turn[] =>
@@ -83,17 +82,12 @@ export function timetable(amounts: Amounts, shape: Shape, mix: Mix): Turn[] {
     ]),
     ...turns("latency", latency),
     // One unbroken stretch, since a pause between slices would forgive a backlog.
-    ...turns("paced", [{ start: 0, count: amounts.messages }]),
+    ...turns("paced", [typical({ start: 0, count: amounts.messages })]),
     ...settle("post", load, SETTLING.load),
     ...turns("post", load),
     ...settle("get", load, SETTLING.load),
     ...turns("get", load),
   ];
-}
-
-export function mixOf(sizes: readonly number[]): Mix {
-  const smallest = sizes.reduce((a, b) => Math.min(a, b));
-  return { samples: sizes.length, uneven: sizes.some((size) => size > smallest * UNEVEN) };
 }
 
 /** The round trip goes last, so that the socket code is compiled for the phase that matters. */

@@ -1,16 +1,16 @@
 import type { Random } from "../random.ts";
-import type { Job, Turn } from "../worker/protocol.ts";
-import { DEFAULT_MESSAGES } from "../workloads/suites.ts";
-import { chooseAmounts, timedSubset } from "./budget.ts";
+import type { Job } from "../worker/protocol.ts";
+import { chooseAmounts } from "./budget.ts";
 import { type Check, check } from "./check.ts";
 import { figuresOf } from "./figures.ts";
+import { timedSubset } from "./mix.ts";
 import { caseOf, jobOf, rawOf, type StudyOutcome, workloadFacts } from "./outcome.ts";
 import { type Context, Pair } from "./pair.ts";
 import { CaseError, obstacleTo, type Study, type Trial, trialsOf } from "./plan.ts";
 import { NO_REDIS } from "./process/redis.ts";
 import { type LiveCase, measure, onEveryCore, type Run } from "./schedule.ts";
-import { type Amounts, mixOf, type Shape, timetable, warmUps } from "./slices.ts";
-import { caseWarnings, noiseWarning } from "./warnings.ts";
+import { type Shape, timetable, warmUps } from "./slices.ts";
+import { type Choices, caseWarnings, noiseWarning, studyWarnings } from "./warnings.ts";
 
 export interface StudyContext extends Context {
   random: Random;
@@ -19,11 +19,7 @@ export interface StudyContext extends Context {
   onProgress(step: string, share: number): void;
 }
 
-interface Timed {
-  amounts: Amounts;
-  timedSamples: number;
-  /** The turns that counted. */
-  timetable: Turn[];
+interface Timed extends Choices {
   runs: Map<Trial, Run[] | CaseError>;
 }
 
@@ -58,19 +54,28 @@ export async function runStudy(context: StudyContext, study: Study): Promise<Stu
       outcome.cases.push(caseOf(trial, checked?.facts ?? {}, refused.get(trial)));
       continue;
     }
-    const { values, withPauses } = figuresOf(trial, field, timed.timetable, checked.redisBytes);
+    const { values, withPauses } = figuresOf(
+      trial,
+      field,
+      timed.timetable,
+      checked.redisBytes,
+      settings.batch,
+    );
     const serverBytesPerConnection = await context.serverBytesPerConnection(trial);
     const measured = caseOf(trial, { ...checked.facts, ...values, serverBytesPerConnection });
     outcome.cases.push(measured);
-    outcome.warnings.push(...caseWarnings(trial, measured, checked, withPauses, settings));
+    outcome.warnings.push(...caseWarnings(trial, measured, checked, timed, withPauses, settings));
     outcome.raw[trial.id] = rawOf(timed.timetable, runs);
   }
 
   if (timed) {
-    const { timedSamples, amounts } = timed;
-    const { connections } = study;
-    outcome.facts = { ...outcome.facts, timedSamples, messages: amounts.messages, connections };
-    outcome.warnings.push(...choiceNotes(context, study, timed, checks));
+    outcome.facts = {
+      ...outcome.facts,
+      timedSamples: timed.timedSizes.length,
+      messages: timed.amounts.messages,
+      connections: study.connections,
+    };
+    outcome.warnings.push(...studyWarnings(study, timed, [...checks.values()], settings));
     outcome.warnings.push(...noiseWarning(study.workload.name, outcome.cases));
   }
   return outcome;
@@ -127,7 +132,8 @@ async function timeAll(
     (_, at) => (frameSizes[Math.floor(at / batch)] as number) / batch,
   );
   const subset = timedSubset(sizes, amounts.messages);
-  const table = timetable(amounts, shape, mixOf(subset?.map((at) => sizes[at] as number) ?? sizes));
+  const timedSizes = subset?.map((at) => sizes[at] as number) ?? sizes;
+  const table = timetable(amounts, shape, timedSizes);
   const input = timedInput(context, study, inputPath, subset);
 
   const start = (trial: Trial): Promise<LiveCase> => {
@@ -139,7 +145,9 @@ async function timeAll(
   const cases = [...checks.keys()];
   return {
     amounts,
-    timedSamples: subset?.length ?? sizes.length,
+    budgeted: countOf(context, study) === undefined,
+    sizes,
+    timedSizes,
     timetable: table.filter(({ settling }) => !settling),
     runs: await measure({ cases, runs, timetable: table, random, start, onProgress }),
   };
@@ -159,31 +167,4 @@ function timedInput(
 
 function countOf({ settings }: Context, study: Study): number | undefined {
   return settings.messages ?? study.messages;
-}
-
-function choiceNotes(
-  context: Context,
-  study: Study,
-  { amounts, timedSamples }: Timed,
-  checks: ReadonlyMap<Trial, Check>,
-): string[] {
-  const { name, samples, capture } = study.workload;
-  const counted = (count: number): string => count.toLocaleString("en-US");
-  const notes: string[] = [];
-  if (countOf(context, study) === undefined && amounts.messages < DEFAULT_MESSAGES) {
-    notes.push(
-      `each run sent ${counted(amounts.messages)} messages, to fit the time budget; ` +
-        "--messages sets another count",
-    );
-  }
-  if (capture && timedSamples < samples.length) {
-    notes.push(
-      `timing used a subset of ${counted(timedSamples)} of the ${counted(samples.length)} ` +
-        "messages, in their order and mix; sizes and fidelity cover them all",
-    );
-  }
-  if ([...checks.values()].some(({ crossing }) => crossing.greetings)) {
-    notes.push("the server sent a greeting before its first echo, which was skipped");
-  }
-  return notes.map((note) => `${name}: ${note}.`);
 }

@@ -10,8 +10,12 @@ export function prepared(codec: Codec, value: unknown): unknown {
   return codec.prepare ? codec.prepare(value) : value;
 }
 
+export function reencode(codec: Codec, data: Payload): Payload {
+  return codec.encode(prepared(codec, codec.decode(data)));
+}
+
 export function decodeRoute(codec: Codec): Route {
-  return { answer: (data) => codec.encode(prepared(codec, codec.decode(data))) };
+  return { answer: (data) => reencode(codec, data) };
 }
 
 /** Asks a broadcast server to publish these samples: one little-endian uint32 for each. */

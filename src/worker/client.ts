@@ -1,6 +1,6 @@
 import type { Codec, Format } from "../codecs/format.ts";
 import type { LatencyLog } from "../stats/latency.ts";
-import { timeDecode, timeEncode } from "./codec-loops.ts";
+import { requireSoundEncode, timeDecode, timeEncode } from "./codec-loops.ts";
 import type { Crossing, Driver, LogName } from "./driver.ts";
 import type { Host } from "./host.ts";
 import type { Input } from "./input.ts";
@@ -63,6 +63,7 @@ export class Client {
       codec,
       schema: frameSchema(input.schema, job.batch),
       isText: typeof replay.frames({ start: 0, count: 1 })[0]?.payload === "string",
+      passFrames: replay.passFrames,
       log: (name) => {
         this.#logs[name] ??= new LatencyLog();
         return this.#logs[name];
@@ -86,9 +87,13 @@ export class Client {
   }
 
   async time({ phase, settling, ...range }: Turn): Promise<Timing> {
-    const { codec, replay } = this.#case();
+    const { job, input, codec, replay } = this.#case();
     const frames = replay.frames(range);
-    if (phase === "encode") return { elapsedNs: timeEncode(codec, frames) };
+    if (phase === "encode") {
+      const elapsedNs = timeEncode(codec, frames);
+      requireSoundEncode(frameSchema(input.schema, job.batch), codec, frames);
+      return { elapsedNs };
+    }
     if (phase === "decode") return { elapsedNs: timeDecode(codec, frames) };
 
     const cpuBefore = this.host.cpuNs();

@@ -1,7 +1,9 @@
 import type { Codec } from "../codecs/format.ts";
 import { fromUtf8, toUtf8 } from "../codecs/utf8.ts";
+import type { Schema } from "../schema/tree.ts";
 import { pulse } from "./pulse.ts";
 import type { Frame } from "./replay.ts";
+import { decodeAlike, samePayload } from "./sameness.ts";
 
 const CHUNK = 256;
 
@@ -21,6 +23,16 @@ const inputs: unknown[] = new Array(CHUNK).fill(null);
 export function timeEncode(codec: Codec, frames: readonly Frame[]): number {
   const loop = isText(frames) ? encodeText : encodeBytes;
   return timeInChunks(codec, frames, (frame) => frame.value, loop);
+}
+
+/** Spot-checks what `timeEncode` just did, since a codec with state may go wrong after the check. */
+export function requireSoundEncode(schema: Schema, codec: Codec, frames: readonly Frame[]): void {
+  const { payload } = frames.at(-1) as Frame;
+  const bytes = kept[(frames.length - 1) % CHUNK] as Uint8Array;
+  if (samePayload(bytes, payload)) return;
+  if (!decodeAlike(schema, codec, payload, isText(frames) ? fromUtf8(bytes) : bytes)) {
+    throw new Error("it encoded a message to another value than it had before");
+  }
 }
 
 /**

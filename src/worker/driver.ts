@@ -28,6 +28,8 @@ export interface DriverContext {
   /** Of a frame's value, so an array when messages are batched. */
   schema: Schema;
   isText: boolean;
+  /** After this many frames, the replay repeats itself. */
+  passFrames: number;
   log(name: LogName): LatencyLog;
 }
 

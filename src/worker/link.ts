@@ -1,14 +1,17 @@
 import type { Payload } from "../codecs/format.ts";
 import { fromUtf8 } from "../codecs/utf8.ts";
-import { MIB } from "../limits.ts";
+import { messageOf } from "../errors.ts";
 import {
   CLOSE_UNDECODABLE,
+  connectionFailure,
   type Socket,
   TransportError,
   type WireBytes,
 } from "../transport/socket.ts";
+import { Dealer } from "./dealer.ts";
+import type { DriverContext } from "./driver.ts";
 import { chunked } from "./load.ts";
-import type { Job, Peer } from "./protocol.ts";
+import { type Job, type Peer, WINDOW_BYTES } from "./protocol.ts";
 import { pulse, watchForStall } from "./pulse.ts";
 
 /** An unbroken stretch of frames, each of which must be answered. */
@@ -33,15 +36,18 @@ export interface Counts {
   binaryBytes: number;
 }
 
-/** Well under the queue at which a server starts to drop connections. */
-export const WINDOW_BYTES = 4 * MIB;
 const CONNECTING_AT_ONCE = 50;
+const CLOSE_REASONS: Record<number, string> = {
+  [CLOSE_UNDECODABLE]: ", as it could not decode or encode a message",
+  1009: ", as a frame was too big for it",
+};
 const PROBE = '{"wirebench":"probe"}';
 
 /** A case's connections. It keeps a bounded window of frames in flight and accounts for each. */
 export class Link {
   readonly #sockets: Socket[] = [];
   readonly #fanOut: boolean;
+  readonly #dealer: Dealer;
   #onMessage: (data: Payload, socketIndex: number) => void = () => this.#onUnasked();
   #onFailure: (error: unknown) => void = () => {};
   #failure: unknown;
@@ -51,12 +57,14 @@ export class Link {
   private constructor(
     private readonly job: Job,
     private readonly peer: Peer,
+    passFrames: number,
   ) {
     this.#fanOut = job.scenario === "broadcast";
+    this.#dealer = new Dealer(this.#fanOut ? 1 : peer.connections, passFrames);
   }
 
-  static async open(job: Job, peer: Peer, isText: boolean): Promise<Link> {
-    const link = new Link(job, peer);
+  static async open({ job, peer, isText, passFrames }: DriverContext): Promise<Link> {
+    const link = new Link(job, peer, passFrames);
     await link.#connect(isText);
     return link;
   }
@@ -77,7 +85,7 @@ export class Link {
   /** Frames go to the connections in turn. In a broadcast, the first asks and all are answered. */
   run(stretch: Stretch): Promise<Counts> {
     const sockets = this.#sockets;
-    const senders = this.#fanOut ? 1 : sockets.length;
+    const dealer = this.#dealer;
     const copies = this.#fanOut ? sockets.length : 1;
     const answersBySocket = new Uint32Array(sockets.length);
     const counts = { sent: 0, answers: 0, sentLength: 0, answeredLength: 0, binaryBytes: 0 };
@@ -105,7 +113,7 @@ export class Link {
         counts.sent++;
         counts.sentLength += (stretch.answerLengthAt?.(index) ?? payload.length) * copies;
         if (typeof payload !== "string") counts.binaryBytes += payload.length;
-        (sockets[index % senders] as Socket).send(payload);
+        (sockets[dealer.connectionOf(index)] as Socket).send(payload);
         pulse();
       }
     };
@@ -113,8 +121,7 @@ export class Link {
     return this.#during<Counts>(
       (finish) => {
         this.#onMessage = (data, socketIndex) => {
-          const earlier = (answersBySocket[socketIndex] as number)++;
-          const index = earlier * senders + (socketIndex % senders);
+          const index = dealer.frameOf(socketIndex, (answersBySocket[socketIndex] as number)++);
           if (index >= counts.sent) return this.#onUnasked();
           counts.answers++;
           counts.answeredLength += data.length;
@@ -127,7 +134,10 @@ export class Link {
       },
       () => (counts.answers < counts.sent * copies ? counts.answers : undefined),
       () => `sent ${counts.sent} frames but received ${counts.answers} of ${counts.sent * copies}`,
-    ).finally(() => clearTimeout(timer));
+    ).finally(() => {
+      clearTimeout(timer);
+      dealer.endStretch(stretch.frames);
+    });
   }
 
   async #connect(isText: boolean): Promise<void> {
@@ -153,6 +163,9 @@ export class Link {
           }
         },
         onClose: (code) => this.#fail(closedByServer(code)),
+      }).catch((error) => {
+        // A client that refuses the URL itself may quote it.
+        throw error instanceof TransportError ? error : connectionFailure(url, messageOf(error));
       });
     const indexes = Array.from({ length: connections }, (_, index) => index);
     for (const group of chunked(indexes, CONNECTING_AT_ONCE)) {
@@ -229,6 +242,6 @@ export class Link {
 function noProgress(): undefined {}
 
 function closedByServer(code: number): TransportError {
-  const why = code === CLOSE_UNDECODABLE ? ", as it could not decode or encode a message" : "";
+  const why = CLOSE_REASONS[code] ?? "";
   return new TransportError(`the server closed the connection (code ${code})${why}`);
 }

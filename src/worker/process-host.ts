@@ -22,10 +22,11 @@ export const processHost = {
 
 /** Takes calls on standard input, a line each, until the parent closes it or dies. */
 export function serveParent(api: object): void {
-  process.on("uncaughtException", (error) => {
+  const die = (error: unknown): void => {
     send(failureReport(error));
     process.exit(1);
-  });
+  };
+  process.on("uncaughtException", die).on("unhandledRejection", die);
   let pending = "";
   process.stdin.setEncoding("utf8");
   process.stdin.on("data", (chunk) => {

@@ -1,4 +1,5 @@
 import type { FormatName } from "../codecs/format-name.ts";
+import { MIB } from "../limits.ts";
 import type { ClientKind, Scenario } from "../result/result.ts";
 
 /** A format's name, and the module that holds it when it is a plug-in. */
@@ -16,6 +17,9 @@ export interface Job {
   scenario: Scenario;
   batch: number;
 }
+
+/** The most that is in flight: well under the queue at which a server drops a connection. */
+export const WINDOW_BYTES = 4 * MIB;
 
 export interface Peer {
   url: string;

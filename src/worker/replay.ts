@@ -2,6 +2,7 @@ import type { Codec, Payload } from "../codecs/format.ts";
 import { toUtf8 } from "../codecs/utf8.ts";
 import { MIB } from "../limits.ts";
 import { prepared, publishRequest } from "../transport/routes.ts";
+import { greatestCommonDivisor } from "./dealer.ts";
 import { chunked } from "./load.ts";
 import type { Job, Range } from "./protocol.ts";
 import { pulse } from "./pulse.ts";
@@ -40,6 +41,10 @@ export class Replay {
 
   get length(): number {
     return this.#order.length;
+  }
+
+  get passFrames(): number {
+    return this.length / greatestCommonDivisor(this.length, this.job.batch);
   }
 
   /** Every sample once; the last batch may be short. */
@@ -103,10 +108,4 @@ export function bytesOf(payload: Payload): Uint8Array {
 
 export function allocate(size: number): Uint8Array {
   return "Buffer" in globalThis ? globalThis.Buffer.alloc(size) : new Uint8Array(size);
-}
-
-export function sameBytes(a: Uint8Array, b: Uint8Array): boolean {
-  if (a.length !== b.length) return false;
-  for (let at = 0; at < a.length; at++) if (a[at] !== b[at]) return false;
-  return true;
 }

@@ -1,17 +1,17 @@
-import { judgeFidelity } from "../codecs/fidelity.ts";
 import type { Codec, Payload } from "../codecs/format.ts";
-import { decodeRoute } from "../transport/routes.ts";
+import { reencode } from "../transport/routes.ts";
 import { TransportError } from "../transport/socket.ts";
 import { keep } from "./codec-loops.ts";
 import { type Crossing, type Driver, type DriverContext, messagesIn } from "./driver.ts";
 import { Link, type Stretch } from "./link.ts";
 import type { Phase, Tally } from "./protocol.ts";
-import { bytesOf, type Frame, sameBytes } from "./replay.ts";
+import type { Frame } from "./replay.ts";
+import { decodeAlike, samePayload } from "./sameness.ts";
 
 const ALTERED = "the server's reply is not the message that was sent: it altered or dropped one";
 
 export async function openSocketDriver(context: DriverContext): Promise<Driver> {
-  return new SocketDriver(context, await Link.open(context.job, context.peer, context.isText));
+  return new SocketDriver(context, await Link.open(context));
 }
 
 class SocketDriver implements Driver {
@@ -39,21 +39,13 @@ class SocketDriver implements Driver {
   }
 
   async verify(frames: readonly Frame[], decoder: Codec): Promise<Crossing> {
-    const { job, schema } = this.context;
-    const plain = this.#plain(frames);
-    const stretch = job.scenario === "echo" ? this.#compared(plain) : plain;
-    const reencode = job.scenario === "decode" ? decodeRoute(decoder).answer : undefined;
+    const stretch = this.#compared(this.#plain(frames), frames);
     const before = this.link.wireBytes();
     await this.link.run({
       ...stretch,
       onAnswer: (data, index) => {
         stretch.onAnswer(data, index);
-        // Values are compared, and not bytes: two runtimes may compress one message differently.
-        const { payload } = frames[index] as Frame;
-        const expected = decoder.decode(reencode ? reencode(payload) : payload);
-        if (judgeFidelity(schema, expected, decoder.decode(data)).level === "lossy") {
-          throw new TransportError(ALTERED);
-        }
+        this.#requireSameValue(decoder, frames[index] as Frame, data);
       },
     });
     const after = this.link.wireBytes();
@@ -70,9 +62,8 @@ class SocketDriver implements Driver {
   }
 
   #stretch(phase: Phase, frames: readonly Frame[]): Stretch {
-    const { job, peer } = this.context;
     const plain = phase === "floor" ? this.#floor(frames) : this.#plain(frames);
-    const stretch = peer.foreign && job.scenario === "echo" ? this.#compared(plain) : plain;
+    const stretch = this.context.peer.foreign ? this.#compared(plain, frames) : plain;
     if (phase === "latency") return this.#oneAtATime(stretch);
     return phase === "paced" ? this.#paced(stretch, frames) : stretch;
   }
@@ -100,8 +91,28 @@ class SocketDriver implements Driver {
     };
   }
 
+  #compared(stretch: Stretch, frames: readonly Frame[]): Stretch {
+    const { job, codec } = this.context;
+    if (job.scenario === "echo") return this.#echoed(stretch);
+    return {
+      ...stretch,
+      onAnswer: (data, index) => {
+        const frame = frames[index] as Frame;
+        // Other bytes may still be right: two runtimes can compress one message differently.
+        if (!samePayload(data, frame.payload)) this.#requireSameValue(codec, frame, data);
+        stretch.onAnswer(data, index);
+      },
+    };
+  }
+
+  #requireSameValue(codec: Codec, { payload }: Frame, reply: Payload): void {
+    const { job, schema } = this.context;
+    const expected = job.scenario === "decode" ? reencode(codec, payload) : payload;
+    if (!decodeAlike(schema, codec, expected, reply)) throw new TransportError(ALTERED);
+  }
+
   /** Holds each payload until its echo arrives, and compares the two. */
-  #compared(stretch: Stretch): Stretch {
+  #echoed(stretch: Stretch): Stretch {
     const awaited = new Map<number, Payload>();
     return {
       ...stretch,
@@ -113,9 +124,7 @@ class SocketDriver implements Driver {
       onAnswer: (data, index) => {
         const payload = awaited.get(index) as Payload;
         awaited.delete(index);
-        if (data !== payload && !sameBytes(bytesOf(data), bytesOf(payload))) {
-          throw new TransportError(ALTERED);
-        }
+        if (!samePayload(data, payload)) throw new TransportError(ALTERED);
         stretch.onAnswer(data, index);
       },
     };

@@ -4,10 +4,10 @@ import { TransportError } from "../transport/socket.ts";
 import { keepAliveClient } from "../transport/store/http-client.ts";
 import { keep } from "./codec-loops.ts";
 import { type Driver, type DriverContext, messagesIn } from "./driver.ts";
-import { WINDOW_BYTES } from "./link.ts";
-import { storeId } from "./protocol.ts";
+import { storeId, WINDOW_BYTES } from "./protocol.ts";
 import { pulse, watchForStall } from "./pulse.ts";
-import { bytesOf, type Frame, sameBytes } from "./replay.ts";
+import type { Frame } from "./replay.ts";
+import { samePayload } from "./sameness.ts";
 
 export function openStoreDriver({ codec, peer, isText, log }: DriverContext): Driver {
   const exchange = keepAliveClient(peer.url, peer.connections);
@@ -67,7 +67,7 @@ export function openStoreDriver({ codec, peer, isText, log }: DriverContext): Dr
         const body = codec.encode(frame.value);
         await exchange(idOf(frame), body);
         const reply = await exchange(idOf(frame));
-        if (!sameBytes(reply, bytesOf(body))) {
+        if (!samePayload(reply, body)) {
           throw new TransportError("the store gave back other bytes than it was given");
         }
         decoder.decode(asPayload(reply));

@@ -11,7 +11,8 @@ import type { Input } from "./input.ts";
 import { chunked, createCodec, frameValues, loadInput } from "./load.ts";
 import type { Job } from "./protocol.ts";
 import { pulse } from "./pulse.ts";
-import { allocate, bytesOf, sameBytes } from "./replay.ts";
+import { allocate, bytesOf } from "./replay.ts";
+import { samePayload } from "./sameness.ts";
 
 /** What one pass over the samples shows, with no socket and no clock. */
 export interface Survey {
@@ -103,7 +104,7 @@ function* heldOutputs(
   for (const group of chunked(values, HELD_FRAMES)) {
     const held = group.map(encode);
     for (const { output, copy } of held) {
-      if (!sameBytes(output, copy)) {
+      if (!samePayload(output, copy)) {
         throw new Error("encode overwrote bytes that it had returned; they must stay valid");
       }
       yield { bytes: copy, isText: isText as boolean };

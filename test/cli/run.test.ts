@@ -61,7 +61,7 @@ describe.concurrent("run", () => {
     const plugin = join(ROOT, "test/fixtures/plugins/spins.ts");
     const args = ["run", "--workload", "small", ...BRIEF, "--codec", plugin, "--out", out];
     const env = { ...process.env, SPIN_MARKER: join(folder(), "spinning") };
-    const { child } = await startWirebench(args, "stderr", /run 1 of 5/, { env });
+    const { child } = await startWirebench(args, "stderr", /checking/, { env });
     expect(await eventually(() => existsSync(env.SPIN_MARKER))).toBe(true);
     expect(processesNaming(out).join()).toContain("client.mjs");
     child.kill("SIGKILL");

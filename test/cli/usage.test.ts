@@ -26,6 +26,7 @@ test.each([
   [{ runs: "0" }, '--runs must be a whole number from 1 to 1,000 (got "0").'],
   [{ clientRate: "" }, '--client-rate must be a number above 0 (got "").'],
   [{ client: "curl" }, '--client must be one of: ws, native (got "curl").'],
+  [{ url: "ws://host/?token=a#b" }, "--url must not hold a #; write it as %23."],
   [{ redis: "http://:secret@host" }, "--redis must start with redis:// or rediss://."],
 ])("%j is refused", (raw, message) => {
   expect(() => parseOptions(raw)).toThrow(new Error(message));

@@ -7,7 +7,7 @@ allowSlowTests();
 test("a format's trouble ends its own case, with a reason, and the others finish", async () => {
   const { byFormat, ...result } = await measureCases({
     formats: ["json"],
-    plugins: ["spins", "hangs", "throws", "exits", "refuses", "reuses"],
+    plugins: ["spins", "hangs", "throws", "exits", "drifts", "refuses", "rejects", "reuses"],
     stallMs: 1500,
   });
   const outcomes = result.cases.map(({ format, status, reason }) => [format, status, reason]);
@@ -17,7 +17,9 @@ test("a format's trouble ends its own case, with a reason, and the others finish
     ["hangs", "failed", "the worker stalled: it made no progress for 2 s"],
     ["throws", "failed", expect.stringContaining("the codec threw: cannot take")],
     ["exits", "failed", "the worker exited with status 3"],
+    ["drifts", "failed", expect.stringContaining("another value than it had before")],
     ["refuses", "unsupported", "not for this schema"],
+    ["rejects", "unsupported", "nobody caught this"],
     ["reuses", "unsupported", expect.stringContaining("overwrote bytes")],
   ]);
   expect(byFormat.json).toMatchObject({ sent: 200, received: 200 });

@@ -21,8 +21,8 @@ async function against({ message, open }, settings = {}) {
   return { ...result, measured: result.cases[0], seen };
 }
 
-/** Past the check's 1,065 frames, so only a timed run's connection gets this far. */
-const LATE = { frame: 4000, messages: 2000 };
+/** Past the check and its pilot, so only a timed run's connection gets this far. */
+const LATE = { frame: 14_000, messages: 14_000 };
 
 describe.concurrent("someone else's server", () => {
   test("a greeting is skipped, text may come back as bytes, and secrets stay out", async () => {
@@ -48,6 +48,18 @@ describe.concurrent("someone else's server", () => {
       count === LATE.frame ? mischief(socket, text) : socket.send(text);
     const { measured } = await against({ message }, { messages: LATE.messages });
     expect(measured).toMatchObject({ status: "failed", reason: expect.stringMatching(reason) });
+  });
+
+  test("one that decodes and then alters a message fails the case", async () => {
+    const message = (socket, text, count) => socket.send(count === LATE.frame ? "{}" : `${text} `);
+    const { measured } = await against(
+      { message },
+      { scenario: "decode", messages: LATE.messages },
+    );
+    expect(measured).toMatchObject({
+      fidelity: { level: "exact" },
+      reason: expect.stringMatching(/altered/),
+    });
   });
 
   test("one that falls silent fails the case with the counts", async () => {

@@ -1,9 +1,10 @@
 import { expect, test } from "bun:test";
 import * as fc from "fast-check";
-import { chooseAmounts, timedSubset } from "../../src/runner/budget.ts";
+import { chooseAmounts } from "../../src/runner/budget.ts";
 import { bottleneckOf } from "../../src/runner/figures.ts";
 import { chooseFormats } from "../../src/runner/formats.ts";
-import { mixOf, timetable } from "../../src/runner/slices.ts";
+import { meanBytesSent, timedSubset } from "../../src/runner/mix.ts";
+import { timetable } from "../../src/runner/slices.ts";
 
 const SHAPE = {
   scenario: "echo",
@@ -13,7 +14,7 @@ const SHAPE = {
   batch: 1,
   meanBytes: 100,
 };
-const EVEN = { samples: 1000, uneven: false };
+const EVEN = Array(1000).fill(100);
 const amountsOf = (messages) => ({ messages, codecMessages: messages, latencyMessages: 1 });
 const countsOf = (turns, phase) =>
   turns.filter((t) => t.phase === phase && !t.settling).map((t) => t.count);
@@ -32,16 +33,19 @@ test("a paced run is one unbroken stretch", () => {
 });
 
 test("slices of an uneven capture are whole passes over it", () => {
-  const mix = mixOf([40_000, ...Array(699).fill(100)]);
+  const mix = [40_000, ...Array(699).fill(100)];
   const counts = countsOf(timetable(amountsOf(70_000), SHAPE, mix), "encode");
   expect(counts.map((count) => count % 700)).toEqual(Array(25).fill(0));
 });
 
 test("slices add up to the count, and only the last has a short batch", async () => {
   const upTo = (max) => fc.integer({ min: 1, max });
-  const property = fc.property(upTo(1e6), upTo(300), upTo(9000), fc.boolean(), (...args) => {
+  const property = fc.property(upTo(1e6), upTo(300), upTo(900), fc.boolean(), (...args) => {
     const [messages, batch, samples, uneven] = args;
-    const turns = timetable(amountsOf(messages), { ...SHAPE, batch }, { samples, uneven });
+    const sizes = Array(samples)
+      .fill(100)
+      .with(0, uneven ? 900 : 100);
+    const turns = timetable(amountsOf(messages), { ...SHAPE, batch }, sizes);
     const counts = countsOf(turns, "roundTrip");
     expect(counts.reduce((a, b) => a + b)).toBe(messages);
     expect(counts.slice(0, -1).filter((count) => count % batch || count === 0)).toEqual([]);
@@ -64,6 +68,19 @@ test("a subset keeps the order and the mix, also of kinds that alternate", () =>
   expect(subset.filter((at) => sizes[at] === 5000)).toHaveLength(10);
   expect(subset).toEqual([...new Set(subset)].sort((a, b) => a - b));
   expect(timedSubset(sizes, 1000)).toBeUndefined();
+});
+
+test("a capture is timed whole when a subset would miss its one huge message", () => {
+  const sizes = [1_400_000, ...Array(29_999).fill(36)];
+  expect(timedSubset(sizes, 100_000)).toBeUndefined();
+  expect(timedSubset(sizes.with(0, 36), 100_000)).toHaveLength(10_000);
+});
+
+test("a part of a pass is taken from where the mix is typical", () => {
+  const sizes = [...Array(10).fill(10_000), ...Array(990).fill(100)];
+  const turns = timetable(amountsOf(1300), SHAPE, sizes);
+  const load = turns.filter(({ phase }) => phase === "roundTrip");
+  expect(meanBytesSent(sizes, load)).toBe(199);
 });
 
 test.each([

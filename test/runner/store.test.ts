@@ -20,7 +20,7 @@ describe.skipIf(!findRedisServer() || !NODE).concurrent("the store scenario", ()
     const redis = await connectRedis(url);
     await redis.set("theirs", "kept");
     await redis.config("SET", "requirepass", "PASSWORD");
-    const redisUrl = url.replace("//", "//:PASSWORD@");
+    const redisUrl = `${url.replace("//", "//:PASSWORD@")}/?keyPrefix=app:`;
     const formats = ["json", "binary"];
     const result = await measureCases({ ...STORE, formats, runtimes: [BUN, NODE], redisUrl });
 

@@ -1,11 +1,12 @@
 import { BASELINE, type Case } from "../../result/result.ts";
 import { judgeRatio } from "../../stats/interval.ts";
+import { counted } from "../../words.ts";
 import { RATIO_TONES } from "../columns.ts";
 import type { Comparison } from "../compare.ts";
 import { titleOf } from "../contest.ts";
 import { type Cell, type Column, type Table, tabulate } from "../table.ts";
 import { terminalPen } from "../terminal.ts";
-import { counted, formatChange, formatMargin, formatSize, maybe } from "../units.ts";
+import { formatChange, formatMargin, formatSize, maybe } from "../units.ts";
 import type { CaseChange, SizeChange, TimeChange } from "./changes.ts";
 
 const LEGEND =

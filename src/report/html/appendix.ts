@@ -1,8 +1,9 @@
 import type { Result } from "../../result/result.ts";
+import { counted } from "../../words.ts";
 import { type Contest, titleOf } from "../contest.ts";
 import { fidelityNote, legendOf, machineOf, versionsOf } from "../notes.ts";
 import { listOf } from "../text.ts";
-import { counted, formatCount } from "../units.ts";
+import { formatCount } from "../units.ts";
 import { type Content, html, type Markup } from "./markup.ts";
 import { bulletList } from "./parts.ts";
 

@@ -1,10 +1,10 @@
 import type { Case } from "../../result/result.ts";
+import { counted } from "../../words.ts";
 import { FORMAT_COLUMN, figure, fullLabelOf } from "../columns.ts";
 import { type Contest, isEligible, standings } from "../contest.ts";
 import { type Column, hasFigures, type Table, tabulate } from "../table.ts";
 import { listOf } from "../text.ts";
 import {
-  counted,
   formatBandwidth,
   formatBytes,
   formatNs,

@@ -25,12 +25,13 @@ function smallestFormats({ measured }: Contest): Case[] {
 const smallest: Finding = (contest) => {
   const cases = smallestFormats(contest);
   const size = cases[0]?.bytes?.mean;
-  if (size === undefined) return undefined;
   const { json, measured } = contest;
+  const isCompressed = measured.some((c) => c.socketCompression);
+  // Of `sizes`, the headline has said it.
+  if (size === undefined || (contest.options.command === "sizes" && !isCompressed))
+    return undefined;
   const jsonSize = json && !cases.includes(json) ? json.bytes?.mean : undefined;
-  const start = measured.some((c) => c.socketCompression)
-    ? "Before socket compression, the"
-    : "The";
+  const start = isCompressed ? "Before socket compression, the" : "The";
   const who = cases.length > 1 ? `are ${namesOf(cases)}, tied` : `is ${namesOf(cases)},`;
   const against = maybe(jsonSize, (bytes) => ` against JSON's ${formatSize(bytes)}`) ?? "";
   return `${start} smallest ${who} at ${bytesInWords(size)} a message${against}.`;

@@ -21,6 +21,8 @@ export async function connectRedis(url: string): Promise<Redis> {
     connectTimeout: TIMEOUT_MS,
     socketTimeout: TIMEOUT_MS,
   });
+  // A prefix from the URL's query would put keys where the clean-up does not look.
+  redis.options.keyPrefix = "";
   // `connect` rejects with "Connection is closed"; the cause comes as an event before it.
   let cause: unknown;
   redis.on("error", (error) => {

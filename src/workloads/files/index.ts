@@ -1,10 +1,11 @@
 import { basename } from "node:path";
 import { InputError, unknownName } from "../../errors.ts";
+import { counted } from "../../words.ts";
 import type { FileOptions, Workload } from "../workload.ts";
 import { findKinds, type Kind, poolMinorKinds } from "./kinds.ts";
 import { readRecordings } from "./read.ts";
 import type { Message, Recording } from "./recording.ts";
-import { counted, describeReading, listSkipped } from "./summary.ts";
+import { describeReading, listSkipped } from "./summary.ts";
 import { labelOf, STANDARD_INPUT } from "./text.ts";
 import { loadTyping, type Typing } from "./typing.ts";
 

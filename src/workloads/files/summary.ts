@@ -1,8 +1,5 @@
+import { counted } from "../../words.ts";
 import type { Recording } from "./recording.ts";
-
-export function counted(count: number, noun: string): string {
-  return `${count.toLocaleString("en-US")} ${noun}${count === 1 ? "" : "s"}`;
-}
 
 /** Empty if nothing was skipped. */
 export function listSkipped(recordings: readonly Recording[]): string {
