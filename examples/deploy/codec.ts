@@ -178,11 +178,11 @@ function encodeInNewSlab(message: unknown, room: number): Bytes | Misfit {
   return tryEncode(message);
 }
 
-/** Bun makes a small Buffer sooner than a view, so there a slab of the usual size is only a scratch. */
+/** Bun makes a small array sooner than a view, so there a slab of the usual size is only a scratch. */
 function takeMessage(end: number, room: number): Bytes {
   const { bytes, prefixes } = slab;
   if (!IS_BUN || bytes.length !== SLAB_BYTES) return takeView(end, room);
-  const copy = NodeBuffer.allocUnsafe(end);
+  const copy = new Uint8Array(end);
   copy.set(end < 1024 ? (prefixes[end] ??= bytes.subarray(0, end)) : bytes.subarray(0, end));
   return copy;
 }
@@ -243,7 +243,7 @@ function stepTo(key: string): string {
 }
 
 function isMinusZero(value: unknown): boolean {
-  return value === 0 && 1 / value < 0;
+  return Object.is(value, -0);
 }
 
 const MAX_DEPTH = 100;
@@ -451,7 +451,8 @@ const utf8Slice = NodeBuffer?.prototype.utf8Slice;
 const textDecoder = new TextDecoder("utf-8", { ignoreBOM: true });
 
 function getText(bytes: Uint8Array, start: number, end: number): string {
-  if (end - start <= SHORT_TEXT) {
+  // Bun's native call catches up sooner.
+  if (end - start <= (IS_BUN ? SHORT_TEXT / 2 : SHORT_TEXT)) {
     let allBytes = 0;
     for (let at = start; at < end; at++) allBytes |= bytes[at]!;
     if (allBytes < 128) return getShortAscii(bytes, start, end - start);

@@ -44,7 +44,7 @@ function stepTo(key«: string»)«: string» {
 }
 
 function isMinusZero(value«: unknown»)«: boolean» {
-  return value === 0 && 1 / value < 0;
+  return Object.is(value, -0);
 }
 
 const MAX_DEPTH = ${MAX_NESTING_DEPTH};

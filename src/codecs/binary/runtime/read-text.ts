@@ -37,7 +37,8 @@ const utf8Slice = NodeBuffer?.prototype.utf8Slice;
 const textDecoder = new TextDecoder("utf-8", { ignoreBOM: true });
 
 function getText(bytes«: Uint8Array», start«: number», end«: number»)«: string» {
-  if (end - start <= SHORT_TEXT) {
+  // Bun's native call catches up sooner.
+  if (end - start <= (IS_BUN ? SHORT_TEXT / 2 : SHORT_TEXT)) {
     let allBytes = 0;
     for (let at = start; at < end; at++) allBytes |= bytes[at]«!»;
     if (allBytes < 128) return getShortAscii(bytes, start, end - start);

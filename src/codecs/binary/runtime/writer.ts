@@ -27,11 +27,11 @@ function encodeInNewSlab(message«: unknown», room«: number»)«: Bytes | Misf
   return tryEncode(message);
 }
 
-/** Bun makes a small Buffer sooner than a view, so there a slab of the usual size is only a scratch. */
+/** Bun makes a small array sooner than a view, so there a slab of the usual size is only a scratch. */
 function takeMessage(end«: number», room«: number»)«: Bytes» {
   const { bytes, prefixes } = slab;
   if (!IS_BUN || bytes.length !== SLAB_BYTES) return takeView(end, room);
-  const copy = NodeBuffer.allocUnsafe(end);
+  const copy = new Uint8Array(end);
   copy.set(end < 1024 ? (prefixes[end] ??= bytes.subarray(0, end)) : bytes.subarray(0, end));
   return copy;
 }
