@@ -76,6 +76,17 @@ export function trialsOf(study: Study, settings: Settings): Trial[] {
   });
 }
 
+/**
+ * Messages a run, unless the time budget is to choose. A browser or a compressing socket takes
+ * tens of times longer for each message than a suite's count was made for.
+ */
+export function countOf({ messages, formats }: Study, settings: Settings): number | undefined {
+  const isSlow =
+    settings.runtimes.some(({ kind }) => kind === "chromium") ||
+    formats.some(({ spec }) => spec.compression);
+  return settings.messages ?? (isSlow ? undefined : messages);
+}
+
 /** Why a trial cannot run, where that is known without trying. */
 export function obstacleTo(trial: Trial, settings: Settings): string | undefined {
   const { study, format, runtime, client } = trial;

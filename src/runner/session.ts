@@ -5,7 +5,7 @@ import { describeEnvironment } from "../result/environment.ts";
 import { FORMAT_VERSION, type Result } from "../result/result.ts";
 import { serverBytesPerConnection } from "./connection-memory.ts";
 import type { StudyOutcome } from "./outcome.ts";
-import type { Settings, Study, Trial } from "./plan.ts";
+import { countOf, type Settings, type Study, type Trial } from "./plan.ts";
 import { requireDescriptors } from "./process/descriptors.ts";
 import { Launcher, serverRuntime } from "./process/launcher.ts";
 import { Nursery } from "./process/nursery.ts";
@@ -47,7 +47,7 @@ export class Session implements AsyncDisposable {
   /** When interrupted, gives the workloads that had finished. */
   async run(studies: readonly Study[], onProgress: OnProgress = () => {}): Promise<Measured> {
     const { launcher, signal } = this;
-    const budgeted = studies.filter(({ messages }) => messages === undefined).length;
+    const budgeted = studies.filter((study) => countOf(study, this.settings) === undefined).length;
     const budgetMs = this.settings.budgetMs * Math.max(LEAST_BUDGET_SHARE, 1 / (budgeted || 1));
     const settings = { ...this.settings, budgetMs };
     const random = seededRandom(settings.seed);

@@ -6,7 +6,7 @@ import { figuresOf } from "./figures.ts";
 import { timedSubset } from "./mix.ts";
 import { caseOf, jobOf, rawOf, type StudyOutcome, workloadFacts } from "./outcome.ts";
 import { type Context, Pair } from "./pair.ts";
-import { CaseError, obstacleTo, type Study, type Trial, trialsOf } from "./plan.ts";
+import { CaseError, countOf, obstacleTo, type Study, type Trial, trialsOf } from "./plan.ts";
 import { NO_REDIS } from "./process/redis.ts";
 import { type LiveCase, measure, onEveryCore, type Run } from "./schedule.ts";
 import { type Shape, timetable, warmUps } from "./slices.ts";
@@ -95,7 +95,7 @@ async function checkAll(
       const obstacle = obstacleTo(trial, settings) ?? (lacksRedis ? NO_REDIS : undefined);
       if (obstacle) throw new CaseError("unsupported", obstacle);
       // A distant server's latency must be known, or the one-at-a-time phase could take minutes.
-      const pilotsLoad = countOf(context, trial.study) === undefined || settings.url !== undefined;
+      const pilotsLoad = countOf(trial.study, settings) === undefined || settings.url !== undefined;
       const job = jobOf(trial, inputPath, settings.batch);
       found.set(trial, await check(context, trial, job, pilotsLoad));
     } catch (error) {
@@ -125,7 +125,7 @@ async function timeAll(
     meanBytes: Math.max(1, ...checked.map(({ facts }) => facts.bytes?.mean ?? 0)),
   };
   const pilots = checked.map(({ pilot }) => pilot);
-  const amounts = chooseAmounts(countOf(context, study), pilots, shape, settings);
+  const amounts = chooseAmounts(countOf(study, settings), pilots, shape, settings);
 
   const { frameSizes } = (checked[0] as Check).survey;
   const sizes = study.workload.samples.map(
@@ -145,7 +145,7 @@ async function timeAll(
   const cases = [...checks.keys()];
   return {
     amounts,
-    budgeted: countOf(context, study) === undefined,
+    budgeted: countOf(study, settings) === undefined,
     sizes,
     timedSizes,
     timetable: table.filter(({ settling }) => !settling),
@@ -163,8 +163,4 @@ function timedInput(
   if (!subset || (settings.url && scenario !== "echo")) return { inputPath, replayed: subset };
   const samples = subset.map((index) => workload.samples[index]);
   return { inputPath: launcher.writeInput({ schema: workload.schema, samples }).path };
-}
-
-function countOf({ settings }: Context, study: Study): number | undefined {
-  return settings.messages ?? study.messages;
 }

@@ -4,6 +4,7 @@ import { chooseAmounts } from "../../src/runner/budget.ts";
 import { bottleneckOf } from "../../src/runner/figures.ts";
 import { chooseFormats } from "../../src/runner/formats.ts";
 import { meanBytesSent, timedSubset } from "../../src/runner/mix.ts";
+import { countOf } from "../../src/runner/plan.ts";
 import { timetable } from "../../src/runner/slices.ts";
 
 const SHAPE = {
@@ -60,6 +61,15 @@ test("without a count, the messages fit the budget; a count is always honoured",
   expect(chooseAmounts(77_777, pilots, SHAPE, limits).messages).toBe(77_777);
   expect(chooseAmounts(undefined, [{ encode: 1 }], SHAPE, limits).messages).toBe(100_000);
   expect(chooseAmounts(undefined, [{}], SHAPE, { ...limits, rate: 100 }).messages).toBe(190);
+});
+
+test("a suite's count gives way to the budget in a browser or under socket compression", () => {
+  const study = (name) => ({ messages: 5000, formats: chooseFormats([name], []) });
+  const on = (kind, messages) => ({ runtimes: [{ kind }], messages });
+  expect(countOf(study("json+gzip"), on("node"))).toBe(5000);
+  expect(countOf(study("json+ws-deflate"), on("node"))).toBeUndefined();
+  expect(countOf(study("json"), on("chromium"))).toBeUndefined();
+  expect(countOf(study("json"), on("chromium", 7))).toBe(7);
 });
 
 test("a subset keeps the order and the mix, also of kinds that alternate", () => {
