@@ -163,3 +163,17 @@ test("hostile names stay text", () => {
   expect(text).toContain("\\x1b[31mred\\u202e\\x0a");
   expect(text).not.toContain("\u001b");
 });
+
+test("wire bytes that grow under an unchanged payload fail the gate", () => {
+  expect(regressionsOf({ wireBytes: 63 })).toContain(
+    "feed/binary/bun: wire bytes down grew from 42 to 63 (+50%).",
+  );
+});
+
+test("the noise of a timing is its interval's width, wherever the value lies", () => {
+  const next = withBinary({});
+  next.cases[1].roundTripNs.vsJson.value *= 1.3;
+  expect(compareResults(withBinary({}), next, 10).regressions).toEqual([
+    "feed/binary/bun: round trip +30% ±4% against JSON.",
+  ]);
+});

@@ -24,17 +24,25 @@ export interface CaseChange {
 
 const SIZES: Record<string, (c: Case) => number | undefined> = {
   bytes: (c) => c.bytes?.mean,
-  // Without socket compression these only repeat the payload's change.
-  "wire bytes up": (c) => c.socketCompression && (c.wireBytes?.sent || undefined),
-  "wire bytes down": (c) => c.socketCompression && c.wireBytes?.received,
   "Redis bytes": (c) => c.store?.redisBytes,
 };
 
+const WIRE_SIZES: typeof SIZES = {
+  "wire bytes up": (c) => c.wireBytes?.sent || undefined,
+  "wire bytes down": (c) => c.wireBytes?.received,
+};
+
 function sizeChanges(old: Case, next: Case): SizeChange[] {
-  return Object.entries(SIZES).flatMap(([measure, of]) => {
-    const [before, after] = [of(old), of(next)];
-    return before === undefined || after === undefined ? [] : { measure, before, after };
-  });
+  const changesIn = (sizes: typeof SIZES) =>
+    Object.entries(sizes).flatMap(([measure, of]) => {
+      const [before, after] = [of(old), of(next)];
+      return before === undefined || after === undefined ? [] : { measure, before, after };
+    });
+  // Without socket compression, the wire is news only where it grew by more than the payload did.
+  const payloadGrowth = old.bytes?.mean && next.bytes ? next.bytes.mean / old.bytes.mean : 1;
+  const isNews = ({ before, after }: SizeChange) =>
+    next.socketCompression || after > before * Math.max(1, payloadGrowth);
+  return [...changesIn(SIZES), ...changesIn(WIRE_SIZES).filter(isNews)];
 }
 
 export function caseChanges(old: Result, next: Result): CaseChange[] {

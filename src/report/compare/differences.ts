@@ -23,7 +23,7 @@ function machineFacts({ environment: { cpu, cores, memoryBytes, os } }: Result):
 /** The deployment is left out: it prices a result, and changes no measurement. */
 function optionFacts({ options: { deployment, ...options }, cases }: Result): Facts {
   const all = (key: "scenario" | "client") =>
-    [...new Set(cases.map((c) => c[key]))].sort().join("+");
+    [...new Set(cases.map((c) => c[key]))].sort().join("+") || undefined;
   return { ...options, scenario: all("scenario"), client: all("client") };
 }
 

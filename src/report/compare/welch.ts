@@ -14,11 +14,11 @@ export interface Change {
   risesAt(level: number): boolean;
 }
 
-/** The squared standard error of the logarithm, recovered from the interval. */
-function spreadOf({ interval: { value, high }, runs }: Sample) {
-  if (high === undefined) return undefined;
+/** The squared standard error of the logarithm, recovered from the interval's width. */
+function spreadOf({ interval: { low, high }, runs }: Sample) {
+  if (!low || !high) return undefined;
   const freedom = Math.max(1, runs - 1);
-  return { freedom, variance: (Math.log(high / value) / tCritical(freedom)) ** 2 };
+  return { freedom, variance: (Math.log(high / low) / 2 / tCritical(freedom)) ** 2 };
 }
 
 /** Welch's test on the logarithms of two independent estimates. */
