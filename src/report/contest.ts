@@ -32,7 +32,7 @@ export interface Measure {
 export const SERIALIZE: Measure = { name: "serialize", of: (c) => c.encodeNs };
 export const DESERIALIZE: Measure = { name: "deserialize", of: (c) => c.decodeNs };
 export const CODEC: Measure = { name: "codec time", of: (c) => c.codecNs };
-const ROUND_TRIP: Measure = { name: "round trip", of: (c) => c.roundTripNs };
+export const ROUND_TRIP: Measure = { name: "round trip", of: (c) => c.roundTripNs };
 const FAN_OUT: Measure = { ...ROUND_TRIP, name: "fan-out" };
 const LATENCY: Measure = { name: "mean latency", of: (c) => c.paced?.meanLatencyNs };
 const TOTAL_CPU: Measure = { name: "CPU time", of: (c) => c.paced?.totalCpuNs };

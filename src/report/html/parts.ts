@@ -2,7 +2,7 @@ import { type Cell, type Heading, type Table, withoutBars } from "../table.ts";
 import { type Content, html, type Markup } from "./markup.ts";
 import type { Palette } from "./palette.ts";
 
-export function swatch(color: string): Markup {
+function swatch(color: string): Markup {
   return html`<i class="swatch" style="background:${color}"></i>`;
 }
 

@@ -81,16 +81,15 @@ export function setbackOf(contest: Contest, measured: Case): Measure | undefined
 export function bestMove(contest: Contest, cases: Case[]): Choice | undefined {
   const jsonIsSound = contest.json && isEligible(contest.json);
   for (const measure of decidingMeasures(contest)) {
-    const isWorthIt = (c: Case) =>
-      callAgainstJson(c, measure) === "faster" &&
-      gainOf(c, measure) >= TRIVIAL_SHARE &&
-      !setbackOf(contest, c);
+    const isGain = (c: Case) => callAgainstJson(c, measure) === "faster" && !setbackOf(contest, c);
+    const isWorthIt = (c: Case) => isGain(c) && gainOf(c, measure) >= TRIVIAL_SHARE;
     const choice = fastestOf(contest, jsonIsSound ? cases.filter(isWorthIt) : cases, measure);
     if (!choice) continue;
     const front = leaders(contest, cases, measure).filter((c) => c !== contest.json);
     if (!front.includes(choice.pick)) return { ...choice, passedOver: front };
-    // One that is not worth the move can still be too close to the pick to tell apart.
-    return { ...choice, tied: front.filter((c) => c !== choice.pick) };
+    // Among formats that cannot be told apart, which one cleared the threshold is chance.
+    const { pick } = (jsonIsSound && fastestOf(contest, front.filter(isGain), measure)) || choice;
+    return { pick, tied: front.filter((c) => c !== pick), measure };
   }
   return undefined;
 }

@@ -13,6 +13,7 @@ import {
   maybe,
 } from "../units.ts";
 import type { Advice } from "./advice.ts";
+import { TRIVIAL_SHARE } from "./choose.ts";
 import {
   billOf,
   cheapestAt,
@@ -57,8 +58,19 @@ function atLink(contest: Contest): string | undefined {
   return `at ${formatBandwidth(link)} ${who}, at ${formatNs(least)} a message${against}`;
 }
 
-function crossovers(contest: Contest): string {
+function crossovers(contest: Contest, use: Case): string {
   const reigns = winnersByLink(eligibleCosts(contest));
+  const sole = reigns.length === 1 ? reigns[0]?.cost : undefined;
+  const advised = costOf(contest, use);
+  // "Nothing beats it" would seem to contradict the advice to use another format.
+  if (
+    sole &&
+    advised &&
+    sole.measured !== use &&
+    sole.cpuNs >= advised.cpuNs * (1 - TRIVIAL_SHARE)
+  ) {
+    return `${nameOf(sole.measured)} is the cheapest on a slow link, and too close to ${nameOf(use)} to call on a fast one`;
+  }
   const stretches = reigns.map(({ cost, fromBitsPerSecond }, index) => {
     const name = nameOf(cost.measured);
     const next = reigns[index + 1];
@@ -75,7 +87,7 @@ function crossovers(contest: Contest): string {
 /** Who wins once bytes cost time. Like any call of a winner, it needs two runs. */
 export function linkSentence(contest: Contest, { use }: Advice): string | undefined {
   if (!use || eligibleCosts(contest).length < 2) return undefined;
-  const clauses = [atLink(contest), crossovers(contest)].filter(Boolean).join("; ");
+  const clauses = [atLink(contest), crossovers(contest, use)].filter(Boolean).join("; ");
   return `Estimate of CPU plus transfer time, network headers counted: ${clauses}.`;
 }
 

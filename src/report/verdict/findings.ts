@@ -73,7 +73,8 @@ const price: Finding = (contest, { use }) => {
     traits.needsSchema && "needs the same schema at both ends",
     traits.sharedState && "needs a table that both ends agree on in advance",
     traits.standard === false && "has no library in other languages",
-    fidelity?.level === "rounded" && `rounds a number${placeOf(use)}`,
+    fidelity?.level === "rounded" &&
+      `rounds ${fidelity.path ? `the field ${fidelity.path}` : "a number"}`,
   ].filter((cost) => typeof cost === "string");
   return costs.length > 0 ? `The price: ${nameOf(use)} ${listOf(costs)}.` : undefined;
 };

@@ -24,6 +24,7 @@ export function verdictsOf(result: Result): Verdict[] {
 
 /** What the verdicts could not weigh, and the flags that would let them. Empty if nothing. */
 export function unweighed({ cases, options }: Result): string {
+  if (cases.length === 0) return "The result has no cases, so there is nothing to judge.";
   if (cases.every(({ scenario }) => scenario === "store")) return "";
   const hasDeployment = Object.values(options.deployment ?? {}).some(Boolean);
   return [

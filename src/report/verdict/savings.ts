@@ -1,5 +1,5 @@
 import type { Case } from "../../result/result.ts";
-import { CODEC, type Contest, sizeOf } from "../contest.ts";
+import { CODEC, type Contest, ROUND_TRIP, sizeOf } from "../contest.ts";
 import { formatChange, formatNs, formatSize } from "../units.ts";
 import { callAgainstJson } from "./choose.ts";
 import { networkBytesOf, oneWayCpuNs } from "./cost.ts";
@@ -37,6 +37,16 @@ function sizeEffect(contest: Contest, to: Case, pair: Pair): string | undefined 
   return `a message from ${formatSize(sizes[0])} to ${bytesInWords(sizes[1])} (${changes.join("; ")})`;
 }
 
+/** Explains a round trip that is faster although the codec is not. */
+function floorEffect(to: Case, pair: Pair): string {
+  const floors = pair((c) => c.floorNs);
+  const isSocketsGain =
+    callAgainstJson(to, ROUND_TRIP) === "faster" && callAgainstJson(to, CODEC) !== "faster";
+  return floors && isSocketsGain && floors[1] < floors[0]
+    ? ` The gain is in the socket, whose own time falls from ${floors.map(formatNs).join(" to ")}.`
+    : "";
+}
+
 /** What leaving JSON for this case would do to CPU and bytes. */
 export function savingsSentence(contest: Contest, to: Case | undefined): string | undefined {
   const { json } = contest;
@@ -47,5 +57,5 @@ export function savingsSentence(contest: Contest, to: Case | undefined): string 
   };
   const effects = [cpuEffect(contest, to, pair), sizeEffect(contest, to, pair)].filter(Boolean);
   if (effects.length === 0) return undefined;
-  return `Changing from JSON to ${nameOf(to)} would take ${effects.join(" and ")}.`;
+  return `Changing from JSON to ${nameOf(to)} would take ${effects.join(" and ")}.${floorEffect(to, pair)}`;
 }

@@ -195,3 +195,20 @@ test("sizes alone name the smallest, and claim nothing about speed", () => {
   expect(sentences[0]).toStartWith("Nothing was timed");
   expect(sentences.join(" ")).not.toMatch(/CPU|faster/);
 });
+
+test("a tie goes to the faster codec even if only its rival clears the threshold", () => {
+  const cases = [JSON_CASE, { ...PROTOBUF, roundTripNs: 2680 }, { ...BINARY, roundTripNs: 2720 }];
+  expect(verdictOn(cases).headline).toBe("Use binary.");
+});
+
+test("a gain that the codec does not explain is put down to the socket", () => {
+  expect(said([JSON_CASE, { ...PROTOBUF, codecNs: 1200, roundTripNs: 2400 }])).toContain(
+    "The gain is in the socket, whose own time falls from 2.00 µs to 1.20 µs.",
+  );
+});
+
+test("a smaller runner-up is not said to be unbeaten at any link speed", () => {
+  expect(said([JSON_CASE, { ...PROTOBUF, roundTripNs: 1400, codecNs: 300 }, BINARY])).toContain(
+    "binary is the cheapest on a slow link, and too close to protobuf to call on a fast one.",
+  );
+});
