@@ -1,6 +1,7 @@
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
+import { protobufFiles } from "../../src/codecs/protobuf/files.ts";
 import { readProtoMessages } from "../../src/schema/proto/from-json.ts";
 import { readProtoSchema } from "../../src/schema/proto/from-proto.ts";
 
@@ -39,3 +40,5 @@ export function protoc(files, options, input = "") {
     return stdout;
   });
 }
+
+export const writeProto = (schema) => protobufFiles(schema)["schema.proto"];

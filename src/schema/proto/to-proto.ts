@@ -1,8 +1,6 @@
 import protobuf from "protobufjs/light.js";
 import { literalSource } from "../source-text.ts";
-import type { Schema } from "../tree.ts";
 import { isWrapper, WELL_KNOWN_FILES } from "./hints.ts";
-import { layoutOf } from "./layout.ts";
 import {
   constantSource,
   type EnumType,
@@ -25,10 +23,6 @@ const SYNTAX_LINES = {
 };
 
 /** The text of a `.proto` file that needs no import beyond the well-known types. */
-export function writeProto(schema: Schema): string {
-  return printLayout(layoutOf(schema));
-}
-
 export function printLayout(layout: Layout): string {
   const sections = [
     [

@@ -4,8 +4,7 @@ import { judgeFidelity } from "../../../src/codecs/fidelity.ts";
 import * as protojson from "../../../src/codecs/protobuf/protojson.ts";
 import * as wire from "../../../src/codecs/protobuf/wire.ts";
 import { readProtoMessages } from "../../../src/schema/proto/from-json.ts";
-import { writeProto } from "../../../src/schema/proto/to-proto.ts";
-import { HAS_PROTOC, protoc, readAs, schemaOf } from "../../support/proto-files.ts";
+import { HAS_PROTOC, protoc, readAs, schemaOf, writeProto } from "../../support/proto-files.ts";
 
 const hex = (bytes) => Buffer.from(bytes).toString("hex");
 const imports = (...names) =>

@@ -1,9 +1,8 @@
 import { expect, test } from "bun:test";
 import * as fc from "fast-check";
 import { inferSchema } from "../../../src/schema/infer/index.ts";
-import { writeProto } from "../../../src/schema/proto/to-proto.ts";
 import { schemas } from "../../support/arbitraries.ts";
-import { HAS_PROTOC, protoc, schemaOf } from "../../support/proto-files.ts";
+import { HAS_PROTOC, protoc, schemaOf, writeProto } from "../../support/proto-files.ts";
 
 const STRING = { kind: "string" };
 const field = (name, type, optional = false) => ({ name, type, optional });
