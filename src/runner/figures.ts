@@ -62,7 +62,7 @@ export function figuresOf(
     received: sum(load.map(({ received = 0 }) => received)),
     encodeNs: ofPhases("serialize", "encode"),
     decodeNs: ofPhases("deserialize", "decode"),
-    codecNs: ofPhases("serialize plus deserialize", "encode", "decode"),
+    codecNs: ofPhases("codec time", "encode", "decode"),
     cpuNs: scaled(cpuNs, 1 / sent),
     peakRssBytes: peakAtEachEnd(runs),
     bottleneck: bottleneckOf(cpuNs, elapsedNs, loadPhases.includes("paced")),

@@ -74,8 +74,8 @@ export function caseWarnings(
   const notes: string[] = [];
   if (withPauses.length > 0) {
     notes.push(
-      `a few slices of ${withPauses.join(", ")} were far slower than the rest, here or in JSON, ` +
-        "so ratio and rank come from total times, pauses included",
+      "pauses, its own or JSON's, set the total apart from the typical slice, " +
+        `so the total decides: ${withPauses.join(", ")}`,
     );
   }
   if (rate && paced && paced.reachedRate < rate * RATE_REACHED) {
