@@ -51,7 +51,8 @@ export async function planStudies(
     const scenario = options.scenario ?? ownScenario;
     const formats = options.format ?? defaultFormats(suite, scenario === "store");
     const count = suite?.messages;
-    const keepsCount = ["echo", "decode"].includes(scenario) && !options.rate && !options.url;
+    const isOwnLoad = scenario === ownScenario || scenario === "decode";
+    const keepsCount = isOwnLoad && !options.rate && !options.url;
     return {
       workload,
       formats: chooseFormats(formats, plugins),

@@ -5,8 +5,8 @@ export interface Suite {
   description: string;
   workloads: string[];
   formats: string[];
-  /** Messages a run. A suite without a count fits the time budget. */
-  messages?: number;
+  /** Messages a run. */
+  messages: number;
   scenario?: Scenario;
 }
 
@@ -28,6 +28,7 @@ export const SUITES: readonly Suite[] = [
     description: "which kind of value favours which format",
     workloads: ["integers", "doubles", "strings", "integer-array", "double-array", "nested"],
     formats: [...DEFAULT_FORMATS, "protobuf-prebuilt"],
+    messages: 40_000,
   },
   {
     name: "logs",
@@ -41,6 +42,7 @@ export const SUITES: readonly Suite[] = [
     description: "an HTTP service in front of Redis",
     workloads: ["address-book"],
     formats: STORE_FORMATS,
+    messages: 5000,
     scenario: "store",
   },
 ];
