@@ -38,7 +38,7 @@ export function renderHeadlineChart(result: Result): string {
     const y = HEADER_HEIGHT + PANEL_TITLE_HEIGHT + step.y * Math.floor(index / PANELS_A_ROW);
     return html`<g transform="translate(${x} ${y})"><text y="-8" font-size="14" font-weight="600">${title}</text>${barChart(measure, bars)}</g>\n`;
   });
-  return html`<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="${height}" viewBox="0 0 ${width} ${height}" font-family="system-ui, sans-serif" fill="currentColor">
+  return html`<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="${height}" viewBox="0 0 ${width} ${height}" font-family="system-ui, sans-serif" fill="currentColor"><title>Round trip and bytes on the wire, by format</title>
 <style>
 svg { color: #1b2029; overflow: visible } .page { fill: #fff }
 @media (prefers-color-scheme: dark) { svg { color: #e6e9ee } .page { fill: #0d1117 } }
