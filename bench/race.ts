@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { Command } from "commander";
+import { BUILT_IN_WORKLOADS } from "../src/inputs/built-in/index.ts";
+import { loadFileWorkloads } from "../src/inputs/files/index.ts";
 import { geometricInterval } from "../src/stats/interval.ts";
-import { BUILT_IN_WORKLOADS } from "../src/workloads/built-in/index.ts";
-import { loadFileWorkloads } from "../src/workloads/files/index.ts";
 import { raceAdapters, UNCONVERTED_WORKLOADS } from "./race/adapters.ts";
 import { type Heat, printHeats } from "./race/heat.ts";
 import { withNonAsciiText } from "./race/non-ascii.ts";

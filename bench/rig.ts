@@ -2,16 +2,16 @@ import { randomInt } from "node:crypto";
 import { claimInterrupt, EXIT, listenForInterrupts } from "../src/cli/exit.ts";
 import { printError } from "../src/cli/print.ts";
 import { messageOf } from "../src/errors.ts";
+import { BUILT_IN_WORKLOADS } from "../src/inputs/built-in/index.ts";
+import type { Workload } from "../src/inputs/workload.ts";
+import { findRuntimes } from "../src/process/runtimes.ts";
 import { alignedTable } from "../src/report/aligned-table.ts";
 import { machineOf, versionsOf } from "../src/report/notes.ts";
 import { type Column, tabulate } from "../src/report/table.ts";
 import { chooseFormats, readPlugins } from "../src/runner/formats.ts";
 import type { Context } from "../src/runner/pair.ts";
 import { DEFAULT_SETTINGS, type Study } from "../src/runner/plan.ts";
-import { findRuntimes } from "../src/runner/process/runtimes.ts";
 import { Session } from "../src/runner/session.ts";
-import { BUILT_IN_WORKLOADS } from "../src/workloads/built-in/index.ts";
-import type { Workload } from "../src/workloads/workload.ts";
 
 export interface Rig extends Context {
   session: Session;

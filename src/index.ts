@@ -1,3 +1,3 @@
-export type { Codec, Format } from "./codecs/format.ts";
+export type { Codec, Format } from "./formats/format.ts";
 export type { Result } from "./result/result.ts";
 export type { Schema } from "./schema/tree.ts";

@@ -1,12 +1,12 @@
 import { join } from "node:path";
+import { readLines, sendLine } from "../../src/process/nursery.ts";
+import { THIS_BUN } from "../../src/process/runtimes.ts";
 import { seededRandom } from "../../src/random.ts";
 import type { Interval } from "../../src/result/result.ts";
 import { timesOf } from "../../src/runner/figures.ts";
 import { jobOf } from "../../src/runner/outcome.ts";
 import { Pair } from "../../src/runner/pair.ts";
 import { CaseError, type Trial, trialsOf } from "../../src/runner/plan.ts";
-import { readLines, sendLine } from "../../src/runner/process/nursery.ts";
-import { THIS_BUN } from "../../src/runner/process/runtimes.ts";
 import { type LiveCase, measure } from "../../src/runner/schedule.ts";
 import { warmUps } from "../../src/runner/slices.ts";
 import { pairedRatio, type SliceTimes } from "../../src/stats/paired.ts";

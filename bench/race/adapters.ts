@@ -1,5 +1,5 @@
+import type { Workload } from "../../src/inputs/workload.ts";
 import { pairedRatio } from "../../src/stats/paired.ts";
-import type { Workload } from "../../src/workloads/workload.ts";
 import { echoStudy, type Rig } from "../rig.ts";
 import { specifier, standIn, timeCodecs } from "./codec-times.ts";
 import { DIRECT } from "./direct.ts";

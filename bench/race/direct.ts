@@ -1,6 +1,6 @@
-import { compileProtobuf } from "../../src/codecs/protobuf/compile.ts";
+import { AvroLayout } from "../../src/formats/avro/layout.ts";
+import { compileProtobuf } from "../../src/formats/protobuf/compile.ts";
 import type { Format } from "../../src/index.ts";
-import { AvroLayout } from "../../src/schema/to-avro.ts";
 import { toJsonSchema } from "../../src/schema/to-json-schema.ts";
 
 /** Each library called as its own documentation shows, with no adapter and no conversion. */

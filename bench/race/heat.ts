@@ -1,6 +1,6 @@
+import type { Workload } from "../../src/inputs/workload.ts";
 import { formatNs } from "../../src/report/units.ts";
 import type { Interval } from "../../src/result/result.ts";
-import type { Workload } from "../../src/workloads/workload.ts";
 import { printTable } from "../rig.ts";
 import type { Entry } from "./codec-times.ts";
 

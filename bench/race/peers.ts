@@ -1,7 +1,7 @@
-import { writeCodecModule } from "../../src/codecs/binary/module.ts";
+import { writeCodecModule } from "../../src/formats/binary/module.ts";
+import type { Workload } from "../../src/inputs/workload.ts";
 import type { ChosenFormat } from "../../src/runner/plan.ts";
 import { pairedRatio } from "../../src/stats/paired.ts";
-import type { Workload } from "../../src/workloads/workload.ts";
 import { echoStudy, type Rig } from "../rig.ts";
 import { specifier, standIn, timeCodecs } from "./codec-times.ts";
 import type { Heat } from "./heat.ts";
@@ -35,7 +35,7 @@ function varied(rig: Rig, format: ChosenFormat, { schema }: Workload, variant: V
   const source = isGenerated
     ? `import { decode, encode } from "./codec.ts";
        const format = { name: "${OWN}", create: () => ({ encode, decode }) };`
-    : `import { BUILT_IN_FORMATS } from ${specifier("../../src/codecs/catalog.ts")};
+    : `import { BUILT_IN_FORMATS } from ${specifier("../../src/formats/catalog.ts")};
        const format = BUILT_IN_FORMATS.find(({ name }) => name === "${format.name}");`;
   const exported = variant.readAll
     ? `import { readingAll } from ${specifier("read-all.ts")}; export default readingAll(format);`

@@ -1,4 +1,4 @@
-import { compareResults, renderComparison } from "../report/compare.ts";
+import { compareResults, renderComparison } from "../compare/index.ts";
 import { readResult } from "../result/read.ts";
 import { EXIT } from "./exit.ts";
 import type { Options } from "./options.ts";

@@ -1,14 +1,14 @@
 import { existsSync, mkdirSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { writeCodecModule } from "../codecs/binary/module.ts";
-import { judgeFidelity } from "../codecs/fidelity.ts";
-import type { Codec } from "../codecs/format.ts";
-import { protobufFiles } from "../codecs/protobuf/files.ts";
 import { InputError, messageOf } from "../errors.ts";
+import { writeCodecModule } from "../formats/binary/module.ts";
+import { judgeFidelity } from "../formats/fidelity.ts";
+import type { Codec } from "../formats/format.ts";
+import { protobufFiles } from "../formats/protobuf/files.ts";
+import { loadFileWorkloads } from "../inputs/files/index.ts";
+import type { FileOptions, Workload } from "../inputs/workload.ts";
 import type { Schema } from "../schema/tree.ts";
 import { writeZodModule } from "../schema/zod/to-zod.ts";
-import { loadFileWorkloads } from "../workloads/files/index.ts";
-import type { FileOptions, Workload } from "../workloads/workload.ts";
 import { printCapture, printWarning } from "./print.ts";
 
 interface Output {

@@ -1,17 +1,17 @@
-import { BUILT_IN_FORMATS } from "../codecs/catalog.ts";
-import type { Traits } from "../codecs/format.ts";
-import { SOCKET_OPTIONS } from "../codecs/format-name.ts";
-import { STAGES } from "../codecs/stages.ts";
 import { messageOf } from "../errors.ts";
+import { BUILT_IN_FORMATS } from "../formats/catalog.ts";
+import type { Traits } from "../formats/format.ts";
+import { SOCKET_OPTIONS } from "../formats/format-name.ts";
+import { STAGES } from "../formats/stages/index.ts";
+import { BUILT_IN_WORKLOADS } from "../inputs/built-in/index.ts";
+import { SUITES } from "../inputs/suites.ts";
+import { Launcher } from "../process/launcher.ts";
+import { Nursery } from "../process/nursery.ts";
+import { findRuntime, RUNTIME_KINDS } from "../process/runtimes.ts";
 import { type Table, tabulate } from "../report/table.ts";
 import { terminalPen } from "../report/terminal.ts";
 import { type Plugin, readPlugins } from "../runner/formats.ts";
 import { DEFAULT_SETTINGS } from "../runner/plan.ts";
-import { Launcher } from "../runner/process/launcher.ts";
-import { Nursery } from "../runner/process/nursery.ts";
-import { findRuntime, RUNTIME_KINDS } from "../runner/process/runtimes.ts";
-import { BUILT_IN_WORKLOADS } from "../workloads/built-in/index.ts";
-import { SUITES } from "../workloads/suites.ts";
 import type { Options } from "./options.ts";
 import { usesColor } from "./print.ts";
 

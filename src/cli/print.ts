@@ -1,7 +1,7 @@
+import type { Workload } from "../inputs/workload.ts";
 import { paint } from "../report/aligned-table.ts";
 import { printable } from "../report/text.ts";
 import { formatCount } from "../report/units.ts";
-import type { Workload } from "../workloads/workload.ts";
 
 // A reader that has seen enough, such as `head`, is no error.
 for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});

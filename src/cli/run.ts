@@ -1,7 +1,7 @@
 import { InputError } from "../errors.ts";
+import { findRedisServer, NO_REDIS } from "../process/redis.ts";
 import { prepareOutput } from "../result/write.ts";
 import type { Study } from "../runner/plan.ts";
-import { findRedisServer, NO_REDIS } from "../runner/process/redis.ts";
 import { type Measured, Session } from "../runner/session.ts";
 import { claimInterrupt, EXIT, exitStatusOf } from "./exit.ts";
 import { deploymentOf, type Options } from "./options.ts";

@@ -1,6 +1,6 @@
 import { randomInt } from "node:crypto";
+import { findRuntimes } from "../process/runtimes.ts";
 import { DEFAULT_SETTINGS, type Settings } from "../runner/plan.ts";
-import { findRuntimes } from "../runner/process/runtimes.ts";
 import type { Options } from "./options.ts";
 
 /** One fair run tells more in ten seconds than several that are too short to warm up. */

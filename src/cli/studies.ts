@@ -1,17 +1,17 @@
 import { InputError, unknownName } from "../errors.ts";
-import { chooseFormats, readPlugins } from "../runner/formats.ts";
-import type { Study } from "../runner/plan.ts";
-import type { Launcher } from "../runner/process/launcher.ts";
-import { BUILT_IN_WORKLOADS } from "../workloads/built-in/index.ts";
-import { loadFileWorkloads } from "../workloads/files/index.ts";
+import { BUILT_IN_WORKLOADS } from "../inputs/built-in/index.ts";
+import { loadFileWorkloads } from "../inputs/files/index.ts";
 import {
   DEFAULT_FORMATS,
   FILE_FORMATS,
   STORE_FORMATS,
   SUITES,
   type Suite,
-} from "../workloads/suites.ts";
-import type { Workload } from "../workloads/workload.ts";
+} from "../inputs/suites.ts";
+import type { Workload } from "../inputs/workload.ts";
+import type { Launcher } from "../process/launcher.ts";
+import { chooseFormats, readPlugins } from "../runner/formats.ts";
+import type { Study } from "../runner/plan.ts";
 import { flagOf, type Options } from "./options.ts";
 
 const STORE_CONNECTIONS = 100;

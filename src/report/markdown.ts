@@ -1,10 +1,10 @@
+import { unweighed, type Verdict, verdictsOf } from "../advice/index.ts";
 import type { Result } from "../result/result.ts";
 import { type Contest, conditionsOf, contestsByWorkload, titleOf } from "./contest.ts";
 import { againstBunTable, detailTables, mainTable } from "./figures.ts";
 import { legendOf, machineOf, notesOf, versionsOf } from "./notes.ts";
 import { hasFigures, type Table, withoutBars } from "./table.ts";
 import { printable } from "./text.ts";
-import { unweighed, type Verdict, verdictsOf } from "./verdict/index.ts";
 
 const ENTITIES: Record<string, string> = { "<": "&lt;", ">": "&gt;", "&": "&amp;" };
 

@@ -1,4 +1,5 @@
 import picocolors from "picocolors";
+import { unweighed, type Verdict, verdictsOf } from "../advice/index.ts";
 import type { Result } from "../result/result.ts";
 import { alignedTable, paint, TERMINAL_WIDTH } from "./aligned-table.ts";
 import { type Contest, conditionsOf, contestsByWorkload, titleOf } from "./contest.ts";
@@ -6,7 +7,6 @@ import { againstBunTable, detailTables, mainTable } from "./figures.ts";
 import { legendOf, notesOf } from "./notes.ts";
 import { hasFigures, type Table, type Tone } from "./table.ts";
 import { printable, wrap } from "./text.ts";
-import { unweighed, type Verdict, verdictsOf } from "./verdict/index.ts";
 
 export function renderTerminal(result: Result, { color }: { color: boolean }): string {
   const pen = terminalPen(color);

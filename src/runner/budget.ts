@@ -1,6 +1,6 @@
+import { DEFAULT_MESSAGES } from "../inputs/suites.ts";
 import { sum } from "../stats/interval.ts";
 import type { Pilot } from "../worker/client.ts";
-import { DEFAULT_MESSAGES } from "../workloads/suites.ts";
 import type { Settings } from "./plan.ts";
 import type { Amounts, Shape } from "./slices.ts";
 

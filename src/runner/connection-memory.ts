@@ -1,9 +1,9 @@
-import type { SocketCompression } from "../codecs/format-name.ts";
+import type { SocketCompression } from "../formats/format-name.ts";
+import type { Launcher } from "../process/launcher.ts";
+import type { Runtime } from "../process/runtimes.ts";
 import { seededRandom } from "../random.ts";
 import type { Socket } from "../transport/socket.ts";
 import { connect } from "../transport/ws-client.ts";
-import type { Launcher } from "./process/launcher.ts";
-import type { Runtime } from "./process/runtimes.ts";
 
 /** The first group pays for what the server sets up once, and only the second is counted. */
 const SETTLING_CONNECTIONS = 50;

@@ -1,15 +1,15 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { z } from "zod";
-import { BUILT_IN_FORMATS } from "../codecs/catalog.ts";
-import type { Format } from "../codecs/format.ts";
-import { parseFormatName } from "../codecs/format-name.ts";
-import { withStages } from "../codecs/stages.ts";
 import { InputError, messageOf } from "../errors.ts";
+import { BUILT_IN_FORMATS } from "../formats/catalog.ts";
+import type { Format } from "../formats/format.ts";
+import { parseFormatName } from "../formats/format-name.ts";
+import { withStages } from "../formats/stages/index.ts";
+import type { Launcher } from "../process/launcher.ts";
+import { THIS_BUN } from "../process/runtimes.ts";
 import { BASELINE } from "../result/result.ts";
 import type { ChosenFormat } from "./plan.ts";
-import type { Launcher } from "./process/launcher.ts";
-import { THIS_BUN } from "./process/runtimes.ts";
 
 export interface Plugin extends Pick<Format, "name" | "traits"> {
   path: string;

@@ -1,13 +1,13 @@
 import { randomUUID } from "node:crypto";
 import { messageOf } from "../errors.ts";
+import { type Launcher, serverRuntime } from "../process/launcher.ts";
+import { type Remote, RemoteError } from "../process/remote.ts";
 import { routePath } from "../transport/routes.ts";
 import type { RedisTarget } from "../transport/store/redis.ts";
 import type { Client, WarmUp } from "../worker/client.ts";
 import { isCodecPhase, type Job, type Peer, type Tally, type Turn } from "../worker/protocol.ts";
 import type { Listening, Server, Usage } from "../worker/server.ts";
 import { CaseError, type Settings, type Trial } from "./plan.ts";
-import { type Launcher, serverRuntime } from "./process/launcher.ts";
-import { type Remote, RemoteError } from "./process/remote.ts";
 import type { Ending, LiveCase, Slice } from "./schedule.ts";
 
 export interface Context {

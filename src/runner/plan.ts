@@ -1,8 +1,8 @@
-import type { Traits } from "../codecs/format.ts";
+import type { Traits } from "../formats/format.ts";
+import type { Workload } from "../inputs/workload.ts";
+import type { Runtime } from "../process/runtimes.ts";
 import type { ClientKind, Scenario } from "../result/result.ts";
 import type { FormatSpec } from "../worker/protocol.ts";
-import type { Workload } from "../workloads/workload.ts";
-import type { Runtime } from "./process/runtimes.ts";
 
 export interface Settings {
   runtimes: Runtime[];

@@ -1,15 +1,15 @@
 import { messageOf } from "../errors.ts";
 import { VERSION } from "../package.ts";
+import { requireDescriptors } from "../process/descriptors.ts";
+import { Launcher, serverRuntime } from "../process/launcher.ts";
+import { Nursery } from "../process/nursery.ts";
+import { leaseRedis } from "../process/redis.ts";
 import { seededRandom } from "../random.ts";
 import { describeEnvironment } from "../result/environment.ts";
 import { FORMAT_VERSION, type Result } from "../result/result.ts";
 import { serverBytesPerConnection } from "./connection-memory.ts";
 import type { StudyOutcome } from "./outcome.ts";
 import { countOf, type Settings, type Study, type Trial } from "./plan.ts";
-import { requireDescriptors } from "./process/descriptors.ts";
-import { Launcher, serverRuntime } from "./process/launcher.ts";
-import { Nursery } from "./process/nursery.ts";
-import { leaseRedis } from "./process/redis.ts";
 import { sizeStudies } from "./sizes.ts";
 import { runStudy } from "./study.ts";
 

@@ -1,4 +1,5 @@
 import { messageOf } from "../errors.ts";
+import { type Remote, RemoteError } from "../process/remote.ts";
 import type { Case } from "../result/result.ts";
 import type { Client } from "../worker/client.ts";
 import type { Job } from "../worker/protocol.ts";
@@ -7,7 +8,6 @@ import { perMessage, surveyFacts } from "./check.ts";
 import { caseOf, jobOf, type StudyOutcome, workloadFacts } from "./outcome.ts";
 import { type Context, outcomeOf } from "./pair.ts";
 import { CaseError, type Study, type Trial, trialsOf } from "./plan.ts";
-import { type Remote, RemoteError } from "./process/remote.ts";
 import { onEveryCore } from "./schedule.ts";
 
 /** Bytes and fidelity, with no socket and no timing. */

@@ -1,3 +1,4 @@
+import { NO_REDIS } from "../process/redis.ts";
 import type { Random } from "../random.ts";
 import type { Job } from "../worker/protocol.ts";
 import { chooseAmounts } from "./budget.ts";
@@ -7,7 +8,6 @@ import { timedSubset } from "./mix.ts";
 import { caseOf, jobOf, rawOf, type StudyOutcome, workloadFacts } from "./outcome.ts";
 import { type Context, Pair } from "./pair.ts";
 import { CaseError, countOf, obstacleTo, type Study, type Trial, trialsOf } from "./plan.ts";
-import { NO_REDIS } from "./process/redis.ts";
 import { type LiveCase, measure, onEveryCore, type Run } from "./schedule.ts";
 import { type Shape, timetable, warmUps } from "./slices.ts";
 import { type Choices, caseWarnings, noiseWarning, studyWarnings } from "./warnings.ts";

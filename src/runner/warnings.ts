@@ -1,8 +1,8 @@
+import { DEFAULT_MESSAGES } from "../inputs/suites.ts";
 import { BASELINE, type Case } from "../result/result.ts";
 import { median } from "../stats/interval.ts";
 import { counted } from "../words.ts";
 import type { Turn } from "../worker/protocol.ts";
-import { DEFAULT_MESSAGES } from "../workloads/suites.ts";
 import type { Check } from "./check.ts";
 import { isSameMix, meanBytesSent, meanOf } from "./mix.ts";
 import type { Settings, Study, Trial } from "./plan.ts";

@@ -1,4 +1,4 @@
-import { isIdentifier, literalSource } from "./source-text.ts";
+import { isIdentifier, literalSource } from "../codegen/source-text.ts";
 import type { Field, Schema, SchemaNode } from "./tree.ts";
 
 const LINE_WIDTH = 60;

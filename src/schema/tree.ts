@@ -1,4 +1,4 @@
-import type { ProtoHints } from "./proto/hints.ts";
+import type { ProtoHints } from "./proto-hints.ts";
 
 /** The type of a workload's messages, as plain data. Later releases may add kinds of node. */
 export interface Schema {

@@ -1,5 +1,5 @@
+import { fieldSource, literalSource } from "../codegen/source-text.ts";
 import { MAX_NESTING_DEPTH } from "../limits.ts";
-import { fieldSource, literalSource } from "./source-text.ts";
 import {
   type Field,
   type IntNode,

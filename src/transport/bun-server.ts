@@ -1,4 +1,4 @@
-import type { Payload } from "../codecs/format.ts";
+import type { Payload } from "../formats/format.ts";
 import { MAX_MESSAGE_BYTES } from "../limits.ts";
 import {
   describeSetting,

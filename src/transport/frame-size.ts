@@ -1,4 +1,4 @@
-import type { SocketCompression } from "../codecs/format-name.ts";
+import type { SocketCompression } from "../formats/format-name.ts";
 import type { WireBytes } from "./socket.ts";
 
 const MASK_BYTES = 4;

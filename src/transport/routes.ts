@@ -1,5 +1,5 @@
-import type { Codec, Payload } from "../codecs/format.ts";
-import type { FormatName } from "../codecs/format-name.ts";
+import type { Codec, Payload } from "../formats/format.ts";
+import type { FormatName } from "../formats/format-name.ts";
 import type { Route } from "./server.ts";
 
 const INDEX_BYTES = 4;

@@ -1,5 +1,5 @@
-import type { Payload } from "../codecs/format.ts";
-import type { SocketCompression } from "../codecs/format-name.ts";
+import type { Payload } from "../formats/format.ts";
+import type { SocketCompression } from "../formats/format-name.ts";
 import { MAX_MESSAGE_BYTES } from "../limits.ts";
 
 export interface Route {

@@ -1,5 +1,5 @@
-import type { Payload } from "../codecs/format.ts";
-import type { SocketCompression } from "../codecs/format-name.ts";
+import type { Payload } from "../formats/format.ts";
+import type { SocketCompression } from "../formats/format-name.ts";
 
 /** The connection or the peer is at fault, and not the codec. */
 export class TransportError extends Error {}

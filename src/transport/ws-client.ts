@@ -1,7 +1,7 @@
 import type { Socket as TcpSocket } from "node:net";
 import { type PerMessageDeflateOptions, WebSocket } from "ws-package";
-import type { Payload } from "../codecs/format.ts";
-import type { SocketCompression } from "../codecs/format-name.ts";
+import type { Payload } from "../formats/format.ts";
+import type { SocketCompression } from "../formats/format-name.ts";
 import { MAX_MESSAGE_BYTES } from "../limits.ts";
 import { corkUntilNextTick } from "./cork.ts";
 import { CONNECT_TIMEOUT_MS, type Connect, connectionFailure } from "./socket.ts";

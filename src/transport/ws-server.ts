@@ -2,7 +2,7 @@ import { once } from "node:events";
 import type { IncomingMessage } from "node:http";
 import type { AddressInfo } from "node:net";
 import { type WebSocket, WebSocketServer } from "ws-package";
-import type { Payload } from "../codecs/format.ts";
+import type { Payload } from "../formats/format.ts";
 import { MAX_MESSAGE_BYTES, MIB } from "../limits.ts";
 import { corkUntilNextTick } from "./cork.ts";
 import {

@@ -1,4 +1,4 @@
-import type { Codec, Format } from "../codecs/format.ts";
+import type { Codec, Format } from "../formats/format.ts";
 import type { LatencyLog } from "../stats/latency.ts";
 import { requireSoundEncode, timeDecode, timeEncode } from "./codec-loops.ts";
 import type { Crossing, Driver, LogName } from "./driver.ts";

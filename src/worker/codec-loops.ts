@@ -1,5 +1,5 @@
-import type { Codec } from "../codecs/format.ts";
-import { fromUtf8, toUtf8 } from "../codecs/utf8.ts";
+import type { Codec } from "../formats/format.ts";
+import { fromUtf8, toUtf8 } from "../formats/utf8.ts";
 import type { Schema } from "../schema/tree.ts";
 import { pulse } from "./pulse.ts";
 import type { Frame } from "./replay.ts";

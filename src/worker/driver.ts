@@ -1,4 +1,4 @@
-import type { Codec } from "../codecs/format.ts";
+import type { Codec } from "../formats/format.ts";
 import type { Schema } from "../schema/tree.ts";
 import type { LatencyLog } from "../stats/latency.ts";
 import type { WireBytes } from "../transport/socket.ts";

@@ -1,4 +1,4 @@
-import { fromUtf8 } from "../codecs/utf8.ts";
+import { fromUtf8 } from "../formats/utf8.ts";
 import type { Schema } from "../schema/tree.ts";
 
 /*

@@ -1,6 +1,6 @@
-import type { Payload } from "../codecs/format.ts";
-import { fromUtf8 } from "../codecs/utf8.ts";
 import { messageOf } from "../errors.ts";
+import type { Payload } from "../formats/format.ts";
+import { fromUtf8 } from "../formats/utf8.ts";
 import {
   CLOSE_UNDECODABLE,
   connectionFailure,

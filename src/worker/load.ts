@@ -1,6 +1,6 @@
-import { BUILT_IN_FORMATS } from "../codecs/catalog.ts";
-import type { Codec, Format } from "../codecs/format.ts";
-import { withStages } from "../codecs/stages.ts";
+import { BUILT_IN_FORMATS } from "../formats/catalog.ts";
+import type { Codec, Format } from "../formats/format.ts";
+import { withStages } from "../formats/stages/index.ts";
 import type { Schema } from "../schema/tree.ts";
 import type { Host } from "./host.ts";
 import { type Input, parseInput } from "./input.ts";

@@ -1,4 +1,4 @@
-import type { FormatName } from "../codecs/format-name.ts";
+import type { FormatName } from "../formats/format-name.ts";
 import { MIB } from "../limits.ts";
 import type { ClientKind, Scenario } from "../result/result.ts";
 

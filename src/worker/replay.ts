@@ -1,5 +1,5 @@
-import type { Codec, Payload } from "../codecs/format.ts";
-import { toUtf8 } from "../codecs/utf8.ts";
+import type { Codec, Payload } from "../formats/format.ts";
+import { toUtf8 } from "../formats/utf8.ts";
 import { MIB } from "../limits.ts";
 import { prepared, publishRequest } from "../transport/routes.ts";
 import { greatestCommonDivisor } from "./dealer.ts";

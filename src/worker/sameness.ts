@@ -1,5 +1,5 @@
-import { judgeFidelity } from "../codecs/fidelity.ts";
-import type { Codec, Payload } from "../codecs/format.ts";
+import { judgeFidelity } from "../formats/fidelity.ts";
+import type { Codec, Payload } from "../formats/format.ts";
 import type { Schema } from "../schema/tree.ts";
 import { bytesOf } from "./replay.ts";
 

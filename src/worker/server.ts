@@ -1,5 +1,5 @@
-import type { Codec } from "../codecs/format.ts";
-import type { SocketCompression } from "../codecs/format-name.ts";
+import type { Codec } from "../formats/format.ts";
+import type { SocketCompression } from "../formats/format-name.ts";
 import { broadcastRoute, decodeRoute, ECHO, prepared } from "../transport/routes.ts";
 import { type Route, type RunningServer, startServer, type Traffic } from "../transport/server.ts";
 import type { RedisTarget } from "../transport/store/redis.ts";

@@ -1,4 +1,4 @@
-import type { Codec, Payload } from "../codecs/format.ts";
+import type { Codec, Payload } from "../formats/format.ts";
 import { reencode } from "../transport/routes.ts";
 import { TransportError } from "../transport/socket.ts";
 import { keep } from "./codec-loops.ts";

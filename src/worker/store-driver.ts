@@ -1,5 +1,5 @@
-import type { Payload } from "../codecs/format.ts";
-import { fromUtf8 } from "../codecs/utf8.ts";
+import type { Payload } from "../formats/format.ts";
+import { fromUtf8 } from "../formats/utf8.ts";
 import { TransportError } from "../transport/socket.ts";
 import { keepAliveClient } from "../transport/store/http-client.ts";
 import { keep } from "./codec-loops.ts";

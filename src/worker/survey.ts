@@ -1,6 +1,6 @@
-import { judgeFidelity, worseFidelity } from "../codecs/fidelity.ts";
-import type { Codec, Payload } from "../codecs/format.ts";
-import { fromUtf8 } from "../codecs/utf8.ts";
+import { judgeFidelity, worseFidelity } from "../formats/fidelity.ts";
+import type { Codec, Payload } from "../formats/format.ts";
+import { fromUtf8 } from "../formats/utf8.ts";
 import { MAX_MESSAGE_BYTES, MIB } from "../limits.ts";
 import type { Fidelity } from "../result/result.ts";
 import { deflateSizer, framedBytes } from "../transport/frame-size.ts";

@@ -3,10 +3,10 @@ import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSy
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { generate } from "../../src/cli/generate.ts";
+import { loadFileWorkloads } from "../../src/inputs/files/index.ts";
 import { fingerprint } from "../../src/schema/fingerprint.ts";
 import { readZodSchema } from "../../src/schema/zod/from-zod.ts";
-import { loadFileWorkloads } from "../../src/workloads/files/index.ts";
-import { INPUTS } from "../codecs/formats.ts";
+import { INPUTS } from "../formats/formats.ts";
 import { allowSlowTests } from "../support/timeout.ts";
 
 allowSlowTests();

@@ -1,7 +1,7 @@
 import { afterAll, expect, test } from "bun:test";
 import { once } from "node:events";
 import { WebSocket } from "ws-package";
-import { findRedisServer } from "../../src/runner/process/redis.ts";
+import { findRedisServer } from "../../src/process/redis.ts";
 import { startWirebench, useFolders, wirebench } from "../support/programs.ts";
 import { allowSlowTests } from "../support/timeout.ts";
 

@@ -1,8 +1,8 @@
 import { describe, expect, test } from "bun:test";
 import { tmpdir } from "node:os";
-import { Launcher } from "../../src/runner/process/launcher.ts";
-import { Nursery } from "../../src/runner/process/nursery.ts";
-import { findRedisServer, leaseRedis } from "../../src/runner/process/redis.ts";
+import { Launcher } from "../../src/process/launcher.ts";
+import { Nursery } from "../../src/process/nursery.ts";
+import { findRedisServer, leaseRedis } from "../../src/process/redis.ts";
 import { inferSchema } from "../../src/schema/infer/index.ts";
 import { connectRedis } from "../../src/transport/store/redis.ts";
 import { BUN, measureCases, NODE, SAMPLES } from "../support/measure.ts";

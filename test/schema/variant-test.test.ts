@@ -2,7 +2,15 @@ import { expect, test } from "bun:test";
 import * as fc from "fast-check";
 import { findMisfit } from "../../src/schema/misfit.ts";
 import { variantTester } from "../../src/schema/variant-test.ts";
-import { array, literal, object, schemaOf, string, uint, union } from "../codecs/binary/schemas.ts";
+import {
+  array,
+  literal,
+  object,
+  schemaOf,
+  string,
+  uint,
+  union,
+} from "../formats/binary/schemas.ts";
 import { schemas, valuesOf } from "../support/arbitraries.ts";
 
 function compile(schema) {

@@ -1,8 +1,8 @@
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { findRuntime, THIS_BUN } from "../../src/process/runtimes.ts";
 import { chooseFormats } from "../../src/runner/formats.ts";
 import { DEFAULT_SETTINGS } from "../../src/runner/plan.ts";
-import { findRuntime, THIS_BUN } from "../../src/runner/process/runtimes.ts";
 import { Session } from "../../src/runner/session.ts";
 import { inferSchema } from "../../src/schema/infer/index.ts";
 

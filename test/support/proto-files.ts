@@ -1,9 +1,9 @@
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
-import { protobufFiles } from "../../src/codecs/protobuf/files.ts";
-import { readProtoMessages } from "../../src/schema/proto/from-json.ts";
-import { readProtoSchema } from "../../src/schema/proto/from-proto.ts";
+import { protobufFiles } from "../../src/formats/protobuf/files.ts";
+import { readProtoMessages } from "../../src/formats/protobuf/schema/from-json.ts";
+import { readProtoSchema } from "../../src/formats/protobuf/schema/from-proto.ts";
 
 export const HAS_PROTOC = Bun.which("protoc") !== null;
 

@@ -1,3 +1,5 @@
+import { costOf, totalNs } from "../../advice/cost.ts";
+import { linkColumn } from "../../advice/estimates.ts";
 import type { Case, Percentiles } from "../../result/result.ts";
 import {
   FORMAT_COLUMN,
@@ -18,8 +20,6 @@ import {
   formatTick,
   maybe,
 } from "../units.ts";
-import { costOf, totalNs } from "../verdict/cost.ts";
-import { linkColumn } from "../verdict/estimates.ts";
 import type { Palette } from "./palette.ts";
 import { capitalized, type Figure } from "./parts.ts";
 import { logScale } from "./plot.ts";

@@ -1,7 +1,7 @@
+import { unweighed, type Verdict, verdictsOf } from "../../advice/index.ts";
 import type { Result } from "../../result/result.ts";
 import { decidingMeasures } from "../contest.ts";
 import { tabulate } from "../table.ts";
-import { unweighed, type Verdict, verdictsOf } from "../verdict/index.ts";
 import { timeFigure } from "./bar-figures.ts";
 import { type Content, html, type Markup } from "./markup.ts";
 import type { Palette } from "./palette.ts";

@@ -1,4 +1,4 @@
-import { keySource, literalSource } from "../source-text.ts";
+import { keySource, literalSource } from "../../codegen/source-text.ts";
 import {
   type EnumNode,
   type Field,

@@ -1,5 +1,5 @@
 import { Agent, request } from "node:http";
-import type { Payload } from "../../codecs/format.ts";
+import type { Payload } from "../../formats/format.ts";
 import { connectionFailure, TransportError } from "../socket.ts";
 
 const EXPLAINED: Record<number, string> = {

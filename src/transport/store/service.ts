@@ -1,5 +1,5 @@
-import type { Codec, Payload } from "../../codecs/format.ts";
-import { fromUtf8 } from "../../codecs/utf8.ts";
+import type { Codec, Payload } from "../../formats/format.ts";
+import { fromUtf8 } from "../../formats/utf8.ts";
 import { sum } from "../../stats/interval.ts";
 import type { Traffic } from "../server.ts";
 import { connectRedis, type RedisTarget } from "./redis.ts";

@@ -10,8 +10,8 @@ import {
   letrec,
   oneof,
 } from "fast-check";
-import { create as createBinary } from "../../../src/codecs/binary/index.ts";
-import { create as createProtobuf } from "../../../src/codecs/protobuf/wire.ts";
+import { create as createBinary } from "../../../src/formats/binary/index.ts";
+import { create as createProtobuf } from "../../../src/formats/protobuf/wire.ts";
 import { inferSchema } from "../../../src/schema/infer/index.ts";
 import { findMisfit } from "../../../src/schema/misfit.ts";
 

@@ -1,0 +1,69 @@
+import type { Result, WorkloadFacts } from "../result/result.ts";
+
+type Facts = Record<string, unknown>;
+
+/** "cores 2 → 4" for each fact that differs. */
+function differences(before: Facts, after: Facts): string[] {
+  return [...new Set([...Object.keys(before), ...Object.keys(after)])]
+    .filter((key) => before[key] !== after[key])
+    .map((key) => `${key} ${before[key] ?? "none"} → ${after[key] ?? "none"}`);
+}
+
+/** Software that only one side used explains no change in the cases that both have. */
+function sharedDifferences(before: Facts, after: Facts): string[] {
+  const shared = (facts: Facts, other: Facts) =>
+    Object.fromEntries(Object.entries(facts).filter(([key]) => Object.hasOwn(other, key)));
+  return differences(shared(before, after), shared(after, before));
+}
+
+function machineFacts({ environment: { cpu, cores, memoryBytes, os } }: Result): Facts {
+  return { CPU: cpu, cores, "GB of memory": Math.round(memoryBytes / 1e9), OS: os };
+}
+
+/** The deployment is left out: it prices a result, and changes no measurement. */
+function optionFacts({ options: { deployment, ...options }, cases }: Result): Facts {
+  const all = (key: "scenario" | "client") =>
+    [...new Set(cases.map((c) => c[key]))].sort().join("+") || undefined;
+  return { ...options, scenario: all("scenario"), client: all("client") };
+}
+
+/** A time budget picks a somewhat different count for each run of the same command. */
+const BUDGET_SPREAD = 1.5;
+
+function loadDifferences(before: WorkloadFacts, after: WorkloadFacts): string[] {
+  const counts = [before.messages ?? 1, after.messages ?? 1];
+  const isAlike = Math.max(...counts) < Math.min(...counts) * BUDGET_SPREAD;
+  const factsOf = ({ name, messages, connections }: WorkloadFacts) => ({
+    [`messages of ${name}`]: isAlike || messages,
+    [`connections of ${name}`]: connections,
+  });
+  return differences(factsOf(before), factsOf(after));
+}
+
+/** A warning for each way in which the two results were not made alike. */
+export function settingWarnings(old: Result, next: Result): string[] {
+  const workloads = old.workloads.flatMap((before) => {
+    const after = next.workloads.find(({ name }) => name === before.name);
+    return after ? [{ before, after }] : [];
+  });
+  const software = (["runtimes", "libraries", "nativeAddons"] as const).flatMap((kind) =>
+    sharedDifferences(old.environment[kind], next.environment[kind]),
+  );
+  const found = {
+    "The machines differ": differences(machineFacts(old), machineFacts(next)),
+    "The software differs": [
+      ...differences({ wirebench: old.wirebench }, { wirebench: next.wirebench }),
+      ...software,
+    ],
+    "The options differ": [
+      ...differences(optionFacts(old), optionFacts(next)),
+      ...workloads.flatMap(({ before, after }) => loadDifferences(before, after)),
+    ],
+    "The inputs differ, in messages or schema": workloads
+      .filter(({ before, after }) => before.digest !== after.digest)
+      .map(({ after }) => after.name),
+  };
+  return Object.entries(found)
+    .filter(([, details]) => details.length > 0)
+    .map(([what, details]) => `${what}: ${details.join(", ")}.`);
+}

@@ -1,0 +1,191 @@
+import { fieldSource, keySource, memberSource } from "../../codegen/source-text.ts";
+import type { Field, Leaf, ObjectNode, SchemaNode } from "../../schema/tree.ts";
+import { type ConversionRules, emitChoice, type Scope } from "../conversion.ts";
+import { type AvroLayout, avroNames, type Branch, membersOf } from "./layout.ts";
+
+/** The `typeof` by which avsc picks a branch; it tells null, bytes and arrays apart too. */
+function jsTypeOf({ leaf, name, boxed }: Branch): string {
+  if (name === "null") return name;
+  if (!leaf || boxed) return "object";
+  if (leaf.kind === "enum" || leaf.kind === "literal") return "string";
+  if (["int", "long", "float", "double"].includes(name)) return "number";
+  return ["boolean", "string", "bytes", "array"].includes(name) ? name : "object";
+}
+
+/** Where two branches share a JavaScript type, avsc holds each value as `{ branchName: value }`. */
+function isWrapped(branches: Branch[]): boolean {
+  return new Set(branches.map(jsTypeOf)).size < branches.length;
+}
+
+function isChoice(node: SchemaNode): boolean {
+  return node.kind === "union" || (node.kind === "enum" && node.open);
+}
+
+function namesOf({ fields }: ObjectNode): string[] {
+  return avroNames(fields.map(({ name }) => name));
+}
+
+function renames(names: readonly unknown[], substitutes: string[]): boolean {
+  return substitutes.some((substitute, index) => substitute !== names[index]);
+}
+
+/** What changes in both directions. */
+function changesForm(layout: AvroLayout, node: SchemaNode): boolean {
+  if (isChoice(node)) {
+    const branches = layout.branches(node);
+    return isWrapped(branches) || branches.some(({ boxed }) => boxed);
+  }
+  switch (node.kind) {
+    case "enum":
+    case "literal":
+      return renames(membersOf(node), avroNames(membersOf(node)));
+    case "object": {
+      const names = node.fields.map(({ name }) => name);
+      return renames(names, namesOf(node));
+    }
+    default:
+      return node.kind === "tuple" || node.kind === "any";
+  }
+}
+
+function emitLookup(from: unknown[], to: unknown[], scope: Scope): string {
+  return `return ${scope.constant(new Map(from.map((key, index) => [key, to[index]])))}.get(value);`;
+}
+
+function emitToBranch(branches: Branch[], scope: Scope): string {
+  const result = ({ leaf, name, boxed }: Branch) => {
+    if (name === "null") return "null";
+    const converted = leaf ? scope.convert(leaf, "value") : "{}";
+    const held = boxed ? `{ value: ${converted} }` : converted;
+    return isWrapped(branches) ? `{ ${name}: ${held} }` : held;
+  };
+  const variants = branches.flatMap(({ leaf }) => leaf ?? []);
+  const absence = variants.length < branches.length ? ["value === undefined"] : [];
+  const tests = [...absence, ...scope.variantTests({ kind: "union", variants })];
+  return emitChoice(tests, branches.map(result));
+}
+
+function emitFromBranch(branches: Branch[], scope: Scope): string {
+  const wrapped = isWrapped(branches);
+  const test = (branch: Branch) => {
+    const type = jsTypeOf(branch);
+    if (type === "null") return "value === null";
+    if (wrapped) return `value.${branch.name} !== undefined`;
+    if (type === "array") return "Array.isArray(value)";
+    return type === "bytes" ? "value instanceof Uint8Array" : `typeof value === "${type}"`;
+  };
+  const result = ({ leaf, name, boxed }: Branch) => {
+    if (!leaf) return "undefined";
+    if (name === "null") return "null";
+    return scope.convert(leaf, `value${wrapped ? `.${name}` : ""}${boxed ? ".value" : ""}`);
+  };
+  // Null cannot be read from; arrays and bytes pass for objects; an exact long has two types.
+  const order = ["null", "array", "bytes", "boolean", "string", "object", "number"];
+  const sorted = branches.toSorted(
+    (a, b) => order.indexOf(jsTypeOf(a)) - order.indexOf(jsTypeOf(b)),
+  );
+  return emitChoice(sorted.map(test), sorted.map(result));
+}
+
+/** Whether avsc can be given an optional field as it is, and write its default when it is absent. */
+function passesAsIs(layout: AvroLayout, field: Field): boolean {
+  if (!layout.tracksAbsence(field)) return true;
+  const branches = layout.branches(field.type, true);
+  return branches[0]?.name === "null" && !isWrapped(branches);
+}
+
+function emitToRecord(layout: AvroLayout, node: ObjectNode, scope: Scope): string {
+  const names = namesOf(node);
+  const entries = node.fields.map((field, index) => {
+    const member = fieldSource("value", field.name);
+    if (!passesAsIs(layout, field)) {
+      const branches = layout.branches(field.type, true);
+      return `${names[index]}: ${scope.declare(emitToBranch(branches, scope))}(${member})`;
+    }
+    const converted = scope.convert(field.type, member);
+    const guard =
+      field.optional && converted !== member ? `${member} === undefined ? undefined : ` : "";
+    return `${names[index]}: ${guard}${converted}`;
+  });
+  return `return { ${entries.join(", ")} };`;
+}
+
+function emitFromRecord(layout: AvroLayout, node: ObjectNode, scope: Scope): string {
+  const names = namesOf(node);
+  const entries: string[] = [];
+  const additions: string[] = [];
+  for (const [index, field] of node.fields.entries()) {
+    const member = `value.${names[index]}`;
+    if (!layout.tracksAbsence(field)) {
+      entries.push(`${keySource(field.name)}: ${scope.convert(field.type, member)}`);
+      continue;
+    }
+    const read = scope.declare(emitFromBranch(layout.branches(field.type, true), scope));
+    const add =
+      field.name === "__proto__"
+        ? `out = { ...out, ${keySource(field.name)}: item }`
+        : `${memberSource("out", field.name)} = item`;
+    additions.push(`if ((item = ${read}(${member})) !== undefined) ${add};`);
+  }
+  return [`let item, out = { ${entries.join(", ")} };`, ...additions, "return out;"].join("\n");
+}
+
+interface Helpers extends Record<string, unknown> {
+  toBuffer(bytes: Uint8Array): Uint8Array;
+  toJsonText(value: unknown): string;
+}
+
+export function toAvroRules(layout: AvroLayout, helpers: Helpers): ConversionRules {
+  return {
+    helpers,
+    changes: (node) =>
+      node.kind === "bytes" ||
+      changesForm(layout, node) ||
+      (node.kind === "object" && !node.fields.every((field) => passesAsIs(layout, field))),
+    emit(node, scope) {
+      if (isChoice(node)) return emitToBranch(layout.branches(node), scope);
+      const leaf = node as Leaf;
+      switch (leaf.kind) {
+        case "enum":
+        case "literal":
+          return emitLookup(membersOf(leaf), avroNames(membersOf(leaf)), scope);
+        case "object":
+          return emitToRecord(layout, leaf, scope);
+        case "tuple": {
+          const items = leaf.items.map((item, i) => `_${i}: ${scope.convert(item, `value[${i}]`)}`);
+          return `return { ${items.join(", ")} };`;
+        }
+        default:
+          if (leaf.kind === "bytes") return "return toBuffer(value);";
+          // A field that was only ever null is `any`; this costs it the one byte of a union's null.
+          return 'return value === null ? "" : toJsonText(value);';
+      }
+    },
+  };
+}
+
+export function fromAvroRules(layout: AvroLayout): ConversionRules {
+  return {
+    ownsInput: true,
+    // avsc's records are not plain objects, so the schema's own variant tests do not apply.
+    choosesVariants: true,
+    changes: (node) =>
+      changesForm(layout, node) ||
+      (node.kind === "object" && node.fields.some((field) => layout.tracksAbsence(field))),
+    emit(node, scope) {
+      if (isChoice(node)) return emitFromBranch(layout.branches(node), scope);
+      const leaf = node as Leaf;
+      switch (leaf.kind) {
+        case "enum":
+        case "literal":
+          return emitLookup(avroNames(membersOf(leaf)), membersOf(leaf), scope);
+        case "object":
+          return emitFromRecord(layout, leaf, scope);
+        case "tuple":
+          return `return [${leaf.items.map((item, i) => scope.convert(item, `value._${i}`)).join(", ")}];`;
+        default:
+          return 'return value === "" ? null : JSON.parse(value);';
+      }
+    },
+  };
+}

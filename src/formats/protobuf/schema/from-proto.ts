@@ -1,0 +1,175 @@
+import protobuf from "protobufjs";
+import { InputError, unknownName } from "../../../errors.ts";
+import {
+  INTEGER_SCALARS,
+  isInteger,
+  isWrapper,
+  type ProtoHints,
+  type Scalar,
+  type WELL_KNOWN_FILES,
+  WRAPPERS,
+} from "../../../schema/proto-hints.ts";
+import type { Field, Schema, SchemaNode } from "../../../schema/tree.ts";
+import { type LoadedProto, loadProto } from "./load.ts";
+
+export interface ProtoOptions {
+  type?: string;
+  protoPath?: readonly string[];
+}
+
+type Declared = protobuf.Type | protobuf.Enum;
+
+const WELL_KNOWN_NODES: Record<keyof typeof WELL_KNOWN_FILES, SchemaNode> = {
+  Timestamp: { kind: "string" },
+  Duration: { kind: "string" },
+  FieldMask: { kind: "string" },
+  Struct: { kind: "map", values: { kind: "any" } },
+  Value: { kind: "any" },
+  ListValue: { kind: "array", items: { kind: "any" } },
+  NullValue: { kind: "null" },
+  Empty: { kind: "object", fields: [] },
+  // A message that sets an Any is refused when it is read; a schema that only declares one is not.
+  Any: { kind: "object", fields: [] },
+};
+
+/**
+ * Reads one message of a `.proto` file. Keys are the file's own names, and every field that is
+ * not `required` is optional, until `readProtoMessages` fits the schema to real messages.
+ */
+export function readProtoSchema(file: string, options: ProtoOptions = {}): Schema {
+  const message = chooseMessage(file, loadProto(file, options.protoPath ?? []), options.type);
+  const referred = new Set<Declared>();
+  const root = wellKnownNode(message) ?? messageNode(message, referred);
+  const definitions: Schema["definitions"] = {};
+  // The set grows while it is read, until it holds every type that can be reached.
+  for (const type of referred) {
+    definitions[fullName(type)] =
+      type instanceof protobuf.Type ? messageNode(type, referred) : enumNode(type);
+  }
+  return {
+    root: referred.has(message) ? { kind: "ref", name: fullName(message) } : root,
+    definitions,
+  };
+}
+
+function chooseMessage(file: string, loaded: LoadedProto, name?: string): protobuf.Type {
+  const choices = loaded.ownMessages.length > 0 ? loaded.ownMessages : loaded.messages;
+  if (choices.length === 0) {
+    throw new InputError(`${file} declares no message. Give the file that declares yours.`);
+  }
+  const matches =
+    name === undefined
+      ? choices.filter((type) => !(type.parent instanceof protobuf.Type))
+      : messagesNamed(name.replace(/^\./, ""), loaded.messages);
+  const [first, second] = matches;
+  if (!first) throw unknownName("--type", name ?? "", choices.map(fullName));
+  if (!second) return first;
+  const problem = name === undefined ? "has several messages" : `has several named "${name}"`;
+  throw new InputError(
+    `${file} ${problem}. Choose one with --type: ${matches.map(fullName).join(", ")}.`,
+  );
+}
+
+function messagesNamed(name: string, messages: protobuf.Type[]): protobuf.Type[] {
+  const exact = messages.filter((type) => fullName(type) === name);
+  return exact.length > 0 ? exact : messages.filter((type) => type.fullName.endsWith(`.${name}`));
+}
+
+function messageNode(type: protobuf.Type, referred: Set<Declared>): SchemaNode {
+  const fields = type.fieldsArray.map((field) => readField(field, referred));
+  return { kind: "object", fields, proto: declarationHints(type) };
+}
+
+function enumNode(type: protobuf.Enum): SchemaNode {
+  const values = Object.entries(type.values);
+  const firstNames = new Map(values.toReversed().map(([name, number]) => [number, name]));
+  const members = values.filter(([name, number]) => firstNames.get(number) === name);
+  const aliases = values.filter(([name, number]) => firstNames.get(number) !== name);
+  return {
+    kind: "enum",
+    members: members.map(([name]) => name),
+    open: false,
+    proto: {
+      ...declarationHints(type),
+      numbers: members.map(([, number]) => number),
+      ...(aliases.length > 0 && { aliases }),
+    },
+  };
+}
+
+function declarationHints(type: Declared): ProtoHints {
+  let outermost: protobuf.ReflectionObject = type;
+  while (outermost.parent instanceof protobuf.Type) outermost = outermost.parent;
+  const scope = outermost.parent?.fullName ?? "";
+  // protobufjs keeps a file's syntax on its outermost types, and has no public way to read it.
+  const syntax = (outermost as { _edition?: string })._edition;
+  return {
+    name: type.fullName.slice(scope.length + 1),
+    package: scope.slice(1),
+    ...(syntax === "proto2" && { proto2: true }),
+  };
+}
+
+function readField(field: protobuf.Field, referred: Set<Declared>): Field {
+  const single = valueNode(field, referred);
+  const isMessage = field.resolvedType instanceof protobuf.Type;
+  const hasPresence = !field.repeated && !field.map && (isMessage || field.hasPresence);
+  let type = single;
+  if (field instanceof protobuf.MapField) {
+    type = { kind: "map", values: single, proto: { keyType: field.keyType as Scalar } };
+  } else if (field.repeated) {
+    type = { kind: "array", items: single };
+  }
+  const proto = fieldHints(field);
+  return {
+    name: field.declaringField ? (proto.jsonName as string) : (proto.name as string),
+    type,
+    optional: !field.required,
+    ...(!hasPresence && { zeroIsAbsent: true }),
+    proto,
+  };
+}
+
+function fieldHints(field: protobuf.Field): ProtoHints {
+  const extension = field.declaringField;
+  const isGroup = field.delimited && (field.resolvedType as { group?: boolean }).group;
+  const name = isGroup ? (extension ?? field).name.toLowerCase() : (extension ?? field).name;
+  const jsonName = field.options?.json_name ?? protobuf.util.jsonName(name);
+  const canPack =
+    field.resolvedType instanceof protobuf.Enum || Object.hasOwn(protobuf.types.packed, field.type);
+  return {
+    name,
+    number: field.id,
+    jsonName: extension ? `[${fullName(extension).replace(/[^.]+$/, name)}]` : jsonName,
+    ...(field.partOf && !field.options?.proto3_optional && { oneof: field.partOf.name }),
+    ...(field.repeated && canPack && { packed: field.packed }),
+    ...(field.delimited && !field.map && { delimited: true }),
+  };
+}
+
+function valueNode(field: protobuf.Field, referred: Set<Declared>): SchemaNode {
+  const type = field.resolvedType;
+  if (!type) return scalarNode(field.type as Scalar);
+  const wellKnown = wellKnownNode(type);
+  if (wellKnown) return wellKnown;
+  referred.add(type);
+  return { kind: "ref", name: fullName(type) };
+}
+
+function scalarNode(scalar: Scalar): SchemaNode {
+  if (isInteger(scalar)) return { kind: "int", ...INTEGER_SCALARS[scalar], proto: { scalar } };
+  if (scalar === "float") return { kind: "float32" };
+  return { kind: scalar === "double" ? "float64" : scalar };
+}
+
+function wellKnownNode({ name, parent }: Declared): SchemaNode | undefined {
+  if (parent?.fullName !== ".google.protobuf") return undefined;
+  if (isWrapper(name)) return { ...scalarNode(WRAPPERS[name]), proto: { wellKnown: name } };
+  if (!Object.hasOwn(WELL_KNOWN_NODES, name)) return undefined;
+  const wellKnown = name as keyof typeof WELL_KNOWN_NODES;
+  return { ...WELL_KNOWN_NODES[wellKnown], proto: { wellKnown } };
+}
+
+function fullName(declared: protobuf.ReflectionObject): string {
+  return declared.fullName.slice(1);
+}

@@ -1,0 +1,35 @@
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { InputError } from "../../../src/errors.ts";
+import { loadFileWorkloads } from "../../../src/inputs/files/index.ts";
+
+export const fixture = (name) => join(import.meta.dir, "../../fixtures/inputs", name);
+
+export const ndjson = (messages) => messages.map((value) => `${JSON.stringify(value)}\n`).join("");
+
+/** Writes the files to a new folder, and gives `use` a function from a name to its path. */
+export async function withFiles(files, use) {
+  const folder = mkdtempSync(join(tmpdir(), "wirebench-"));
+  try {
+    for (const [name, content] of Object.entries(files)) writeFileSync(join(folder, name), content);
+    return await use((name) => join(folder, name));
+  } finally {
+    rmSync(folder, { recursive: true });
+  }
+}
+
+export const loadAll = (content, options = {}) =>
+  withFiles({ feed: content }, (path) => loadFileWorkloads([path("feed")], options));
+
+export const load = async (content, options = {}) => (await loadAll(content, options))[0];
+
+/** The message of the InputError that a load ends in, without the file's folder. */
+export async function refusal(loading) {
+  const error = await loading.then(
+    () => new Error("The input was accepted"),
+    (thrown) => thrown,
+  );
+  if (!(error instanceof InputError)) throw error;
+  return error.message.replace(/^\/\S*\//, "");
+}
