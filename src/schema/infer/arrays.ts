@@ -4,11 +4,11 @@ import { splitByTags, type Tagged } from "./tags.ts";
 
 const MAX_TUPLE_LENGTH = 40;
 const MAX_TUPLE_LENGTHS = 6;
-/** A row of one type is a tuple only if it is short and its length held over many rows. */
+/** Arrays with items of one type are tuples only if they are short and always of one length. */
 const MAX_UNIFORM_TUPLE_LENGTH = 12;
-const MIN_ROWS_TO_TRUST_LENGTH = 16;
+const MIN_UNIFORM_TUPLE_ROWS = 16;
 
-/** Arrays that will have one type. */
+/** Arrays that share one variant of the schema. */
 export interface ArrayGroup extends Tagged<unknown[]> {
   isTuple: boolean;
 }
@@ -19,14 +19,14 @@ export function groupArrays(arrays: Column<unknown[]>): ArrayGroup[] {
   if (!byItemType.has("mixed")) return groupUniform(arrays, byItemType);
 
   const groups = splitByTags(arrays).map((group) => ({ group, tuples: asTuples(group) }));
-  // Lists overlap and are slow to tell apart, so whatever is no tuple shares one.
+  // Two list types are slow to tell apart, so all arrays that are not tuples share one.
   const tupleTypes = groups.flatMap(({ tuples }) => tuples ?? []);
   const inTuples = new Set(tupleTypes.flatMap(({ rows }) => rows.values));
   const rest = arrays.groupBy((array) => inTuples.has(array)).get(false);
   return rest ? [...tupleTypes, { rows: rest, tags: new Map(), isTuple: false }] : tupleTypes;
 }
 
-/** Null goes with any type. */
+/** The type that all items have, ignoring nulls. */
 function typeOfItems(items: readonly unknown[]): ValueType | "mixed" {
   let shared: ValueType = "null";
   for (const item of items) {
@@ -45,14 +45,14 @@ function groupUniform(
   // An order book sends one level as a tuple and a snapshot as a list of them, in the same place.
   const levels = byItemType.size > 1 ? byItemType.get("number") : undefined;
   const rest = levels && arrays.groupBy((array) => typeOfItems(array) === "number").get(false);
-  const parts = levels && rest && hasSettledLength(levels) ? [levels, rest] : [arrays];
-  return parts.map((rows) => ({ rows, tags: new Map(), isTuple: hasSettledLength(rows) }));
+  const parts = levels && rest && hasFixedLength(levels) ? [levels, rest] : [arrays];
+  return parts.map((rows) => ({ rows, tags: new Map(), isTuple: hasFixedLength(rows) }));
 }
 
-function hasSettledLength({ values }: Column<unknown[]>): boolean {
+function hasFixedLength({ values }: Column<unknown[]>): boolean {
   const length = values[0]?.length ?? 0;
   return (
-    values.length >= MIN_ROWS_TO_TRUST_LENGTH &&
+    values.length >= MIN_UNIFORM_TUPLE_ROWS &&
     length >= 2 &&
     length <= MAX_UNIFORM_TUPLE_LENGTH &&
     values.every(
@@ -62,7 +62,7 @@ function hasSettledLength({ values }: Column<unknown[]>): boolean {
   );
 }
 
-/** One tuple a length, if there are few lengths and each has a position that keeps its type. */
+/** One tuple per length, if there are few lengths and each has a position that keeps its type. */
 function asTuples({ rows, tags }: Tagged<unknown[]>): ArrayGroup[] | undefined {
   const byLength = rows.groupBy((row) => row.length);
   const isPositional = ([length, { values }]: [number, Column<unknown[]>]) =>

@@ -8,40 +8,28 @@ import { prune } from "./prune.ts";
 import { inferNumbers, inferString } from "./scalars.ts";
 import type { TagValue } from "./tags.ts";
 
-const VARIANT_ORDER: ValueType[] = [
-  "null",
-  "boolean",
-  "number",
-  "string",
-  "bytes",
-  "array",
-  "object",
-  "other",
-];
+const TYPE_ORDER = ["null", "boolean", "number", "string", "bytes", "array", "object"] as const;
 
-/** The schema that a careful person would write for these plain values. All of them fit it. */
+/** Infers a schema that every sample fits. */
 export function inferSchema(samples: readonly unknown[]): Schema {
   return { root: prune(inferNode(Column.of(samples))), definitions: {} };
 }
 
-/** `key` is that of the field which holds the values, directly or in a list. */
+/** `key` names the field that holds the values, directly or in a list. */
 function inferNode(column: Column, key = ""): SchemaNode {
   const byType = column.groupBy(typeOfValue);
-  const variants = VARIANT_ORDER.flatMap((type): SchemaNode[] => {
+  const variants = TYPE_ORDER.flatMap((type) => {
     const values = byType.get(type);
     return values ? inferVariants(type, values, key) : [];
   });
-  // A place that was only ever null or empty has shown nothing of its type.
-  const isUnknown = variants.every((variant) => variant.kind === "null");
+  // A value that was always null, or a list that was always empty, has an unknown type.
+  const isUnknown = byType.has("other") || variants.every((variant) => variant.kind === "null");
   if (isUnknown || variants.some((variant) => variant.kind === "any")) return { kind: "any" };
   return variants.length === 1 ? (variants[0] as SchemaNode) : { kind: "union", variants };
 }
 
 function inferVariants(type: ValueType, column: Column, key: string): SchemaNode[] {
   switch (type) {
-    case "null":
-    case "bytes":
-      return [{ kind: type }];
     case "boolean":
       return [{ kind: "bool" }];
     case "number":
@@ -52,8 +40,8 @@ function inferVariants(type: ValueType, column: Column, key: string): SchemaNode
       return groupArrays(column as Column<unknown[]>).map((group) => inferArray(group, key));
     case "object":
       return inferObjects(column as Column<Row>, key);
-    case "other":
-      return [{ kind: "any" }];
+    default:
+      return [{ kind: type === "null" ? type : "bytes" }];
   }
 }
 
@@ -62,14 +50,7 @@ function inferMember(column: Column, key: string, tag: TagValue | undefined): Sc
 }
 
 function inferArray({ rows, tags, isTuple }: ArrayGroup, key: string): SchemaNode {
-  if (!isTuple)
-    return {
-      kind: "array",
-      items: inferNode(
-        rows.gather((row) => row),
-        key,
-      ),
-    };
+  if (!isTuple) return { kind: "array", items: inferNode(rows.flatMap(Object.values), key) };
   const items = (rows.values[0] as unknown[]).map((_, index) => {
     const column = rows.map((row) => row[index]);
     return inferMember(column, key, tags.get(String(index)));
@@ -83,10 +64,10 @@ function inferObjects(objects: Column<Row>, key: string): SchemaNode[] {
   const groups = groupObjects(objects, key);
   const variants = groups.filter((group) => !group.isMap).map(inferRecord);
 
-  // Maps overlap with every object, so there is one at most, and it comes last.
+  // A map matches any object, so a union has at most one, as its last variant.
   const inMaps = new Set(groups.flatMap((group) => (group.isMap ? group.rows.values : [])));
   if (inMaps.size === 0) return variants;
-  const values = objects.gather((object) => (inMaps.has(object) ? Object.values(object) : []));
+  const values = objects.flatMap((object) => (inMaps.has(object) ? Object.values(object) : []));
   return [...variants, { kind: "map", values: inferNode(values) }];
 }
 

@@ -1,4 +1,4 @@
-// Tells the words that a programmer chose from the strings that a program made up.
+// Tells names that a programmer chose from data such as ids, tokens and numbers.
 
 const MAX_NAME_LENGTH = 48;
 const MAX_NAME_WORDS = 3;
@@ -22,8 +22,8 @@ const PERSON_FIELD =
 const DIRECTORY_FIELD =
   /(users|players|members|clients|peers|participants|accounts|devices|rooms|cursors|scores|leaderboard|balances)$/i;
 
-/** Names change between digits, capitals and small letters once a word; tokens do all the time. */
-function isScrambled(text: string, minLength: number): boolean {
+/** Random tokens switch between digits, upper case and lower case far more often than names do. */
+function looksRandom(text: string, minLength: number): boolean {
   const parts = text.split(/[_.-]/);
   if (!/^[\w+/=.-]+$/.test(text) || parts.length > 1 + text.length / 7) return false;
   const runs = text.match(/[A-Z]?[a-z]{2,}|[A-Z]+|[a-z]|\d+/g) ?? [];
@@ -35,14 +35,14 @@ function isScrambled(text: string, minLength: number): boolean {
   );
 }
 
-/** Surely points at one person, session or thing, and so must not become part of a schema. */
+/** Certainly identifies one person, session or thing, so it must stay out of a schema. */
 export function isIdentifying(text: string): boolean {
   return text.length > MAX_KEY_LENGTH || IDENTIFYING.some((pattern) => pattern.test(text));
 }
 
 /** An id, a number, a URL or a random token. */
 export function isData(text: string): boolean {
-  return isIdentifying(text) || NUMBER_OR_URL.test(text) || isScrambled(text, MIN_TOKEN_LENGTH);
+  return isIdentifying(text) || NUMBER_OR_URL.test(text) || looksRandom(text, MIN_TOKEN_LENGTH);
 }
 
 /** Such as `user_17` and `u1042`; `address2` and `p99` are fields. */
@@ -74,7 +74,7 @@ export function isSpelledAsField(key: string): boolean {
 
 /** Such as Slack's `U024BE7LH`, which is too short for `isData` to be sure of. */
 export function isShortId(text: string): boolean {
-  return isScrambled(text, MIN_SHORT_ID_LENGTH);
+  return looksRandom(text, MIN_SHORT_ID_LENGTH);
 }
 
 /** The values of such a field never enter a schema, since generated code ships to browsers. */

@@ -5,10 +5,10 @@ import { splitByTags, type Tagged } from "./tags.ts";
 const MAX_FIELDS = 1000;
 const MAX_SHAPES = 64;
 const MAX_SHAPE_SPLITS = 3;
-/** Shapes that share keys are told from optional fields only with this many rows for each. */
-const MIN_ROWS_A_SHAPE = 4;
+/** With fewer rows, shapes that share keys are read as one object with optional fields. */
+const MIN_ROWS_PER_SHAPE = 4;
 
-/** Objects that will have one type. */
+/** Objects that share one variant of the schema. */
 export interface ObjectGroup extends Tagged<Row> {
   isMap: boolean;
   /** Keys that all of these objects have and no other shape does, if told apart by shape. */
@@ -18,9 +18,9 @@ export interface ObjectGroup extends Tagged<Row> {
 type Shape = Pick<ObjectGroup, "rows" | "ownKeys">;
 
 /** Sorts objects into the variants of a union: by tag where there is one, and else by shape. */
-export function groupObjects(objects: Column<Row>, holderKey = ""): ObjectGroup[] {
+export function groupObjects(objects: Column<Row>, parentKey = ""): ObjectGroup[] {
   return splitByTags(objects).flatMap(({ rows, tags }) => {
-    if (isMap(rows, holderKey)) return [{ rows, tags, isMap: true, ownKeys: [] }];
+    if (isMap(rows, parentKey)) return [{ rows, tags, isMap: true, ownKeys: [] }];
     const shapes = tags.size > 0 ? [{ rows, ownKeys: [] }] : splitByShape({ rows, ownKeys: [] });
     return shapes.map((shape) => ({
       ...shape,
@@ -38,9 +38,10 @@ function splitByShape(whole: Shape, splitsLeft = MAX_SHAPE_SPLITS): Shape[] {
   if (splitsLeft === 0 || common.size === counts.size) return [whole];
 
   const familyOf = linkKeys(rows.values, common);
-  const families = rows.groupBy((row) =>
-    familyOf(Object.keys(row).find((key) => !common.has(key))),
-  );
+  const families = rows.groupBy((row) => {
+    const key = Object.keys(row).find((name) => !common.has(name));
+    return key === undefined ? key : familyOf(key);
+  });
   const shapes = [...families.values()].map((family) => ({
     rows: family,
     ownKeys: Object.keys(family.values[0] as Row).filter(
@@ -51,36 +52,29 @@ function splitByShape(whole: Shape, splitsLeft = MAX_SHAPE_SPLITS): Shape[] {
   const marked = shapes.filter((shape) => shape.ownKeys.length > 0).length;
   const emptyObjects = common.size === 0 && families.has(undefined) ? 1 : 0;
   const areDistinct = marked >= 2 && marked + emptyObjects === shapes.length;
-  const areMoreThanOptions =
+  const areNotJustOptional =
     common.size === 0 ||
-    (rows.size >= MIN_ROWS_A_SHAPE * shapes.length &&
+    (rows.size >= MIN_ROWS_PER_SHAPE * shapes.length &&
       shapes.some((shape) => shape.ownKeys.length > 1));
-  if (!areDistinct || !areMoreThanOptions || shapes.length > MAX_SHAPES) return [whole];
+  if (!areDistinct || !areNotJustOptional || shapes.length > MAX_SHAPES) return [whole];
   shapes.sort((a, b) => b.rows.size - a.rows.size);
   return shapes.flatMap((shape) => splitByShape(shape, splitsLeft - 1));
 }
 
-/** Union-find over keys: gives one representative for all keys that rows link to each other. */
-function linkKeys(rows: readonly Row[], ignored: Set<string>) {
+/** Union-find: maps all keys that appear together, directly or through others, to one of them. */
+function linkKeys(rows: readonly Row[], ignored: Set<string>): (key: string) => string {
   const parents = new Map<string, string>();
   const find = (key: string): string => {
     let root = key;
     while (parents.has(root)) root = parents.get(root) as string;
-    for (let at = key; at !== root; ) {
-      const next = parents.get(at) as string;
-      parents.set(at, root);
-      at = next;
-    }
+    if (root !== key) parents.set(key, root);
     return root;
   };
   for (const row of rows) {
-    let first: string | undefined;
-    for (const key of Object.keys(row)) {
-      if (ignored.has(key)) continue;
-      const root = find(key);
-      first ??= root;
-      if (root !== first) parents.set(root, first);
-    }
+    const [first, ...others] = Object.keys(row).flatMap((key) =>
+      ignored.has(key) ? [] : find(key),
+    );
+    for (const root of others) if (root !== first) parents.set(root, first as string);
   }
-  return (key: string | undefined) => (key === undefined ? undefined : find(key));
+  return find;
 }

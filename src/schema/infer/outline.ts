@@ -7,9 +7,9 @@ const VALUES_EXAMINED = 32;
 const KEYS_EXAMINED = 64;
 const ITEMS_EXAMINED = 4;
 
-/** A rough sketch of some values' structure, at a cost that does not grow with their number. */
+/** The approximate structure of some values, from a sample of fixed size. */
 export interface Outline {
-  /** Without null, which can stand in for anything. */
+  /** Null is left out, since a value of any type may be nullable. */
   types: Set<ValueType>;
   fields: Map<string, { required: boolean; outline: Outline }>;
   items?: Outline;
@@ -23,11 +23,8 @@ export function outlineOf(values: readonly unknown[], depth = DEPTH): Outline {
 
   const records = examined.filter(isRecord);
   const entries = records.flatMap((record) => Object.entries(record).slice(0, KEYS_EXAMINED));
-  const seen = new Map<string, unknown[]>();
-  for (const [key, value] of entries) {
-    if (!seen.get(key)?.push(value)) seen.set(key, [value]);
-  }
-  for (const [key, children] of seen) {
+  for (const [key, group] of Map.groupBy(entries, ([name]) => name)) {
+    const children = group.map(([, value]) => value);
     const required = children.length === records.length && !isData(key);
     outline.fields.set(key, { required, outline: outlineOf(children, depth - 1) });
   }

@@ -8,20 +8,20 @@ export function prune(root: SchemaNode): SchemaNode {
   let level = [root];
   let nodes = 1;
   for (let depth = 0; level.length > 0; depth++) {
-    level = level.flatMap(membersOf);
+    level = level.flatMap(nextLevel);
     nodes += level.length;
     if (nodes > MAX_NODES) return cutAt(root, depth);
   }
   return root;
 }
 
-/** A union and its variants are one level. */
-function membersOf(node: SchemaNode): SchemaNode[] {
+/** A union and its variants count as one level. */
+function nextLevel(node: SchemaNode): SchemaNode[] {
   return node.kind === "union" ? node.variants.flatMap(childrenOf) : childrenOf(node);
 }
 
 function cutAt(node: SchemaNode, depth: number): SchemaNode {
-  if (depth === 0) return membersOf(node).length > 0 ? { kind: "any" } : node;
+  if (depth === 0) return nextLevel(node).length > 0 ? { kind: "any" } : node;
   const cut = (child: SchemaNode) => cutAt(child, depth - 1);
   switch (node.kind) {
     case "array":

@@ -3,20 +3,20 @@ import { type Column, spread } from "./column.ts";
 import { areNumbered, isName, isShortId } from "./names.ts";
 
 /** A field gets 32 bits only if its values could grow this many times over and still fit. */
-const ROOM_TO_GROW = 16;
+const HEADROOM = 16;
 const MAX_DECIMAL_DIGITS = 12;
 const DECIMALS_EXAMINED = 1000;
 
 const MAX_ENUM_MEMBERS = 32;
 const MIN_ENUM_MESSAGES = 20;
-const MIN_USES_OF_A_MEMBER = 10;
-/** One value alone is more often a constant of the recording than a member of an enum. */
+const MIN_MESSAGES_PER_MEMBER = 10;
+/** A constant becomes an enum only if it is a single word. */
 const ONE_WORD = /^[\w.:/-]+$/;
 
 const INT64: IntNode = { kind: "int", signed: true, bits: 64 };
 const UINT64: IntNode = { kind: "int", signed: false, bits: 64 };
 
-/** More than one node where no single type holds every value exactly. */
+/** Returns several nodes where no single type holds every value exactly. */
 export function inferNumbers(values: readonly (number | bigint)[]): SchemaNode[] {
   const floats = values.filter((value) => typeof value === "number");
   if (floats.every(isInteger)) return inferIntegers(values);
@@ -39,8 +39,8 @@ function inferIntegers(values: readonly (number | bigint)[]): SchemaNode[] {
   if (min < intRange(INT64).min || max > intRange(UINT64).max) return [{ kind: "any" }];
   const signed = min < 0;
   if (signed && max > intRange(INT64).max) return [{ ...INT64 }, { ...UINT64 }];
-  const reach = Math.max(-Number(min), Number(max)) * ROOM_TO_GROW;
-  return [{ kind: "int", signed, bits: reach < 2 ** (signed ? 31 : 32) ? 32 : 64 }];
+  const magnitude = Math.max(-Number(min), Number(max)) * HEADROOM;
+  return [{ kind: "int", signed, bits: magnitude < 2 ** (signed ? 31 : 32) ? 32 : 64 }];
 }
 
 function inferFloat(values: readonly number[]): SchemaNode {
@@ -61,11 +61,11 @@ function isShortDecimal(value: number): boolean {
 
 /** An enum needs a few names, each used often, across many messages. It is always open. */
 export function inferString(column: Column<string>): SchemaNode {
-  const messages = column.countMessages();
+  const messages = new Set(column.messageIndexes).size;
   const distinct = new Set<string>();
-  const most = Math.min(MAX_ENUM_MEMBERS, messages / MIN_USES_OF_A_MEMBER);
+  const maxMembers = Math.min(MAX_ENUM_MEMBERS, messages / MIN_MESSAGES_PER_MEMBER);
   for (const value of column.values) {
-    if (distinct.add(value).size > most) return { kind: "string" };
+    if (distinct.add(value).size > maxMembers) return { kind: "string" };
   }
   const members = [...distinct].sort();
   const isEnum =

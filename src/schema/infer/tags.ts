@@ -1,20 +1,20 @@
 import type { LiteralNode } from "../tree.ts";
-import { type Column, countKeys, ownValue, spread } from "./column.ts";
+import { type Column, countKeys, type Row, spread } from "./column.ts";
 import { isName, isPrivateField } from "./names.ts";
 import { countShapes, outlineOf } from "./outline.ts";
 
 const MAX_TAG_VALUES = 256;
 const MAX_TAG_NUMBER = 65_535;
-/** Under an unusual key, a larger number is a channel's id and changes with the connection. */
-const MAX_UNUSUAL_TAG_NUMBER = 16;
+/** Under an uncommon key, a larger number is probably an id that changes per connection. */
+const MAX_UNCOMMON_TAG_NUMBER = 16;
 const MAX_CANDIDATES = 12;
 const ROWS_SEARCHED_FOR_KEYS = 256;
-const MIN_ROWS_FOR_AN_UNUSUAL_TAG = 8;
+const MIN_UNCOMMON_TAG_ROWS = 8;
 
-const USUAL_KEY = /^[_$@]*(type|typename|kind|event|op|opcode|action|method|cmd|command|tag)$/i;
-const USUAL_ENDING = /(_type|_kind|Type|Kind|^event_?[nN]ame)$/;
-/** As often a time or a count as a tag, so usual only when it holds a name. */
-const USUAL_FOR_NAMES = /^(e|ev|evt|t|T|0)$/;
+const COMMON_KEY = /^[_$@]*(type|typename|kind|event|op|opcode|action|method|cmd|command|tag)$/i;
+const COMMON_ENDING = /(_type|_kind|Type|Kind|^event_?[nN]ame)$/;
+/** These keys often hold a time or a count, so they count as common only with string values. */
+const COMMON_FOR_NAMES = /^(e|ev|evt|t|T|0)$/;
 
 export type TagValue = LiteralNode["value"];
 
@@ -26,13 +26,13 @@ export interface Tagged<T> {
 
 interface Split<T> {
   key: string;
-  usual: boolean;
+  common: boolean;
   /** Rows with no tag at this key are under `undefined`. */
   groups: Map<TagValue | undefined, Column<T>>;
 }
 
 /**
- * Splits rows by every key whose value tells their shape. Variants are tried in order, so the
+ * Splits rows by every key whose value predicts their shape. Variants are tried in order, so the
  * commonest tag comes first, and rows with no tag last.
  */
 export function splitByTags<T extends object>(
@@ -40,16 +40,16 @@ export function splitByTags<T extends object>(
   tags = new Map<string, TagValue>(),
   splitsLeft = 3,
 ): Tagged<T>[] {
-  const split = splitsLeft > 0 ? findSplit(rows, tellsShape) : undefined;
+  const split = splitsLeft > 0 ? findSplit(rows, predictsShape) : undefined;
   if (!split) return [{ rows, tags }];
   return toTagged(split, tags).flatMap((group) =>
     splitByTags(group.rows, group.tags, splitsLeft - 1),
   );
 }
 
-/** Splits rows by a key with a tag's usual name, also where all its values have one shape. */
+/** Splits rows by a common tag key, even if every value of it has the same shape. */
 export function splitByLabel<T extends object>(rows: Column<T>): Tagged<T>[] | undefined {
-  const split = findSplit(rows, ({ usual }) => usual);
+  const split = findSplit(rows, ({ common }) => common);
   return split && toTagged(split, new Map());
 }
 
@@ -68,7 +68,7 @@ function toTagged<T>({ key, groups }: Split<T>, tags: Map<string, TagValue>): Ta
 function findSplit<T extends object>(rows: Column<T>, accept: (split: Split<T>) => boolean) {
   const counts = countKeys(spread(rows.values, ROWS_SEARCHED_FOR_KEYS));
   const rank = (key: string) =>
-    [USUAL_KEY, USUAL_FOR_NAMES, USUAL_ENDING, /^/].findIndex((pattern) => pattern.test(key));
+    [COMMON_KEY, COMMON_FOR_NAMES, COMMON_ENDING, /^/].findIndex((pattern) => pattern.test(key));
   const candidates = [...counts]
     .map(([key, count]) => ({ key, count, rank: rank(key) }))
     .sort((a, b) => a.rank - b.rank || b.count - a.count)
@@ -81,23 +81,20 @@ function findSplit<T extends object>(rows: Column<T>, accept: (split: Split<T>) 
 }
 
 function splitAt<T extends object>(rows: Column<T>, key: string): Split<T> | undefined {
-  const values = new Set<TagValue>();
-  for (const row of rows.values) {
-    const value = ownValue(row, key);
-    if (!isScalar(value) || (values.has(value) && !Object.is(value, -0))) continue;
-    if (!canBeTag(value) || values.add(value).size > MAX_TAG_VALUES) return undefined;
-  }
-  const types = new Set([...values].map((value) => typeof value));
-  if (types.size !== 1) return undefined;
-  const usual =
-    USUAL_KEY.test(key) ||
-    USUAL_ENDING.test(key) ||
-    (USUAL_FOR_NAMES.test(key) && types.has("string"));
   const groups = rows.groupBy((row) => {
-    const value = ownValue(row, key);
-    return isScalar(value) ? value : undefined;
+    const value = Object.hasOwn(row, key) ? (row as Row)[key] : undefined;
+    // A Map would take -0 for the tag 0.
+    return isScalar(value) ? (Object.is(value, -0) ? Number.NaN : value) : undefined;
   });
-  return { key, usual, groups };
+  const values = [...groups.keys()].filter(isScalar);
+  if (values.length > MAX_TAG_VALUES || !values.every(canBeTag)) return undefined;
+  const types = new Set(values.map((value) => typeof value));
+  if (types.size !== 1) return undefined;
+  const common =
+    COMMON_KEY.test(key) ||
+    COMMON_ENDING.test(key) ||
+    (COMMON_FOR_NAMES.test(key) && types.has("string"));
+  return { key, common, groups };
 }
 
 function isScalar(value: unknown): value is TagValue {
@@ -107,14 +104,14 @@ function isScalar(value: unknown): value is TagValue {
 function canBeTag(value: TagValue): boolean {
   if (typeof value === "string") return isName(value) || /^\d{1,3}$/.test(value);
   if (typeof value === "boolean") return true;
-  return Number.isInteger(value) && Math.abs(value) <= MAX_TAG_NUMBER && !Object.is(value, -0);
+  return Number.isInteger(value) && Math.abs(value) <= MAX_TAG_NUMBER;
 }
 
 /**
- * A tag is closed, so a key that only goes along with the shape (a symbol, a channel) must not
- * become one. The less usual its name, the more evidence it needs.
+ * A union refuses unknown tags, so a key that merely correlates with the shape (a symbol, a
+ * channel) must not become one. The less common its name, the more evidence it needs.
  */
-function tellsShape<T extends object>({ key, usual, groups }: Split<T>): boolean {
+function predictsShape<T extends object>({ key, common, groups }: Split<T>): boolean {
   const tagged = [...groups].filter(([value]) => value !== undefined).map(([, rows]) => rows);
   const rowCount = tagged.reduce((total, rows) => total + rows.size, 0);
   const recurs = rowCount >= 3 * tagged.length;
@@ -122,10 +119,12 @@ function tellsShape<T extends object>({ key, usual, groups }: Split<T>): boolean
   const areIds =
     /(^id|Id|ID|_id)$/.test(key) ||
     isPrivateField(key) ||
-    [...groups.keys()].some((value) => typeof value === "number" && value > MAX_UNUSUAL_TAG_NUMBER);
-  if (!usual && (areIds || !recurs || rowCount < MIN_ROWS_FOR_AN_UNUSUAL_TAG)) return false;
+    [...groups.keys()].some(
+      (value) => typeof value === "number" && value > MAX_UNCOMMON_TAG_NUMBER,
+    );
+  if (!common && (areIds || !recurs || rowCount < MIN_UNCOMMON_TAG_ROWS)) return false;
   const shapes = countShapes(tagged.map(outlineOfRows));
-  const shareNeeded = usual ? (recurs ? 0.25 : 0.5) : 0.75;
+  const shareNeeded = common ? (recurs ? 0.25 : 0.5) : 0.75;
   return shapes >= 2 && shapes >= shareNeeded * tagged.length;
 }
 
