@@ -38,6 +38,22 @@ const fidelity = z.object({
   level: z.enum(["exact", "rounded", "lossy"]),
   path: z.string().optional(),
   note: z.string().optional(),
+  /** How many messages are at this level, when it is not `exact`. */
+  messages: count.optional(),
+});
+
+/** Present with `--server`, and whenever the server is another program than the client. */
+const server = z.object({
+  name: z.string(),
+  library: z.string(),
+  /** `generic` when the library had to decode into maps where it could have had structs. */
+  shape: z.enum(["typed", "generic"]).optional(),
+  /** The server's own times. Here `vsJson` is against its language's standard JSON library. */
+  encodeNs: estimate.optional(),
+  decodeNs: estimate.optional(),
+  codecNs: estimate.optional(),
+  /** The mean size of a message as the server's library encodes it. */
+  bytes: amount.optional(),
 });
 
 /** Every figure is for one message, also when several share a frame. */
@@ -48,6 +64,7 @@ const measuredCase = z.object({
   scenario: z.string(),
   client: z.string(),
   runtime: z.string(),
+  server: server.optional(),
   traits: z.object({
     standard: z.boolean().optional(),
     needsSchema: z.boolean().optional(),
@@ -62,6 +79,14 @@ const measuredCase = z.object({
   bytes: z.object({ first: amount, mean: amount, min: amount, max: amount }).optional(),
   /** As the client sees them: frame headers and socket compression included. */
   wireBytes: z.object({ sent: amount, received: amount }).optional(),
+  /**
+   * Of the messages that the capture's client received, with frame headers counted once for each
+   * captured frame, and socket compression over that stream alone. It is calculated, so every run
+   * agrees. `maxBytes` is the largest frame.
+   */
+  egress: z.object({ wireBytes: amount, maxBytes: amount }).optional(),
+  /** What the format adds to a web page, minified and gzipped. Absent if it cannot run in one. */
+  bundleBytes: amount.optional(),
   /** Present when the case asks for permessage-deflate; says what really happened. */
   socketCompression: z
     .object({
@@ -98,6 +123,25 @@ const measuredCase = z.object({
   store: z.object({ post: httpFigures, get: httpFigures, redisBytes: amount }).optional(),
 });
 
+/** One direction of a capture. */
+const traffic = z.object({
+  messages: count,
+  frames: count,
+  /** Payload as it was captured: with envelopes and attachments, before socket compression. */
+  bytes: amount,
+  /** Messages per second, for one client. */
+  perSecond: amount.optional(),
+});
+
+/** A field that holds much of a workload's bytes. */
+const fieldBytes = z.object({
+  path: z.string(),
+  /** Of the received messages' bytes as JSON, from 0 to 1. */
+  share: amount,
+  /** Why it is larger than it need be. */
+  hint: z.enum(["base64", "hex", "float32", "repeated-id", "repeated-text", "json"]).optional(),
+});
+
 const workloadFacts = z.object({
   name: z.string(),
   source: z.enum(["built-in", "file"]),
@@ -109,6 +153,15 @@ const workloadFacts = z.object({
   holdout: z.object({ tested: count, fitted: count }).optional(),
   /** The rate at which a HAR saw them. */
   messagesPerSecond: amount.optional(),
+  /** The format of the captured frames, with the socket compression that they negotiated. */
+  capturedFormat: z.string().optional(),
+  /** As the capture's client saw it. A message of unknown direction counts as received. */
+  traffic: z.object({ received: traffic, sent: traffic }).optional(),
+  /** The share of the captured bytes that could not be read as messages. */
+  skippedShare: amount.optional(),
+  fields: z.array(fieldBytes).optional(),
+  /** The share of the received messages' JSON bytes that is short decimals, such as prices. */
+  decimalShare: amount.optional(),
   /** The rest are absent from the result of `sizes`. */
   timedSamples: count.optional(),
   messages: count.optional(),
@@ -119,6 +172,10 @@ const deployment = z.object({
   linkBitsPerSecond: z.number().positive().optional(),
   clients: z.int().positive().optional(),
   clientRate: z.number().positive().optional(),
+  today: z.string().optional(),
+  server: z.string().optional(),
+  price: z.object({ egress: amount, core: amount, memory: amount }).partial().optional(),
+  worth: amount.optional(),
 });
 
 const options = z.object({
@@ -139,6 +196,8 @@ const environment = z.object({
   os: z.string(),
   /** Versions, keyed as `Case.runtime` is. */
   runtimes: z.record(z.string(), z.string()),
+  /** Versions, keyed as `Case.server.name` is. */
+  servers: z.record(z.string(), z.string()).optional(),
   /** Versions, keyed by package. */
   libraries: z.record(z.string(), z.string()),
   /** Whether a library's native add-on was on, keyed as "msgpackr on node". */
@@ -166,6 +225,8 @@ export type Interval = z.infer<typeof interval>;
 export type Percentiles = z.infer<typeof percentiles>;
 export type Fidelity = z.infer<typeof fidelity>;
 export type WorkloadFacts = z.infer<typeof workloadFacts>;
+export type Traffic = z.infer<typeof traffic>;
+export type FieldBytes = z.infer<typeof fieldBytes>;
 export type Deployment = z.infer<typeof deployment>;
 export type Scenario = (typeof SCENARIOS)[number];
 export type ClientKind = (typeof CLIENTS)[number];
