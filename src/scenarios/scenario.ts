@@ -1,0 +1,34 @@
+import type { Codec } from "../formats/format.ts";
+import type { Phase } from "../protocol/case.ts";
+import type { Route } from "../transport/route.ts";
+
+/** What the two ends do with a message. Everything that differs between scenarios is here. */
+export interface Scenario {
+  name: string;
+  transport: "websocket" | "http";
+  /** What is timed after serialize and deserialize, unless `--rate` paces the run. */
+  phases: Phase[];
+  defaults: {
+    connections: number;
+    /** The suite to run when the user names no workload. */
+    suite: string;
+    /** In place of the workload's own. */
+    formats?: string[];
+  };
+  /** The options that it cannot take. */
+  refuses: ("url" | "rate")[];
+  /** Whether a server in another language can do it. */
+  portable: boolean;
+  /** One answer goes to every connection. */
+  fansOut: boolean;
+  /** The name of the timing that ranks its cases. */
+  decidingMeasure: string;
+  /** A sentence on how its latency is taken. */
+  latencyNote: string;
+  /** The codec calls that the server's measured CPU includes. Absent if it cannot be priced. */
+  costBasis?: { decodes: boolean; encodes: boolean };
+  /** How a WebSocket server answers. Without it, each frame goes back untouched. */
+  route?(codec: Codec, samples: readonly unknown[], batch: number): Route;
+  /** What the client sends in place of the encoded samples. */
+  request?(sampleIndexes: readonly number[]): Uint8Array;
+}
