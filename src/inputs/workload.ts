@@ -1,3 +1,4 @@
+import type { Traffic } from "../result/result.ts";
 import type { Schema } from "../schema/tree.ts";
 
 /** Messages, in the order in which they are replayed, and their type. */
@@ -23,6 +24,14 @@ export interface Capture {
   holdout?: { tested: number; fitted: number };
   /** From a HAR's timestamps. */
   messagesPerSecond?: number;
+  /** The frames' format with the compression that was negotiated, such as `json+ws-deflate`. */
+  capturedFormat?: string;
+  /** A message of unknown direction counts as received. */
+  traffic?: { received: Traffic; sent: Traffic };
+  /** The share of the captured bytes that could not be read as messages. */
+  skippedShare?: number;
+  /** For each frame that the client received, the indexes of its samples. */
+  receivedFrames?: number[][];
 }
 
 export interface FileOptions {
