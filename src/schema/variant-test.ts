@@ -1,5 +1,9 @@
+import { toJavaScript } from "../codegen/javascript.ts";
+import { link } from "../codegen/linker.ts";
+import { block } from "../codegen/printer.ts";
 import { fieldSource, literalSource } from "../codegen/source-text.ts";
 import { MAX_NESTING_DEPTH } from "../limits.ts";
+import values from "./runtime/values.ts" with { type: "text" };
 import {
   type Field,
   type IntNode,
@@ -16,10 +20,10 @@ import {
 /**
  * Writes the source that tells which variant of a union a value belongs to.
  *
- *     const variants = variantTester(schema, { typed: true });
+ *     const variants = variantTester(schema);
  *     const [first, second] = variants.tests(union, "value");
  *     const body = `if (${first}) { … } else if (${second}) { … } else throw …`;
- *     const module = `${variants.declarations()} … ${body}`;
+ *     const module = [...link(body, variants.helpers()), body].join("\n");
  *
  * Try the tests in order: for a value that fits the union, the first to pass is that of the first
  * variant it fits. They look no deeper than they must, so a misfit may pass one too.
@@ -29,28 +33,20 @@ export interface VariantTester {
   tests(union: UnionNode, value: string): string[];
   /** An expression that is false for null, arrays, bytes, a Date, a Map and class instances. */
   isPlainObject(value: string): string;
-  /** The functions that the expressions so far call: `isPlainObject`, `fitsAny` and `fits1`, …. */
+  /** For the linker: the modules that declare what the expressions so far call. */
+  helpers(): string[];
   declarations(): string;
 }
 
 /** How far inside two variants to look for a tag or a key that tells them apart. */
 const TAG_SEARCH_DEPTH = 3;
 
-/** With `typed` the declarations are strict TypeScript; without it, JavaScript. */
 export function variantTester(schema: Schema, { typed = false } = {}): VariantTester {
-  const declared = new Map<string, string>();
+  const deepTests: string[] = [];
   const deepTestNames = new Map<Leaf, string>();
-  const type = (annotation: string) => (typed ? `: ${annotation}` : "");
+  const helpers = () => [`const MAX_NESTING_DEPTH = ${MAX_NESTING_DEPTH};`, values, ...deepTests];
 
   function isPlainObject(value: string): string {
-    declared.set(
-      "isPlainObject",
-      `function isPlainObject(value${type("unknown")})${type("boolean")} {
-  if (typeof value !== "object" || value === null) return false;
-  const prototype = Object.getPrototypeOf(value);
-  return prototype === null || Object.getPrototypeOf(prototype) === null;
-}`,
-    );
     // The first test is cached where it stands; the call is for the rare rest.
     return `(${value}?.constructor === Object || isPlainObject(${value}))`;
   }
@@ -123,27 +119,11 @@ export function variantTester(schema: Schema, { typed = false } = {}): VariantTe
   function deepTest(node: SchemaNode, value: string, depth: string): string {
     return anyOf(
       leavesOf(schema, node).map((leaf) => {
-        if (leaf.kind === "any") return `${declareFitsAny()}(${value}, ${depth})`;
+        if (leaf.kind === "any") return `fitsAny(${value}, ${depth})`;
         if (!isContainer(leaf)) return scalarTest(leaf, value);
         return `${declareDeepTest(leaf)}(${value}, ${depth})`;
       }),
     );
-  }
-
-  function declare(name: string, body: string): void {
-    const parameters = `value${type("any")}, depth${type("number")}`;
-    declared.set(name, `function ${name}(${parameters})${type("boolean")} {\n  ${body}\n}`);
-  }
-
-  function declareFitsAny(): string {
-    declare(
-      "fitsAny",
-      `if (value === null || value instanceof Uint8Array) return true;
-  if (typeof value !== "object") return /^(string|number|boolean|bigint)$/.test(typeof value);
-  if (depth >= ${MAX_NESTING_DEPTH} || !(Array.isArray(value) || ${isPlainObject("value")})) return false;
-  return Object.values(value).every((item) => fitsAny(item, depth + 1));`,
-    );
-    return "fitsAny";
   }
 
   function declareDeepTest(leaf: Leaf): string {
@@ -156,13 +136,14 @@ export function variantTester(schema: Schema, { typed = false } = {}): VariantTe
       surfaceTest(leaf, "value"),
       ...insideTests(leaf),
     ];
-    declare(name, `return (\n    ${tests.join(" &&\n    ")}\n  );`);
+    const head = `function ${name}(value: any, depth: number): boolean`;
+    deepTests.push(block(head, [`return ${tests.join(" &&\n  ")};`]));
     return name;
   }
 
   function insideTests(leaf: Leaf): string[] {
     const inner = (node: SchemaNode, value: string) => deepTest(node, value, "depth + 1");
-    const every = (node: SchemaNode) => `every((item${type("any")}) => ${inner(node, "item")})`;
+    const every = (node: SchemaNode) => `every((item: any) => ${inner(node, "item")})`;
     switch (leaf.kind) {
       case "array":
         return [`value.${every(leaf.items)}`];
@@ -195,7 +176,13 @@ export function variantTester(schema: Schema, { typed = false } = {}): VariantTe
         return anyOf(tests);
       }),
     isPlainObject,
-    declarations: () => [...declared.values()].join("\n\n"),
+    helpers,
+    declarations() {
+      const source = link(`isPlainObject ${[...deepTestNames.values()]} fitsAny`, helpers()).join(
+        "\n\n",
+      );
+      return typed ? source : toJavaScript(source);
+    },
   };
 }
 

@@ -1,5 +1,7 @@
 import { expect, test } from "bun:test";
 import * as fc from "fast-check";
+import { evaluate } from "../../src/codegen/javascript.ts";
+import { link } from "../../src/codegen/linker.ts";
 import { findMisfit } from "../../src/schema/misfit.ts";
 import { variantTester } from "../../src/schema/variant-test.ts";
 import {
@@ -16,8 +18,9 @@ import { schemas, valuesOf } from "../support/arbitraries.ts";
 function compile(schema) {
   const variants = variantTester(schema);
   const tests = variants.tests(schema.root, "value");
-  const source = `${variants.declarations()}\nreturn (value) => [${tests}].indexOf(true);`;
-  return { source, pick: new Function(source)() };
+  const pick = `export const pick = (value) => [${tests}].indexOf(true);`;
+  const source = [...link(pick, variants.helpers()), pick].join("\n");
+  return { source, ...evaluate(source) };
 }
 
 test("the first test to pass is that of the first variant that the value fits", async () => {
