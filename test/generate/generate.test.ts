@@ -1,9 +1,9 @@
-import { afterAll, afterEach, beforeEach, expect, mock, spyOn, test } from "bun:test";
+import { afterAll, expect, test } from "bun:test";
 import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { generate } from "../../src/cli/generate.ts";
-import { loadFileWorkloads } from "../../src/inputs/files/index.ts";
+import { generate } from "../../src/generate/index.ts";
+import { loadFileWorkloads } from "../../src/inputs/index.ts";
 import { fingerprint } from "../../src/schema/fingerprint.ts";
 import { readZodSchema } from "../../src/schema/zod/from-zod.ts";
 import { INPUTS } from "../formats/formats.ts";
@@ -17,21 +17,13 @@ const ODD_KEYS = join(INPUTS, "odd-keys.ndjson");
 const scratch = mkdtempSync(join(tmpdir(), "wirebench-generate-"));
 const newFolder = () => mkdtempSync(join(scratch, "out-"));
 const read = (...parts) => readFileSync(join(...parts), "utf8");
-let printed = [];
-
-beforeEach(() => {
-  printed = [];
-  spyOn(console, "log").mockImplementation((line) => printed.push(line));
-  spyOn(process.stderr, "write").mockImplementation(() => true);
-});
-afterEach(() => mock.restore());
 afterAll(() => rmSync(scratch, { recursive: true }));
 
 test("it writes the codec and the schemas, and says so", async () => {
   const out = join(newFolder(), "a/b");
-  await generate(CAPTURE, { out });
+  const { written } = await generate({ files: [CAPTURE], out });
   const names = ["codec.ts", "schema.zod.ts", "schema.proto", "mapping.js"];
-  expect(printed).toEqual(names.map((name) => `Wrote ${join(out, name)}`));
+  expect(written).toEqual(names.map((name) => join(out, name)));
   const { encode, decode } = await import(join(out, "codec.ts"));
   const message = { type: "pong", at: 1767261600669, latencyMs: 38 };
   expect(decode(encode(message))).toEqual(message);
@@ -45,15 +37,15 @@ test.each([
   ),
 ])("the zod schema, given back unedited, makes the same codec (%#)", async (file) => {
   const [first, second] = [newFolder(), newFolder()];
-  await generate(file, { out: first });
-  await generate(file, { out: second, schema: join(first, "schema.zod.ts") });
+  await generate({ files: [file], out: first });
+  await generate({ files: [file], out: second, schema: join(first, "schema.zod.ts") });
   expect(read(second, "codec.ts")).toBe(read(first, "codec.ts"));
 });
 
 test("the zod schema written from a .proto has its fingerprint", async () => {
   const [file, out] = [join(INPUTS, "orders.ndjson"), newFolder()];
   const options = { schema: join(INPUTS, "proto/shop/order.proto"), type: "shop.Order" };
-  await generate(file, { ...options, out });
+  await generate({ files: [file], ...options, out });
   const [{ schema }] = await loadFileWorkloads([file], options);
   const zod = await readZodSchema(join(out, "schema.zod.ts"));
   expect(fingerprint(zod.schema)).toBe(fingerprint(schema));
@@ -62,35 +54,37 @@ test("the zod schema written from a .proto has its fingerprint", async () => {
 test("one existing file stops every write, unless forced", async () => {
   const out = newFolder();
   writeFileSync(join(out, "schema.proto"), "mine");
-  await expect(generate(ODD_KEYS, { out })).rejects.toThrow(
+  await expect(generate({ files: [ODD_KEYS], out })).rejects.toThrow(
     /schema\.proto already exists.*--force/s,
   );
   expect([readdirSync(out), read(out, "schema.proto")]).toEqual([["schema.proto"], "mine"]);
-  await generate(ODD_KEYS, { out, force: true });
+  await generate({ files: [ODD_KEYS], out, force: true });
   expect(read(out, "schema.proto")).toContain("message ");
 });
 
 test("--force leaves the schema that was given back as it was edited", async () => {
   const out = newFolder();
   const schema = join(out, "schema.zod.ts");
-  await generate(ODD_KEYS, { out });
+  await generate({ files: [ODD_KEYS], out });
   writeFileSync(schema, `// Edited.\n${read(schema)}`);
-  await generate(ODD_KEYS, { out, schema, force: true });
+  const { kept } = await generate({ files: [ODD_KEYS], out, schema, force: true });
   expect(read(schema)).toStartWith("// Edited.");
-  expect(printed).toContain(`Kept ${schema}`);
+  expect(kept).toEqual([schema]);
 });
 
 test("a mapping left from an earlier schema is pointed out", async () => {
   const out = newFolder();
-  await generate(ODD_KEYS, { out });
+  await generate({ files: [ODD_KEYS], out });
   writeFileSync(join(out, "flat.ndjson"), '{"text":"a"}');
-  await generate(join(out, "flat.ndjson"), { out, force: true });
-  expect(process.stderr.write.mock.calls.join()).toContain("need no mapping");
+  const said = [];
+  const onProgress = ({ text }) => said.push(text);
+  await generate({ files: [join(out, "flat.ndjson")], out, force: true, onProgress });
+  expect(said.join()).toContain("need no mapping");
 });
 
 test("each socket of a HAR gets a folder", async () => {
   const out = newFolder();
-  await generate(join(INPUTS, "capture.har"), { out });
+  await generate({ files: [join(INPUTS, "capture.har")], out });
   expect(readdirSync(out).sort()).toEqual(["socket-1", "socket-2"]);
   expect(existsSync(join(out, "socket-2/codec.ts"))).toBe(true);
 });
@@ -98,5 +92,7 @@ test("each socket of a HAR gets a folder", async () => {
 test("an --out that is a file is a clear error", async () => {
   const out = join(newFolder(), "file");
   writeFileSync(out, "");
-  await expect(generate(ODD_KEYS, { out })).rejects.toThrow(/^Cannot write .*another --out/s);
+  await expect(generate({ files: [ODD_KEYS], out })).rejects.toThrow(
+    /^Cannot write .*another --out/s,
+  );
 });
