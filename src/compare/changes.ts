@@ -1,69 +1,82 @@
-import { allMeasures, type Contest, contestsByWorkload, type Measure } from "../report/contest.ts";
-import { BASELINE, type Case, type Result } from "../result/result.ts";
+import { BASELINE, type Case, type Estimate, type Result } from "../result/result.ts";
+import { scenarioNamed } from "../scenarios/index.ts";
 import { type Change, changeBetween } from "./welch.ts";
 
-export interface TimeChange extends Change {
-  measure: string;
-}
-
-export interface SizeChange {
-  measure: string;
-  before: number;
-  after: number;
+export interface Comparison {
+  /** Whether there is no regression. Always true without `failAbove`. */
+  passed: boolean;
+  failAbove?: number;
+  /** What fails the gate, a sentence each. */
+  regressions: string[];
+  /** What makes the comparison less sure, such as different machines. */
+  warnings: string[];
+  cases: CaseChange[];
+  /** The ids of cases that only one side has. */
+  onlyOld: string[];
+  onlyNew: string[];
 }
 
 /** A case that both results have. */
 export interface CaseChange {
-  contest: Contest;
   before: Case;
   after: Case;
-  /** For JSON, in its absolute times. For any other format, in its ratios to JSON. */
-  times: TimeChange[];
-  sizes: SizeChange[];
+  /** It is the JSON case that the others are measured against. */
+  isBaseline: boolean;
+  /** The baseline's change in absolute time. For any other case, that of its ratio to JSON. */
+  times: (Change & { measure: string })[];
+  /** In bytes per message. */
+  sizes: { measure: string; before: number; after: number }[];
 }
 
-const SIZES: Record<string, (c: Case) => number | undefined> = {
-  bytes: (c) => c.bytes?.mean,
-  "Redis bytes": (c) => c.store?.redisBytes,
-};
+function timesOf(c: Case): Record<string, Estimate | undefined> {
+  return {
+    serialize: c.encodeNs,
+    deserialize: c.decodeNs,
+    "codec time": c.codecNs,
+    [scenarioNamed(c.scenario).decidingMeasure]: c.roundTripNs ?? c.store?.post.requestNs,
+    GET: c.store?.get.requestNs,
+    "mean latency": c.paced?.meanLatencyNs,
+    "CPU time": c.paced?.totalCpuNs,
+  };
+}
 
-const WIRE_SIZES: typeof SIZES = {
-  "wire bytes up": (c) => c.wireBytes?.sent || undefined,
-  "wire bytes down": (c) => c.wireBytes?.received,
-};
+const payloadSizesOf = (c: Case) => ({ bytes: c.bytes?.mean, "Redis bytes": c.store?.redisBytes });
 
-function sizeChanges(old: Case, next: Case): SizeChange[] {
-  const changesIn = (sizes: typeof SIZES) =>
-    Object.entries(sizes).flatMap(([measure, of]) => {
-      const [before, after] = [of(old), of(next)];
-      return before === undefined || after === undefined ? [] : { measure, before, after };
-    });
-  // Without socket compression, the wire is news only where it grew by more than the payload did.
+const wireSizesOf = (c: Case) => ({
+  "wire bytes up": c.wireBytes?.sent || undefined,
+  "wire bytes down": c.wireBytes?.received,
+});
+
+/** The measures that both cases have. */
+function shared<T>(old: Case, next: Case, read: (c: Case) => Record<string, T | undefined>) {
+  return Object.entries(read(next)).flatMap(([measure, after]) => {
+    const before = read(old)[measure];
+    return before === undefined || after === undefined ? [] : [{ measure, before, after }];
+  });
+}
+
+function sizeChanges(old: Case, next: Case): CaseChange["sizes"] {
   const payloadGrowth = old.bytes?.mean && next.bytes ? next.bytes.mean / old.bytes.mean : 1;
-  const isNews = ({ before, after }: SizeChange) =>
-    next.socketCompression || after > before * Math.max(1, payloadGrowth);
-  return [...changesIn(SIZES), ...changesIn(WIRE_SIZES).filter(isNews)];
+  // Without socket compression, wire bytes follow the payload; list them only if they outgrew it.
+  const wire = shared(old, next, wireSizesOf).filter(
+    ({ before, after }) => next.socketCompression || after > before * Math.max(1, payloadGrowth),
+  );
+  return [...shared(old, next, payloadSizesOf), ...wire];
 }
 
 export function caseChanges(old: Result, next: Result): CaseChange[] {
-  const oldCases = new Map(old.cases.map((c) => [c.id, c]));
-  const sample = ({ options }: Result, measured: Case, { of }: Measure) => {
-    const interval = measured.format === BASELINE ? of(measured) : of(measured)?.vsJson;
-    return interval?.value ? { interval, runs: options.runs ?? 1 } : undefined;
-  };
-  const compare = (contest: Contest, before: Case, after: Case): CaseChange => {
-    const times = allMeasures(contest).flatMap((measure) => {
-      const [a, b] = [sample(old, before, measure), sample(next, after, measure)];
-      return a && b ? { measure: measure.name, ...changeBetween(a, b) } : [];
+  return next.cases.flatMap((after) => {
+    const before = old.cases.find(({ id }) => id === after.id);
+    if (!before) return [];
+    const isBaseline = after.format === BASELINE;
+    const sample = (estimate: Estimate, { options }: Result) => {
+      const interval = isBaseline ? estimate : estimate.vsJson;
+      return interval?.value ? { interval, runs: options.runs ?? 1 } : undefined;
+    };
+    const times = shared(before, after, timesOf).flatMap((time) => {
+      const [a, b] = [sample(time.before, old), sample(time.after, next)];
+      return a && b ? { measure: time.measure, ...changeBetween(a, b) } : [];
     });
-    return { contest, before, after, times, sizes: sizeChanges(before, after) };
-  };
-  return contestsByWorkload(next)
-    .flat()
-    .flatMap((contest) =>
-      contest.cases.flatMap((after) => {
-        const before = oldCases.get(after.id);
-        return before ? compare(contest, before, after) : [];
-      }),
-    );
+    return { before, after, isBaseline, times, sizes: sizeChanges(before, after) };
+  });
 }

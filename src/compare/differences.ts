@@ -3,17 +3,19 @@ import type { Result, WorkloadFacts } from "../result/result.ts";
 type Facts = Record<string, unknown>;
 
 /** "cores 2 → 4" for each fact that differs. */
-function differences(before: Facts, after: Facts): string[] {
-  return [...new Set([...Object.keys(before), ...Object.keys(after)])]
+function differences(before: Facts, after: Facts, keys = Object.keys({ ...before, ...after })) {
+  return keys
     .filter((key) => before[key] !== after[key])
     .map((key) => `${key} ${before[key] ?? "none"} → ${after[key] ?? "none"}`);
 }
 
-/** Software that only one side used explains no change in the cases that both have. */
-function sharedDifferences(before: Facts, after: Facts): string[] {
-  const shared = (facts: Facts, other: Facts) =>
-    Object.fromEntries(Object.entries(facts).filter(([key]) => Object.hasOwn(other, key)));
-  return differences(shared(before, after), shared(after, before));
+function softwareFacts({ wirebench, environment }: Result): Facts {
+  return {
+    wirebench,
+    ...environment.runtimes,
+    ...environment.libraries,
+    ...environment.nativeAddons,
+  };
 }
 
 function machineFacts({ environment: { cpu, cores, memoryBytes, os } }: Result): Facts {
@@ -28,11 +30,11 @@ function optionFacts({ options: { deployment, ...options }, cases }: Result): Fa
 }
 
 /** A time budget picks a somewhat different count for each run of the same command. */
-const BUDGET_SPREAD = 1.5;
+const MAX_COUNT_RATIO = 1.5;
 
 function loadDifferences(before: WorkloadFacts, after: WorkloadFacts): string[] {
   const counts = [before.messages ?? 1, after.messages ?? 1];
-  const isAlike = Math.max(...counts) < Math.min(...counts) * BUDGET_SPREAD;
+  const isAlike = Math.max(...counts) < Math.min(...counts) * MAX_COUNT_RATIO;
   const factsOf = ({ name, messages, connections }: WorkloadFacts) => ({
     [`messages of ${name}`]: isAlike || messages,
     [`connections of ${name}`]: connections,
@@ -46,15 +48,12 @@ export function settingWarnings(old: Result, next: Result): string[] {
     const after = next.workloads.find(({ name }) => name === before.name);
     return after ? [{ before, after }] : [];
   });
-  const software = (["runtimes", "libraries", "nativeAddons"] as const).flatMap((kind) =>
-    sharedDifferences(old.environment[kind], next.environment[kind]),
-  );
+  const [was, is] = [softwareFacts(old), softwareFacts(next)];
+  // Software that only one side used explains no change in the cases that both have.
+  const usedByBoth = Object.keys(was).filter((name) => Object.hasOwn(is, name));
   const found = {
     "The machines differ": differences(machineFacts(old), machineFacts(next)),
-    "The software differs": [
-      ...differences({ wirebench: old.wirebench }, { wirebench: next.wirebench }),
-      ...software,
-    ],
+    "The software differs": differences(was, is, usedByBoth),
     "The options differ": [
       ...differences(optionFacts(old), optionFacts(next)),
       ...workloads.flatMap(({ before, after }) => loadDifferences(before, after)),

@@ -2,37 +2,36 @@ import jStat from "jstat";
 import { type Interval, tCritical } from "../stats/interval.ts";
 
 /** A 95% interval, with the number of runs behind it. */
-export interface Sample {
+interface Sample {
   interval: Interval;
   runs: number;
 }
 
 export interface Change {
-  /** After over before, with its own 95% interval when both sides have one. */
+  /** New over old. It has a 95% interval, and degrees of freedom, when both sides have one. */
   ratio: Interval;
-  /** Whether the rise is significant at this one-sided level. */
-  risesAt(level: number): boolean;
+  degreesOfFreedom?: number;
 }
 
-/** The squared standard error of the logarithm, recovered from the interval's width. */
-function spreadOf({ interval: { low, high }, runs }: Sample) {
-  if (!low || !high) return undefined;
-  const freedom = Math.max(1, runs - 1);
-  return { freedom, variance: (Math.log(high / low) / 2 / tCritical(freedom)) ** 2 };
+/** Of the logarithm, recovered from the interval's width. */
+function standardError({ low, high }: Interval, freedom: number): number | undefined {
+  return low && high ? Math.log(high / low) / 2 / tCritical(freedom) : undefined;
 }
 
 /** Welch's test on the logarithms of two independent estimates. */
 export function changeBetween(before: Sample, after: Sample): Change {
   const value = after.interval.value / before.interval.value;
-  const [a, b] = [spreadOf(before), spreadOf(after)];
-  if (!a || !b) return { ratio: { value }, risesAt: () => false };
-  const variance = a.variance + b.variance;
-  const freedom =
-    variance > 0 ? variance ** 2 / (a.variance ** 2 / a.freedom + b.variance ** 2 / b.freedom) : 1;
-  const reach = (level: number) =>
-    Math.exp(jStat.studentt.inv(1 - level, freedom) * Math.sqrt(variance));
-  return {
-    ratio: { value, low: value / reach(0.025), high: value * reach(0.025) },
-    risesAt: (level) => value > reach(level),
-  };
+  const [m, n] = [Math.max(1, before.runs - 1), Math.max(1, after.runs - 1)];
+  const [a, b] = [standardError(before.interval, m), standardError(after.interval, n)];
+  if (a === undefined || b === undefined) return { ratio: { value } };
+  const error = Math.hypot(a, b);
+  const degreesOfFreedom = error > 0 ? error ** 4 / (a ** 4 / m + b ** 4 / n) : 1;
+  const factor = Math.exp(tCritical(degreesOfFreedom) * error);
+  return { ratio: { value, low: value / factor, high: value * factor }, degreesOfFreedom };
+}
+
+/** Whether the ratio is above 1 at this one-sided level of significance. */
+export function isRise({ ratio, degreesOfFreedom = 1 }: Change, level: number): boolean {
+  const error = standardError(ratio, degreesOfFreedom) ?? Number.POSITIVE_INFINITY;
+  return Math.log(ratio.value) > jStat.studentt.inv(1 - level, degreesOfFreedom) * error;
 }

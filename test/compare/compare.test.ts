@@ -1,5 +1,6 @@
 import { expect, test } from "bun:test";
-import { compareResults, renderComparison } from "../../src/compare/index.ts";
+import { compare } from "../../src/compare/index.ts";
+import { renderComparison } from "../../src/compare/render.ts";
 import { changeBetween } from "../../src/compare/welch.ts";
 import { seededRandom } from "../../src/random.ts";
 import { geometricInterval } from "../../src/stats/interval.ts";
@@ -14,9 +15,9 @@ import {
   PROTOBUF,
 } from "../support/results.ts";
 
+const gate = (old, next, failAbove = 10) => compare(old, next, { failAbove });
 const withBinary = (change, options) => buildResult([JSON_CASE, { ...BINARY, ...change }], options);
-const regressionsOf = (change) =>
-  compareResults(withBinary({}), withBinary(change), 10).regressions;
+const regressionsOf = (change) => gate(withBinary({}), withBinary(change)).regressions;
 
 test("the interval of a change is Welch's, recovered from the two intervals", () => {
   // Logs with means 3 and 6, variances 2.5 and 10: a standard error of 1.581 on 5.88 degrees of freedom.
@@ -28,7 +29,7 @@ test("the interval of a change is Welch's, recovered from the two intervals", ()
 });
 
 test("a result does not differ from itself", () => {
-  const { regressions, warnings } = compareResults(buildResult(FIELD), buildResult(FIELD), 0);
+  const { regressions, warnings } = gate(buildResult(FIELD), buildResult(FIELD), 0);
   expect([regressions, warnings]).toEqual([[], []]);
 });
 
@@ -42,10 +43,9 @@ test("a slowdown fails the gate only when it is significant and beyond the limit
 });
 
 test("a slowdown that could be chance among many timings is a warning", () => {
-  const { regressions, warnings } = compareResults(
+  const { regressions, warnings } = gate(
     withBinary({}),
     withBinary({ roundTripNs: 1950, margin: 0.25 }),
-    10,
   );
   expect(regressions).toEqual([]);
   expect(warnings).toEqual([
@@ -59,7 +59,7 @@ test("a machine twice as slow raises no alarm, and JSON's own change is shown ap
     { ...JSON_CASE, codecNs: 2000, roundTripNs: 6000 },
     { ...BINARY, codecNs: 400, roundTripNs: 3000 },
   ]);
-  const comparison = compareResults(withBinary({}), slow, 10);
+  const comparison = gate(withBinary({}), slow);
   const text = renderComparison(comparison, { color: false });
   expect(comparison.regressions).toEqual([]);
   expect(text).toMatch(/JSON's own time.*\n.*\nfeed on bun +\+100% ±4%/);
@@ -72,7 +72,7 @@ test("growth beyond the limit fails, on the wire too, and growth of exactly the 
   ]);
   expect(regressionsOf({ bytes: 44 })).toEqual([]);
   const grown = buildResult([JSON_CASE, { ...DEFLATED, wireBytes: 40 }]);
-  expect(compareResults(buildResult([JSON_CASE, DEFLATED]), grown, 10).regressions).toContain(
+  expect(gate(buildResult([JSON_CASE, DEFLATED]), grown).regressions).toContain(
     "feed/json+ws-deflate/bun: wire bytes down grew from 20 to 40 (+100%).",
   );
 });
@@ -89,21 +89,20 @@ test("a loss of fidelity fails, as does a case that no longer runs", () => {
 
 test("a case that was already broken, or is mended, does not fail", () => {
   const broken = withBinary({ status: "failed" });
-  expect(compareResults(broken, broken, 10).regressions).toEqual([]);
-  expect(compareResults(broken, withBinary({}), 10).regressions).toEqual([]);
+  expect(gate(broken, broken).regressions).toEqual([]);
+  expect(gate(broken, withBinary({})).regressions).toEqual([]);
 });
 
 test("without a limit changes are shown, and nothing fails", () => {
-  const comparison = compareResults(withBinary({}), withBinary({ bytes: 80 }));
+  const comparison = compare(withBinary({}), withBinary({ bytes: 80 }));
   expect(comparison.regressions).toEqual([]);
   expect(renderComparison(comparison, { color: false })).toContain("40 → 80 (+100%)");
 });
 
 test("one run cannot show a slowdown, and it says so", () => {
-  const { regressions, warnings } = compareResults(
+  const { regressions, warnings } = gate(
     withBinary({}, { runs: 1 }),
     withBinary({ roundTripNs: 9000 }, { runs: 1 }),
-    10,
   );
   expect(regressions).toEqual([]);
   expect(warnings).toEqual([expect.stringContaining("cannot show a significant slowdown")]);
@@ -116,7 +115,7 @@ test("it warns of other machines, options and inputs, and lists one-sided cases"
   });
   next.environment.cores = 8;
   next.environment.runtimes.bun = "1.6.0";
-  const comparison = compareResults(buildResult([JSON_CASE, PROTOBUF]), next);
+  const comparison = compare(buildResult([JSON_CASE, PROTOBUF]), next);
   expect(comparison.warnings).toEqual([
     "The machines differ: cores 2 → 8.",
     "The software differs: bun 1.5.0 → 1.6.0.",
@@ -149,7 +148,7 @@ test("noise alone seldom fails the gate over two dozen cases, and a doubling alw
     }),
   });
   const failures = (trials, slowdown) =>
-    Array.from({ length: trials }, () => compareResults(noisy(), noisy(slowdown), 10)).filter(
+    Array.from({ length: trials }, () => gate(noisy(), noisy(slowdown))).filter(
       ({ regressions }) => regressions.length > 0,
     ).length;
   expect(failures(40, 1)).toBeLessThanOrEqual(3);
@@ -157,7 +156,7 @@ test("noise alone seldom fails the gate over two dozen cases, and a doubling alw
 });
 
 test("hostile names stay text", () => {
-  const text = renderComparison(compareResults(hostileResult(), hostileResult(), 10), {
+  const text = renderComparison(gate(hostileResult(), hostileResult()), {
     color: false,
   });
   expect(text).toContain("\\x1b[31mred\\u202e\\x0a");
@@ -173,7 +172,17 @@ test("wire bytes that grow under an unchanged payload fail the gate", () => {
 test("the noise of a timing is its interval's width, wherever the value lies", () => {
   const next = withBinary({});
   next.cases[1].roundTripNs.vsJson.value *= 1.3;
-  expect(compareResults(withBinary({}), next, 10).regressions).toEqual([
+  expect(gate(withBinary({}), next).regressions).toEqual([
     "feed/binary/bun: round trip +30% ±4% against JSON.",
   ]);
+});
+
+test("a comparison is plain data that says whether the gate passed", () => {
+  const comparison = gate(withBinary({}), withBinary({ bytes: 45 }), "10%");
+  expect(JSON.parse(JSON.stringify(comparison))).toEqual(comparison);
+  expect(comparison).toMatchObject({ passed: false, failAbove: 10 });
+  expect(gate(withBinary({}), withBinary({ bytes: 45 }), 20).passed).toBe(true);
+  expect(() => gate(withBinary({}), withBinary({}), -1)).toThrow(
+    "--fail-above must be a percentage",
+  );
 });
