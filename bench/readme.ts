@@ -1,11 +1,11 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { verdictsOf } from "../src/advice/index.ts";
+import { verdictsOf } from "../src/advice/verdict.ts";
 import { alignedTable, TERMINAL_WIDTH } from "../src/report/aligned-table.ts";
-import { conditionsOf, contestsByWorkload, titleOf } from "../src/report/contest.ts";
 import { mainTable } from "../src/report/figures.ts";
 import { renderHeadlineChart } from "../src/report/html/headline-chart.ts";
 import { wrap } from "../src/report/text.ts";
+import { conditionsOf, contestsByWorkload, titleOf } from "../src/result/groups.ts";
 import { readResult } from "../src/result/read.ts";
 import type { Result } from "../src/result/result.ts";
 

@@ -5,11 +5,11 @@ import {
   isEligible,
   isRanked,
   type Measure,
+  placeOf,
   sizeOf,
-} from "../report/contest.ts";
-import { placeOf } from "../report/notes.ts";
-import { formatPercent } from "../report/units.ts";
+} from "../result/groups.ts";
 import type { Case } from "../result/result.ts";
+import { formatPercent } from "../units.ts";
 import {
   bestMove,
   type Choice,
@@ -122,7 +122,7 @@ function codecShare({ json }: Contest, { pick, measure }: Choice): string {
   const ratio = pick.codecNs?.vsJson;
   const whole = json?.roundTripNs?.value;
   if (!ratio || !whole || !json.codecNs || pick.socketCompression) return "";
-  if (callAgainstJson(pick, CODEC) !== "faster" || pick.scenario !== "echo") return "";
+  if (callAgainstJson(pick, CODEC) !== "faster" || pick.floorNs === undefined) return "";
   const share = formatPercent((json.codecNs.value * gainOf(pick, CODEC)) / whole);
   return ` Its codec alone is ${againstJson(ratio)}, which is worth ${share} of the ${measure.name}.`;
 }

@@ -6,7 +6,7 @@ import {
   isEligible,
   type Measure,
   sizeOf,
-} from "../report/contest.ts";
+} from "../result/groups.ts";
 import type { Case } from "../result/result.ts";
 import { judgeRatio } from "../stats/interval.ts";
 

@@ -1,5 +1,6 @@
-import { type Contest, isEligible } from "../report/contest.ts";
+import { type Contest, isEligible } from "../result/groups.ts";
 import type { Case } from "../result/result.ts";
+import { scenarioNamed } from "../scenarios/index.ts";
 import { TRIVIAL_SHARE } from "./choose.ts";
 
 /** TLS 1.3 records, in TCP segments with timestamps, over IPv4 with an MTU of 1,500. */
@@ -33,8 +34,9 @@ export function oneWayCpuNs(contest: Contest, measured: Case): number | undefine
   // A browser does not tell its CPU time; the elapsed time of a full pipeline stands in.
   const client = measured.cpuNs?.client ?? measured.roundTripNs?.value;
   const server = measured.cpuNs?.server;
-  if (client === undefined || contest.scenario === "store") return undefined;
-  if (contest.scenario === "broadcast") return (client + (server ?? 0)) / contest.connections;
+  if (client === undefined || !scenarioNamed(contest.scenario).costBasis) return undefined;
+  if (scenarioNamed(contest.scenario).fansOut)
+    return (client + (server ?? 0)) / contest.connections;
   // Each end sends once and receives once, so either alone is worth one whole crossing.
   const realServer = serverCpuNs(contest, measured);
   return realServer === undefined ? client : (client + realServer) / 2;
@@ -46,9 +48,10 @@ export function serverCpuNs(
   measured: Case,
 ): number | undefined {
   const server = measured.cpuNs?.server;
-  if (server === undefined || scenario === "store") return undefined;
-  if (scenario === "broadcast") return server / connections;
-  if (scenario !== "echo") return server;
+  const { costBasis, fansOut } = scenarioNamed(scenario);
+  if (server === undefined || !costBasis) return undefined;
+  if (fansOut) return server / connections;
+  if (costBasis.encodes) return server;
   // An echo server never looks inside a message, as a real one must.
   return measured.codecNs && server + measured.codecNs.value;
 }

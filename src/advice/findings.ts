@@ -1,9 +1,14 @@
-import { uncompressedDirections } from "../report/columns.ts";
-import { type Contest, decidingMeasures, isEligible, sizeOf } from "../report/contest.ts";
-import { placeOf } from "../report/notes.ts";
-import { listOf } from "../report/text.ts";
-import { formatBytes, formatCount, formatFactor, formatSize, maybe } from "../report/units.ts";
+import {
+  type Contest,
+  decidingMeasures,
+  isEligible,
+  placeOf,
+  sizeOf,
+  uncompressedDirections,
+} from "../result/groups.ts";
 import type { Case } from "../result/result.ts";
+import { formatBytes, formatCount, formatFactor, formatSize, maybe } from "../units.ts";
+import { listOf } from "../words.ts";
 import type { Advice } from "./advice.ts";
 import { bestMove, smallestOf } from "./choose.ts";
 import { oneWayCpuNs } from "./cost.ts";

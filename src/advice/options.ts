@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { flag, type OptionsOut, positiveNumber, wholeNumber } from "../options.ts";
-import type { Deployment } from "../result/result.ts";
+import type { Deployment, Result } from "../result/result.ts";
 
 const BIT_RATE = /^(\d+(?:\.\d+)?)\s*([kmg]?)(?:bit(?:\/s)?|bps)$/i;
 
@@ -34,4 +34,12 @@ export function deploymentOf(
     clients: options.clients ?? saved.clients,
     clientRate: options.clientRate ?? saved.clientRate,
   };
+}
+
+export function withDeployment(
+  result: Result,
+  options: OptionsOut<typeof deploymentOptions>,
+): Result {
+  const deployment = deploymentOf(options, result.options.deployment);
+  return { ...result, options: { ...result.options, deployment } };
 }

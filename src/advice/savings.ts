@@ -1,6 +1,6 @@
-import { CODEC, type Contest, ROUND_TRIP, sizeOf } from "../report/contest.ts";
-import { formatChange, formatNs, formatSize } from "../report/units.ts";
+import { CODEC, type Contest, ROUND_TRIP, sizeOf } from "../result/groups.ts";
 import type { Case } from "../result/result.ts";
+import { formatChange, formatNs, formatSize } from "../units.ts";
 import { callAgainstJson } from "./choose.ts";
 import { networkBytesOf, oneWayCpuNs } from "./cost.ts";
 import { bytesInWords, nameOf } from "./words.ts";

@@ -1,7 +1,7 @@
-import { listOf } from "../report/text.ts";
-import { formatCall, formatFactor, formatMargin, formatSize } from "../report/units.ts";
 import { BASELINE, type Case, type Interval } from "../result/result.ts";
 import { judgeRatio } from "../stats/interval.ts";
+import { formatCall, formatFactor, formatMargin, formatSize } from "../units.ts";
+import { listOf } from "../words.ts";
 
 export function nameOf({ format }: Case): string {
   return format === BASELINE ? "JSON" : format;

@@ -1,12 +1,11 @@
 import picocolors from "picocolors";
-import stringWidth from "string-width";
 import { sum } from "../stats/interval.ts";
 import type { Cell, Heading, Table, Tone } from "./table.ts";
 import { printable } from "./text.ts";
 
 export const TERMINAL_WIDTH = 100;
 
-const BAR_WIDTH = { least: 5, most: 20 };
+const BAR_WIDTH = { min: 5, max: 20 };
 const EIGHTHS = ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"];
 const TONES = { good: "green", bad: "red", caution: "yellow", quiet: "dim" } as const;
 
@@ -34,9 +33,9 @@ export function alignedTable(
       .flatMap((row) => row[index] ?? [])
       .map((cell) => ({ ...cell, text: printable(cell.text) }));
     const isBar = cells.some((cell) => cell.bar);
-    const widest = cells.reduce((most, { text }) => Math.max(most, stringWidth(text)), 0);
-    const least = isBar ? BAR_WIDTH.least : widest;
-    return { ...heading, header, cells, isBar, width: Math.max(least, stringWidth(header)) };
+    const widest = cells.reduce((max, { text }) => Math.max(max, Bun.stringWidth(text)), 0);
+    const min = isBar ? BAR_WIDTH.min : widest;
+    return { ...heading, header, cells, isBar, width: Math.max(min, Bun.stringWidth(header)) };
   });
   return splitToFit(columns, width)
     .map((block) => drawBlock(block, width, color))
@@ -63,11 +62,11 @@ function drawBlock(block: Laid[], width: number, color: boolean): string {
   const gap = widthOf(block, 2) <= width ? 2 : 1;
   const spare = Math.max(0, width - widthOf(block, gap));
   const drawn = block.map((column) => {
-    const room = column.isBar ? Math.min(BAR_WIDTH.most, column.width + spare) : column.width;
+    const room = column.isBar ? Math.min(BAR_WIDTH.max, column.width + spare) : column.width;
     const header: Cell = { text: column.header, tone: "quiet" };
     return [header, ...column.cells].map((cell) => {
       const text = cell.bar ? drawBar(cell.bar, room) : cell.text;
-      const padding = " ".repeat(Math.max(0, room - stringWidth(text)));
+      const padding = " ".repeat(Math.max(0, room - Bun.stringWidth(text)));
       const painted = paint(text, cell.tone, color);
       return column.align === "left" ? painted + padding : padding + painted;
     });

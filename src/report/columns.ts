@@ -1,8 +1,8 @@
+import { type Measure, uncompressedDirections } from "../result/groups.ts";
 import { BASELINE, type Case, type Interval, type Percentiles } from "../result/result.ts";
 import { judgeRatio } from "../stats/interval.ts";
-import type { Measure } from "./contest.ts";
+import { formatNs, formatRatio, formatSize, formatUs, maybe } from "../units.ts";
 import type { Cell, Column } from "./table.ts";
-import { formatNs, formatRatio, formatSize, formatUs, maybe } from "./units.ts";
 
 export const RATIO_TONES = {
   faster: "good",
@@ -21,14 +21,6 @@ export const PERCENTILES = [
   ["p999", "p99.9"],
   ["max", "max"],
 ] as const;
-
-/** The directions in which a case asked for socket compression and did not get it. */
-export function uncompressedDirections({ socketCompression, scenario }: Case): string[] {
-  if (!socketCompression) return [];
-  // Subscribers send nothing, so there is nothing to compress that way.
-  const up = socketCompression.sent || scenario === "broadcast" ? [] : ["client to server"];
-  return socketCompression.received ? up : [...up, "server to client"];
-}
 
 /** The format's name, with the marks that the notes explain. */
 export function labelOf(measured: Case): string {

@@ -1,4 +1,17 @@
+import {
+  allMeasures,
+  CODEC,
+  type Contest,
+  DESERIALIZE,
+  decidingMeasures,
+  type Measure,
+  SERIALIZE,
+  sizeOf,
+  standings,
+} from "../result/groups.ts";
 import type { Case } from "../result/result.ts";
+import { scenarioNamed } from "../scenarios/index.ts";
+import { formatBytes, formatChange, formatNs, formatRough, formatSize, maybe } from "../units.ts";
 import {
   againstJsonColumn,
   BYTES_COLUMN,
@@ -11,19 +24,7 @@ import {
   ratioCell,
   timeColumn,
 } from "./columns.ts";
-import {
-  allMeasures,
-  CODEC,
-  type Contest,
-  DESERIALIZE,
-  decidingMeasures,
-  type Measure,
-  SERIALIZE,
-  sizeOf,
-  standings,
-} from "./contest.ts";
 import { type Column, hasFigures, type Table, tabulate } from "./table.ts";
-import { formatBytes, formatChange, formatNs, formatRough, formatSize, maybe } from "./units.ts";
 
 const PHASE_COLUMNS = [SERIALIZE, DESERIALIZE].map(timeColumn);
 const WIRE_DOWN_COLUMN = figure("wire down", (c) => c.wireBytes?.received, formatSize);
@@ -118,13 +119,15 @@ function messagesPerSecond({ paced, roundTripNs }: Case): number | undefined {
 }
 
 export function deliveriesPerSecond({ connections }: Contest, measured: Case): number | undefined {
-  const published = measured.scenario === "broadcast" ? messagesPerSecond(measured) : undefined;
+  const published = scenarioNamed(measured.scenario).fansOut
+    ? messagesPerSecond(measured)
+    : undefined;
   return maybe(published, (rate) => rate * connections);
 }
 
 /** Only a server that decodes does enough work for this to mean anything. */
 export function messagesPerCore({ scenario, cpuNs }: Case): number | undefined {
-  return scenario === "decode" ? perSecond(cpuNs?.server) : undefined;
+  return scenarioNamed(scenario).costBasis?.decodes ? perSecond(cpuNs?.server) : undefined;
 }
 
 function throughputColumns(contest: Contest): Column<Case>[] {
@@ -147,7 +150,7 @@ function throughputColumns(contest: Contest): Column<Case>[] {
 }
 
 function latencyColumns({ scenario }: Contest): Column<Case>[] {
-  if (scenario === "store") {
+  if (scenarioNamed(scenario).transport === "http") {
     return [
       ...percentileColumns("POST", (c) => c.store?.post.latencyUs),
       ...percentileColumns("GET", (c) => c.store?.get.latencyUs),

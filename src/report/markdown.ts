@@ -1,8 +1,9 @@
-import { unweighed, type Verdict, verdictsOf } from "../advice/index.ts";
+import { unweighed, type Verdict, verdictsOf } from "../advice/verdict.ts";
+import { type Contest, conditionsOf, contestsByWorkload, titleOf } from "../result/groups.ts";
 import type { Result } from "../result/result.ts";
-import { type Contest, conditionsOf, contestsByWorkload, titleOf } from "./contest.ts";
 import { againstBunTable, detailTables, mainTable } from "./figures.ts";
 import { legendOf, machineOf, notesOf, versionsOf } from "./notes.ts";
+import { priceListsOf } from "./prices.ts";
 import { hasFigures, type Table, withoutBars } from "./table.ts";
 import { printable } from "./text.ts";
 
@@ -46,7 +47,9 @@ function folded(summary: string, blocks: string[]): string[] {
     : [];
 }
 
-function writeVerdict({ title, headline, sentences, priceLists, assumptions }: Verdict): string[] {
+function writeVerdict(verdict: Verdict): string[] {
+  const { title, headline, sentences } = verdict;
+  const { priceLists, assumptions } = priceListsOf(verdict);
   return [
     `### ${plain(`${title}: ${headline}`)}`,
     list(sentences),

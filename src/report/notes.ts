@@ -1,19 +1,14 @@
+import { type Contest, placeOf, uncompressedDirections } from "../result/groups.ts";
 import type { Case, Result } from "../result/result.ts";
-import { counted } from "../words.ts";
-import { NOT_COMPRESSED_MARK, NOT_SAME_JOB_MARK, uncompressedDirections } from "./columns.ts";
-import type { Contest } from "./contest.ts";
+import { scenarioNamed } from "../scenarios/index.ts";
+import { formatBytes } from "../units.ts";
+import { counted, listOf } from "../words.ts";
+import { NOT_COMPRESSED_MARK, NOT_SAME_JOB_MARK } from "./columns.ts";
 import type { Tone } from "./table.ts";
-import { listOf } from "./text.ts";
-import { formatBytes } from "./units.ts";
 
 export interface Note {
   text: string;
   tone?: Tone;
-}
-
-/** " at order.id", or nothing where the whole message changed. */
-export function placeOf({ fidelity }: Case): string {
-  return fidelity?.path ? ` at ${fidelity.path}` : "";
 }
 
 export function fidelityNote(measured: Case): Note | undefined {
@@ -59,7 +54,7 @@ export function notesOf({ cases }: Contest): Note[] {
 /** How to read the tables: only the terms that this result uses. */
 export function legendOf({ cases, options }: Result): string {
   const any = (has: (c: Case) => unknown) => cases.some(has);
-  const broadcast = any((c) => c.scenario === "broadcast");
+  const broadcast = any((c) => scenarioNamed(c.scenario).fansOut);
   return [
     "Figures are for one message.",
     options.runs === 1 && "One run gives no intervals and no ranks.",
@@ -74,7 +69,7 @@ export function legendOf({ cases, options }: Result): string {
       "Latency counts from when a message was due; “sent late” is the sender's own share.",
     any((c) => c.store) &&
       "POST and GET are elapsed time over requests, with every connection busy.",
-    any((c) => c.scenario === "decode" && c.cpuNs?.server) &&
+    any((c) => scenarioNamed(c.scenario).costBasis?.decodes && c.cpuNs?.server) &&
       "“Messages/s a core” is what one server core could take.",
     any((c) => c.peakRssBytes) && "RSS is peak memory.",
     any((c) => c.serverBytesPerConnection) && "“A connection” is the server's memory for each.",
@@ -95,3 +90,5 @@ export function versionsOf(versions: Record<string, string>): string {
     .map(([name, version]) => (name.includes(version) ? name : `${name} ${version}`))
     .join(", ");
 }
+
+export { placeOf };

@@ -1,10 +1,11 @@
 import picocolors from "picocolors";
-import { unweighed, type Verdict, verdictsOf } from "../advice/index.ts";
+import { unweighed, type Verdict, verdictsOf } from "../advice/verdict.ts";
+import { type Contest, conditionsOf, contestsByWorkload, titleOf } from "../result/groups.ts";
 import type { Result } from "../result/result.ts";
 import { alignedTable, paint, TERMINAL_WIDTH } from "./aligned-table.ts";
-import { type Contest, conditionsOf, contestsByWorkload, titleOf } from "./contest.ts";
 import { againstBunTable, detailTables, mainTable } from "./figures.ts";
 import { legendOf, notesOf } from "./notes.ts";
+import { priceListsOf } from "./prices.ts";
 import { hasFigures, type Table, type Tone } from "./table.ts";
 import { printable, wrap } from "./text.ts";
 
@@ -21,7 +22,8 @@ export function renderTerminal(result: Result, { color }: { color: boolean }): s
 }
 
 function drawVerdict(verdict: Verdict, pen: Pen): string[] {
-  const { title, headline, sentences, priceLists, assumptions } = verdict;
+  const { title, headline, sentences } = verdict;
+  const { priceLists, assumptions } = priceListsOf(verdict);
   return [
     [pen.heading(`${title}: ${headline}`), ...sentences.map((text) => pen.item(text))].join("\n"),
     ...priceLists.map((list) => `${pen.paragraph(list.title)}\n${pen.table(list.table)}`),

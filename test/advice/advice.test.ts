@@ -1,5 +1,5 @@
 import { describe, expect, test } from "bun:test";
-import { verdictsOf } from "../../src/advice/index.ts";
+import { verdictsOf } from "../../src/advice/verdict.ts";
 import {
   BINARY,
   buildResult,

@@ -1,10 +1,12 @@
 import { expect, test } from "bun:test";
 import { networkBytesOf, oneWayCpuNs, serverCpuNs } from "../../src/advice/cost.ts";
-import { verdictsOf } from "../../src/advice/index.ts";
-import { contestsByWorkload } from "../../src/report/contest.ts";
+import { verdictsOf } from "../../src/advice/verdict.ts";
+import { priceListsOf } from "../../src/report/prices.ts";
+import { contestsByWorkload } from "../../src/result/groups.ts";
 import { BINARY, buildResult, DEFLATED, FIELD, JSON_CASE } from "../support/results.ts";
 
-const verdictOn = (cases, options) => verdictsOf(buildResult(cases, options))[0];
+const verdictOn = (cases, options) =>
+  verdictsOf(buildResult(cases, options)).map((v) => ({ ...v, ...priceListsOf(v) }))[0];
 const FLEET = { clients: 10_000, clientRate: 20 };
 
 function figureOf(calculate, spec, options) {

@@ -37,7 +37,7 @@ test.skipIf(!Bun.markdown)("hostile names stay text once the Markdown is rendere
 
 test("CSV has one row a case, and the same columns whatever was run", () => {
   const broken = { format: "broken", status: "failed", reason: "it exited" };
-  const [header, ...rows] = renderCsv(buildResult([JSON_CASE, BINARY, broken]))
+  const [header, ...rows] = renderCsv(buildResult([JSON_CASE, { ...BINARY, margin: 0 }, broken]))
     .trimEnd()
     .split("\n");
   const records = rows.map((row) =>

@@ -1,5 +1,4 @@
 import { expect, test } from "bun:test";
-import stringWidth from "string-width";
 import { renderTerminal } from "../../src/report/terminal.ts";
 import {
   BINARY,
@@ -66,7 +65,7 @@ test.each([
     ...options,
     deployment: { clients: 1e6, clientRate: 50, linkBitsPerSecond: 1e5 },
   });
-  expect(text.split("\n").filter((line) => stringWidth(line) > 100)).toEqual([]);
+  expect(text.split("\n").filter((line) => Bun.stringWidth(line) > 100)).toEqual([]);
   expect(text).not.toMatch(/NaN|undefined|Infinity|false/);
 });
 

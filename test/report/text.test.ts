@@ -2,13 +2,7 @@ import { expect, test } from "bun:test";
 import { alignedTable } from "../../src/report/aligned-table.ts";
 import { tabulate } from "../../src/report/table.ts";
 import { printable, wrap } from "../../src/report/text.ts";
-import {
-  formatBytes,
-  formatChange,
-  formatNs,
-  formatRatio,
-  formatSize,
-} from "../../src/report/units.ts";
+import { formatBytes, formatChange, formatNs, formatRatio, formatSize } from "../../src/units.ts";
 
 test("control, escape and bidi codes are written out, and other text is left alone", () => {
   expect(printable("a\u001b[31m\r\n\u009b\u202e\u2028\ud800")).toBe(

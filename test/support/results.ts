@@ -1,25 +1,33 @@
 import { resultSchema } from "../../src/result/result.ts";
+import { tCritical } from "../../src/stats/interval.ts";
+import { pairedRatio, rankAmong, timePerMessage } from "../../src/stats/paired.ts";
 
 const DEFAULTS = { bytes: 100, codecNs: 1000, roundTripNs: 3000, margin: 0.03 };
 
-/** Runs of two or more give intervals, ratios to JSON and ranks, by the runner's own rule. */
+/** One slice per run, scattered so that the interval of their mean is `margin` wide. */
+function slicesOf(ns, margin, runs) {
+  const offsets = Array.from({ length: runs }, (_, run) => run - (runs - 1) / 2);
+  const standardError = Math.sqrt((runs + 1) / 12);
+  const step = runs > 1 ? Math.log(1 + margin) / (tCritical(runs - 1) * standardError) : 0;
+  const factors = offsets.map((offset) => Math.exp(offset * step));
+  const mean = factors.reduce((a, b) => a + b) / runs;
+  return factors.map((factor) => [(ns * factor) / mean]);
+}
+
+/** Estimates by the product's statistics. Only the case itself scatters, so its ratios have its margin. */
 function estimator(specs, runs) {
-  const around = (value, margin) =>
-    runs > 1 ? { value, low: value / (1 + margin), high: value * (1 + margin) } : { value };
   return (spec, timeOf) => {
-    const value = timeOf(spec);
+    const times = (of) => slicesOf(timeOf(of), of === spec ? spec.margin : 0, runs);
     const alike = specs.filter((other) => other.workload === spec.workload && !other.status);
     const rivals = alike.filter((other) => other.runtime === spec.runtime);
     const json = rivals.find(({ format }) => format === "json");
     const onBun = alike.find(({ runtime, format }) => runtime === "bun" && format === spec.format);
-    const faster = rivals.filter(
-      (other) => timeOf(other) * (1 + Math.max(0.02, spec.margin, other.margin)) < value,
-    );
+    const own = times(spec);
     return {
-      ...around(value, spec.margin),
-      rank: runs > 1 ? faster.length + 1 : undefined,
-      vsJson: json && around(value / timeOf(json), spec === json ? 0 : spec.margin),
-      vsBun: onBun && onBun !== spec ? around(value / timeOf(onBun), spec.margin) : undefined,
+      ...timePerMessage(own, 1),
+      rank: rankAmong(own, rivals.filter((rival) => rival !== spec).map(times)),
+      vsJson: json && pairedRatio(own, times(json)),
+      vsBun: onBun && onBun !== spec ? pairedRatio(own, times(onBun)) : undefined,
     };
   };
 }

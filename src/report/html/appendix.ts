@@ -1,9 +1,8 @@
+import { type Contest, titleOf } from "../../result/groups.ts";
 import type { Result } from "../../result/result.ts";
-import { counted } from "../../words.ts";
-import { type Contest, titleOf } from "../contest.ts";
+import { formatCount } from "../../units.ts";
+import { counted, listOf } from "../../words.ts";
 import { fidelityNote, legendOf, machineOf, versionsOf } from "../notes.ts";
-import { listOf } from "../text.ts";
-import { formatCount } from "../units.ts";
 import { type Content, html, type Markup } from "./markup.ts";
 import { bulletList } from "./parts.ts";
 

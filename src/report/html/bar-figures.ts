@@ -1,5 +1,15 @@
+import {
+  type Contest,
+  DESERIALIZE,
+  decidingMeasures,
+  type Measure,
+  SERIALIZE,
+  sizeOf,
+  standings,
+} from "../../result/groups.ts";
 import type { Case } from "../../result/result.ts";
 import { BASELINE } from "../../result/result.ts";
+import { formatCall, formatNs, formatRough, formatSize, maybe } from "../../units.ts";
 import {
   againstJsonColumn,
   FORMAT_COLUMN,
@@ -9,18 +19,8 @@ import {
   ratioCell,
   timeColumn,
 } from "../columns.ts";
-import {
-  type Contest,
-  DESERIALIZE,
-  decidingMeasures,
-  type Measure,
-  SERIALIZE,
-  sizeOf,
-  standings,
-} from "../contest.ts";
 import { deliveriesPerSecond, messagesPerCore } from "../figures.ts";
 import { type Column, tabulate } from "../table.ts";
-import { formatCall, formatNs, formatRough, formatSize, maybe } from "../units.ts";
 import { type Bar, barChart } from "./bar-chart.ts";
 import type { Palette } from "./palette.ts";
 import { capitalized, type Figure } from "./parts.ts";

@@ -1,6 +1,12 @@
+import {
+  contestsByWorkload,
+  decidingMeasures,
+  sizeOf,
+  standings,
+  titleOf,
+} from "../../result/groups.ts";
 import type { Result } from "../../result/result.ts";
-import { contestsByWorkload, decidingMeasures, sizeOf, standings, titleOf } from "../contest.ts";
-import { formatBytes, maybe } from "../units.ts";
+import { formatBytes, maybe } from "../../units.ts";
 import { BAR_ROW_HEIGHT, barChart } from "./bar-chart.ts";
 import { timeBars, timeHint } from "./bar-figures.ts";
 import { html } from "./markup.ts";

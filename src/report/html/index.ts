@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
+import { type Contest, conditionsOf, contestsByWorkload, titleOf } from "../../result/groups.ts";
 import type { Result } from "../../result/result.ts";
-import { type Contest, conditionsOf, contestsByWorkload, titleOf } from "../contest.ts";
 import { detailTables, mainTable } from "../figures.ts";
 import { machineOf, notesOf, versionsOf } from "../notes.ts";
 import { hasFigures } from "../table.ts";

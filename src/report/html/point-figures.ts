@@ -1,16 +1,7 @@
 import { costOf, totalNs } from "../../advice/cost.ts";
-import { linkColumn } from "../../advice/estimates.ts";
+import { CODEC, type Contest, decidingMeasures, sizeOf, standings } from "../../result/groups.ts";
 import type { Case, Percentiles } from "../../result/result.ts";
-import {
-  FORMAT_COLUMN,
-  figure,
-  fullLabelOf,
-  PERCENTILES,
-  percentileColumns,
-  timeColumn,
-} from "../columns.ts";
-import { CODEC, type Contest, decidingMeasures, sizeOf, standings } from "../contest.ts";
-import { type Column, tabulate } from "../table.ts";
+import { scenarioNamed } from "../../scenarios/index.ts";
 import {
   formatBandwidth,
   formatBytes,
@@ -19,7 +10,17 @@ import {
   formatSize,
   formatTick,
   maybe,
-} from "../units.ts";
+} from "../../units.ts";
+import {
+  FORMAT_COLUMN,
+  figure,
+  fullLabelOf,
+  PERCENTILES,
+  percentileColumns,
+  timeColumn,
+} from "../columns.ts";
+import { linkColumn } from "../prices.ts";
+import { type Column, tabulate } from "../table.ts";
 import type { Palette } from "./palette.ts";
 import { capitalized, type Figure } from "./parts.ts";
 import { logScale } from "./plot.ts";
@@ -63,8 +64,7 @@ const LATENCIES: Record<string, (c: Case) => Percentiles | undefined> = {
 
 function latencyHint({ options, scenario }: Contest): string {
   if (options.rate) return "From when each message was due.";
-  if (scenario === "store") return "With every connection busy.";
-  return scenario === "broadcast" ? "From publishing to delivery." : "One message at a time.";
+  return scenarioNamed(scenario).latencyNote;
 }
 
 function latencyFigures(contest: Contest, palette: Palette): Figure[] {

@@ -1,6 +1,7 @@
-import { unweighed, type Verdict, verdictsOf } from "../../advice/index.ts";
+import { unweighed, type Verdict, verdictsOf } from "../../advice/verdict.ts";
+import { decidingMeasures } from "../../result/groups.ts";
 import type { Result } from "../../result/result.ts";
-import { decidingMeasures } from "../contest.ts";
+import { priceListsOf } from "../prices.ts";
 import { tabulate } from "../table.ts";
 import { timeFigure } from "./bar-figures.ts";
 import { type Content, html, type Markup } from "./markup.ts";
@@ -29,7 +30,8 @@ export function verdictBody(result: Result, palette: Palette): Content {
 }
 
 function verdictCard(verdict: Verdict, palette: Palette): Markup {
-  const { contest, title, headline, use, sentences, priceLists, assumptions } = verdict;
+  const { contest, title, headline, use, sentences } = verdict;
+  const { priceLists, assumptions } = priceListsOf(verdict);
   const accent = use && html` style="--accent:${palette(use.format)}"`;
   const words = html`<h3><small>${title}</small>${headline}</h3>${bulletList(sentences.map((text) => ({ text })))}`;
   const [measure] = decidingMeasures(contest);
