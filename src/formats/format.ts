@@ -34,3 +34,13 @@ export interface Codec {
   /** Gets the kind that `encode` gives. Bytes may be a view at any offset. */
   decode(data: Payload): unknown;
 }
+
+/** What `encode` takes for this value. */
+export function prepared(codec: Codec, value: unknown): unknown {
+  return codec.prepare ? codec.prepare(value) : value;
+}
+
+/** Whether the codec's frames are text. It encodes the sample, which a codec with state may count. */
+export function writesText(codec: Codec, sample: unknown): boolean {
+  return typeof codec.encode(prepared(codec, sample)) === "string";
+}
