@@ -43,9 +43,10 @@ export function decode(data: Uint8Array | ArrayBuffer | string): unknown {
 }
 
 function tryEncode(message: any): Bytes | Misfit {
+  const bytes = slab.bytes;
   const out = { pieceCount: 0, pieceLength: 0, text: "" };
-  const { bytes, used: start } = slab;
-  const ownTurn = (turn = (turn + 1) & 0xffffff);
+  const start = slab.used;
+  const ownTurn = beginMessage();
   let at = start;
   if ((message?.constructor === Object || isPlainObject(message)) && message.type === "subscribe") {
     const $Subscribe: any = message;
@@ -57,8 +58,7 @@ function tryEncode(message: any): Bytes | Misfit {
     if ((at = write_Quote(out, at, $Quote)) === MISFIT) return MISFIT;
   } else return refuse("a value of one of the 2 variants", message);
   const room = at - start + maxTextBytes(out);
-  if (turn !== ownTurn) throw new Error(REENTERED);
-  if (start + room > bytes.length) return encodeInNewSlab(message, room);
+  if (outgrewSlab(ownTurn, room)) return tryEncode(message);
   return takeMessage(putTrailer(bytes, putText(bytes, at, out), at - start), room);
 }
 
@@ -68,7 +68,7 @@ function decodeBytes(bytes: Uint8Array): unknown {
   openTextByTrailer(input);
   let at = 0;
   let $variant = bytes[at++]!;
-  if ($variant > 127) { $variant = readLongVarint(input, at); at = input.at; }
+  if ($variant > 127) { $variant = readVarint(input, at - 1); at = input.at; }
   let $message: unknown;
   switch ($variant) {
     case 0: {
@@ -107,7 +107,7 @@ function write_Subscribe(out: Writer, at: number, value: any): number {
 function read_Subscribe(input: Reader, at: number): unknown {
   const bytes = input.bytes;
   let $symbolLength = bytes[at++]!;
-  if ($symbolLength > 127) { $symbolLength = toSize(readLongVarint(input, at)); at = input.at; }
+  if ($symbolLength > 127) { $symbolLength = toSize(readVarint(input, at - 1)); at = input.at; }
   const $symbol = takeText(input, $symbolLength);
   input.at = at;
   return { type: "subscribe", symbol: $symbol };
@@ -136,10 +136,10 @@ function write_Quote(out: Writer, at: number, value: any): number {
 function read_Quote(input: Reader, at: number): unknown {
   const bytes = input.bytes;
   let $symbolLength = bytes[at++]!;
-  if ($symbolLength > 127) { $symbolLength = toSize(readLongVarint(input, at)); at = input.at; }
+  if ($symbolLength > 127) { $symbolLength = toSize(readVarint(input, at - 1)); at = input.at; }
   const $symbol = takeText(input, $symbolLength);
   let $cents = bytes[at++]!;
-  if ($cents > 127) { $cents = readLongVarint(input, at); at = input.at; }
+  if ($cents > 127) { $cents = readVarint(input, at - 1); at = input.at; }
   input.at = at;
   return { type: "quote", symbol: $symbol, cents: $cents >>> 0 };
 }
@@ -150,44 +150,75 @@ const KEYS_Quote = ["type", "symbol", "cents"] as string[];
 
 // What follows does not depend on the fields of the message.
 
-const NodeBuffer = (globalThis as any).Buffer;
+const MAX_NESTING_DEPTH = 100;
+
+/** A value that the code around it checks in ways that tsc cannot follow. */
+// biome-ignore lint/suspicious/noExplicitAny: the one place where it is allowed
+type Unchecked = any;
+
+function isPlainObject(value: unknown): boolean {
+  if (typeof value !== "object" || value === null) return false;
+  const prototype = Object.getPrototypeOf(value);
+  return prototype === null || Object.getPrototypeOf(prototype) === null;
+}
+
+const NodeBuffer = (globalThis as Unchecked).Buffer;
 
 const IS_BUN = "Bun" in globalThis;
 
+/** `Uint8Array<ArrayBuffer>`, in a form that older versions of TypeScript take too. */
+type OwnBytes = ReturnType<Uint8Array["slice"]>;
+
 const SLAB_BYTES = 65536;
 
-/** Messages are written into it one after another, and no part that was given out is used again. */
+/** Messages are written into it one after another. No part that was given out is used again. */
 let slab = newSlab(0);
 
-/** Its margin is the room that the largest recent message needed; with less left, it is full. */
+/** `margin` is the room that the largest recent message needed. With less left, a slab is full. */
 function newSlab(margin: number) {
   const size = Math.max(SLAB_BYTES, margin + Math.min(margin * 7, 4 << 20));
   const buffer = new ArrayBuffer(size);
   const prefixes: (Uint8Array | undefined)[] = new Array(IS_BUN ? 1024 : 0).fill(undefined);
-  return { buffer, bytes: new Uint8Array(buffer), view: new DataView(buffer), used: 0, margin, prefixes };
+  return {
+    buffer,
+    bytes: new Uint8Array(buffer),
+    view: new DataView(buffer),
+    used: 0,
+    margin,
+    prefixes,
+  };
 }
 
-/** Moves with every message, which shows when one was begun in the middle of another. */
+/** Counts calls of encode, which shows when one began in the middle of another. */
 let turn = 0;
 
-const REENTERED = "A getter in the message called encode";
-
-/** A typed array ignores writes past its end, so room is checked once, after the last field. */
-function encodeInNewSlab(message: unknown, room: number): Bytes | Misfit {
-  slab = newSlab(room);
-  return tryEncode(message);
+function beginMessage(): number {
+  turn = (turn + 1) & 0xffffff;
+  return turn;
 }
 
-/** Bun makes a small array sooner than a view, so there a slab of the usual size is only a scratch. */
-function takeMessage(end: number, room: number): Bytes {
+/**
+ * A typed array ignores writes past its end, so room is checked once, after the last field.
+ * True if the message did not fit, and must be written again in the new slab.
+ */
+function outgrewSlab(ownTurn: number, room: number): boolean {
+  if (turn !== ownTurn) throw new Error("A getter in the message called encode");
+  if (slab.used + room <= slab.bytes.length) return false;
+  slab = newSlab(room);
+  return true;
+}
+
+/** Bun copies a small array faster than it makes a view, so there the usual slab is reused. */
+function takeMessage(end: number, room: number): OwnBytes {
   const { bytes, prefixes } = slab;
   if (!IS_BUN || bytes.length !== SLAB_BYTES) return takeView(end, room);
   const copy = new Uint8Array(end);
-  copy.set(end < 1024 ? (prefixes[end] ??= bytes.subarray(0, end)) : bytes.subarray(0, end));
+  if (end < prefixes.length) prefixes[end] ??= bytes.subarray(0, end);
+  copy.set(prefixes[end] ?? bytes.subarray(0, end));
   return copy;
 }
 
-function takeView(end: number, room: number): Bytes {
+function takeView(end: number, room: number): OwnBytes {
   const { buffer, bytes, used, margin } = slab;
   slab.used = end;
   if (room > margin || end + margin > bytes.length) keepMargin(room);
@@ -215,7 +246,7 @@ function noteMisfit(problem: string, steps: (string | number)[]): Misfit {
 }
 
 function within(...steps: (string | number)[]): Misfit {
-  const texts = steps.map((step) => (typeof step === "number" ? "[" + step + "]" : step));
+  const texts = steps.map((step) => (typeof step === "number" ? `[${step}]` : step));
   misfit.path = texts.join("") + misfit.path;
   return MISFIT;
 }
@@ -223,32 +254,36 @@ function within(...steps: (string | number)[]): Misfit {
 /** Names the type of the value and never the value, which may be private. */
 function refuse(expected: string, value: unknown, ...steps: (string | number)[]): Misfit {
   const type = Object.prototype.toString.call(value).slice(8, -1);
-  const found = value === undefined ? "it is missing" : "found " + (isMinusZero(value) ? "-0" : type);
-  return noteMisfit("expected " + expected + ", but " + found, steps);
+  const found = value === undefined ? "it is missing" : `found ${isMinusZero(value) ? "-0" : type}`;
+  return noteMisfit(`expected ${expected}, but ${found}`, steps);
 }
 
 function describeMisfit(): string {
-  return (misfit.path.replace(/^\./, "") || "(message)") + ": " + misfit.problem;
+  return `${misfit.path.replace(/^\./, "") || "(message)"}: ${misfit.problem}`;
 }
 
 /** As in JSON, a key whose value is undefined counts as absent. */
-function hasOtherKey(object: any, names: string[], ...steps: (string | number)[]): boolean {
-  const other = Object.keys(object).find((key) => object[key] !== undefined && !names.includes(key));
+function hasOtherKey(
+  object: Unchecked,
+  names: string[],
+  ...steps: (string | number)[]
+): boolean {
+  const other = Object.keys(object).find(
+    (key) => object[key] !== undefined && !names.includes(key),
+  );
   if (other !== undefined) noteMisfit("the schema has no such field", [...steps, stepTo(other)]);
   return other !== undefined;
 }
 
 function stepTo(key: string): string {
-  return /^[A-Za-z_$][\w$]*$/.test(key) ? "." + key : "[" + JSON.stringify(key) + "]";
+  return /^[A-Za-z_$][\w$]*$/.test(key) ? `.${key}` : `[${JSON.stringify(key)}]`;
 }
 
 function isMinusZero(value: unknown): boolean {
   return Object.is(value, -0);
 }
 
-const MAX_DEPTH = 100;
-
-const TOO_DEEP = "nested more than " + MAX_DEPTH + " deep";
+const TOO_DEEP = `nested more than ${MAX_NESTING_DEPTH} deep`;
 
 function tooDeep(...steps: (string | number)[]): Misfit {
   return noteMisfit(TOO_DEEP, steps);
@@ -269,14 +304,15 @@ interface Reader {
 const NO_VIEW = new DataView(new ArrayBuffer(0));
 
 /** Goes by tag, since a buffer from another frame or realm fails instanceof. */
-function bytesOf(data: any): Uint8Array {
-  if (ArrayBuffer.isView(data)) return new Uint8Array(data.buffer, data.byteOffset, data.byteLength);
+function bytesOf(data: Unchecked): Uint8Array {
+  if (ArrayBuffer.isView(data))
+    return new Uint8Array(data.buffer, data.byteOffset, data.byteLength);
   if (Object.prototype.toString.call(data).endsWith("ArrayBuffer]")) return new Uint8Array(data);
   throw new TypeError("Expected bytes or a string; is the socket's binaryType arraybuffer?");
 }
 
 function corrupt(finding: string): Error {
-  return new RangeError("Damaged message, or one of another schema: " + finding);
+  return new RangeError(`Damaged message, or one of another schema: ${finding}`);
 }
 
 /** A read past the end gives undefined and does no harm, so one check, here, finds them all. */
@@ -289,28 +325,35 @@ function toSize(bits: number): number {
   return bits;
 }
 
-/** Seven bits a byte, lowest first; the top bit says that more follow. Takes 32 bits. */
+/** Set in the result of read28Bits if the varint goes on. */
+const MORE = 1 << 28;
+
+/** Reads up to four bytes of a varint. Taking 1 from a byte clears the top bit of the one before. */
+function read28Bits(input: Reader, at: number): number {
+  const bytes = input.bytes;
+  let bits = (bytes[at++] as number) | 0;
+  if (bits >= 1 << 7) bits += ((bytes[at++] as number) - 1) << 7;
+  if (bits >= 1 << 14) bits += ((bytes[at++] as number) - 1) << 14;
+  if (bits >= 1 << 21) bits += ((bytes[at++] as number) - 1) << 21;
+  input.at = at;
+  return bits;
+}
+
+/** A value of 32 bits comes out negative. */
+function readVarint(input: Reader, at: number): number {
+  const low = read28Bits(input, at);
+  if (low < MORE) return low;
+  const last = input.bytes[input.at++] as number;
+  if (last > 15) throw corrupt("a number out of range");
+  return (low - MORE) | (last << 28);
+}
+
+/** Seven bits per byte, lowest first; the top bit says that more follow. Takes 32 bits. */
 function putVarint(bytes: Uint8Array, at: number, bits: number): number {
   let rest = bits | 0;
   for (; (rest & ~127) !== 0; rest >>>= 7) bytes[at++] = rest | 128;
   bytes[at] = rest;
   return at + 1;
-}
-
-/** Goes on from a first byte, the one before at, that has its top bit set. */
-function readLongVarint(input: Reader, at: number): number {
-  const bytes = input.bytes;
-  let byte = bytes[at - 1]!;
-  let bits = byte & 127;
-  if (byte > 127) bits |= ((byte = bytes[at++]!) & 127) << 7;
-  if (byte > 127) bits |= ((byte = bytes[at++]!) & 127) << 14;
-  if (byte > 127) bits |= ((byte = bytes[at++]!) & 127) << 21;
-  if (byte > 127) {
-    if ((byte = bytes[at++]!) > 15) throw corrupt("a number out of range");
-    bits |= byte << 28;
-  }
-  input.at = at;
-  return bits;
 }
 
 /** Gathers the strings of a message, which are written after its fields. */
@@ -322,7 +365,7 @@ interface Writer {
   text: string;
 }
 
-/** On Bun, a few strings are written sooner one by one than they are joined. */
+/** On Bun, a few strings are faster to write one by one than to join. */
 const MAX_PIECES = IS_BUN ? 10 : 0;
 
 const pieces = new Array<string>(MAX_PIECES).fill("");
@@ -334,7 +377,7 @@ function addText(out: Writer, text: string): void {
   } else out.text += text;
 }
 
-/** With a mark or a trailer. */
+/** Three bytes per UTF-16 unit, and six for UTF16_MARK and the trailer. */
 function maxTextBytes(out: Writer): number {
   return (out.pieceLength + out.text.length) * 3 + 6;
 }
@@ -348,11 +391,12 @@ function putText(bytes: Uint8Array, at: number, out: Writer): number {
 /** False if one of them is not ASCII. */
 function copyPieces(bytes: Uint8Array, at: number, count: number): boolean {
   for (let index = 0; index < count; index++) {
-    const piece = pieces[index]!;
+    const piece = pieces[index] as string;
     const length = piece.length;
-    const isAscii = length <= SHORT_TEXT
-      ? copyAscii(bytes, at, piece)
-      : utf8Write.call(bytes, piece, at, length * 3) === length;
+    const isAscii =
+      length <= SHORT_TEXT
+        ? copyAscii(bytes, at, piece)
+        : utf8Write.call(bytes, piece, at, length * 3) === length;
     if (!isAscii) return false;
     at += length;
   }
@@ -365,7 +409,7 @@ function joinText(out: Writer): string {
   return text + out.text;
 }
 
-/** Two halves of a pair may meet at a join. They are written as one, and the reader cuts them apart. */
+/** Halves of a surrogate pair that meet at a join are written as one. The reader parts them. */
 function putBlock(bytes: Uint8Array, at: number, text: string): number {
   const length = text.length;
   if (length <= SHORT_TEXT && copyAscii(bytes, at, text)) return at + length;
@@ -391,13 +435,13 @@ const utf8Write = NodeBuffer?.prototype.utf8Write;
 
 const textEncoder = new TextEncoder();
 
-/** Up to this length, JavaScript copies ASCII sooner than a native call returns. */
+/** Up to this length, JavaScript copies ASCII faster than a native call. */
 const SHORT_TEXT = 16;
 
 /** Starts a block that has a lone surrogate, and so is in UTF-16. No UTF-8 has this byte. */
 const UTF16_MARK = 255;
 
-function isWellFormed(text: any): boolean {
+function isWellFormed(text: Unchecked): boolean {
   return text.isWellFormed ? text.isWellFormed() : !/\p{Surrogate}/u.test(text);
 }
 
@@ -416,7 +460,7 @@ function putTrailer(bytes: Uint8Array, at: number, fieldBytes: number): number {
   let shift = 0;
   while (fieldBytes >> shift > 127) shift += 7;
   bytes[at++] = fieldBytes >> shift;
-  while (shift > 0) bytes[at++] = (fieldBytes >> (shift -= 7)) | 128;
+  for (shift -= 7; shift >= 0; shift -= 7) bytes[at++] = (fieldBytes >> shift) | 128;
   return at;
 }
 
@@ -433,7 +477,7 @@ function openTextByTrailer(input: Reader): void {
   let fieldBytes = 0;
   for (let shift = 0; ; shift += 7) {
     if (at === 0 || shift > 28) throw corrupt("a wrong length");
-    const byte = bytes[--at]!;
+    const byte = bytes[--at] as number;
     fieldBytes |= (byte & 127) << shift;
     if (byte < 128) break;
   }
@@ -451,10 +495,10 @@ const utf8Slice = NodeBuffer?.prototype.utf8Slice;
 const textDecoder = new TextDecoder("utf-8", { ignoreBOM: true });
 
 function getText(bytes: Uint8Array, start: number, end: number): string {
-  // Bun's native call catches up sooner.
+  // Bun's native call costs less, so it wins on shorter text.
   if (end - start <= (IS_BUN ? SHORT_TEXT / 2 : SHORT_TEXT)) {
     let allBytes = 0;
-    for (let at = start; at < end; at++) allBytes |= bytes[at]!;
+    for (let at = start; at < end; at++) allBytes |= bytes[at] as number;
     if (allBytes < 128) return getShortAscii(bytes, start, end - start);
   }
   if (bytes[start] === UTF16_MARK) return getUtf16(bytes, start + 1, end);
@@ -466,13 +510,14 @@ function getUtf16(bytes: Uint8Array, start: number, end: number): string {
   if ((end - start) % 2 !== 0) throw corrupt("a wrong length");
   const units: string[] = [];
   for (let at = start; at < end; at += 2) {
-    units.push(String.fromCharCode(bytes[at]! | (bytes[at + 1]! << 8)));
+    units.push(String.fromCharCode((bytes[at] as number) | ((bytes[at + 1] as number) << 8)));
   }
   return units.join("");
 }
 
 /** One call with a fixed count of arguments makes a flat string, with no array in between. */
-function getShortAscii(b: any, i: number, length: number): string {
+// biome-ignore format: one line for each length
+function getShortAscii(b: Unchecked, i: number, length: number): string {
   const text = String.fromCharCode;
   switch (length) {
     case 1: return text(b[i]);
@@ -501,7 +546,7 @@ const MAX_BIGINT_DIGITS = 100;
  * JSON that fromJson reads back unchanged, or MISFIT if there is none.
  * A BigInt is written as its digits, and so an unsafe number is always given an exponent.
  */
-function toJson(value: any, depth: number): string | Misfit {
+function toJson(value: Unchecked, depth: number): string | Misfit {
   if (value === null || typeof value === "string" || typeof value === "boolean") {
     return JSON.stringify(value);
   }
@@ -512,40 +557,34 @@ function toJson(value: any, depth: number): string | Misfit {
   }
   const isArray = Array.isArray(value);
   if (!isArray && !isPlainObject(value)) return refuse("a value that JSON can carry", value);
-  if (depth >= MAX_DEPTH) return tooDeep();
+  if (depth >= MAX_NESTING_DEPTH) return tooDeep();
   const keys: (string | number)[] = isArray ? Array.from(value.keys()) : Object.keys(value);
   const parts: string[] = [];
   for (const key of keys) {
-    const item = (value as any)[key];
+    const item = (value as Unchecked)[key];
     if (item === undefined && !isArray) continue;
     const json = toJson(item, depth + 1);
     if (json === MISFIT) return within(typeof key === "string" ? stepTo(key) : key);
-    parts.push(isArray ? json : JSON.stringify(key) + ":" + json);
+    parts.push(isArray ? json : `${JSON.stringify(key)}:${json}`);
   }
-  return isArray ? "[" + parts.join(",") + "]" : "{" + parts.join(",") + "}";
+  return isArray ? `[${parts.join(",")}]` : `{${parts.join(",")}}`;
 }
 
 /** JSON.parse rounds long integers, so a second parse, with those in quotes, supplies their digits. */
 function fromJson(json: string): unknown {
   const rounded = JSON.parse(json);
   if (!/\d{16}/.test(json)) return rounded;
-  const quoted = json.replace(/\x22[^\x22\\]*(?:\\.[^\x22\\]*)*\x22|[-+.\deE]+/g, (token) => {
+  const quoted = json.replace(/"[^"\\]*(?:\\.[^"\\]*)*"|[-+.\deE]+/g, (token) => {
     const isUnsafe = /^-?\d{16,}$/.test(token) && !Number.isSafeInteger(Number(token));
     return isUnsafe && token.length <= MAX_BIGINT_DIGITS ? JSON.stringify(token) : token;
   });
   return withBigInts(rounded, JSON.parse(quoted));
 }
 
-function withBigInts(rounded: any, quoted: any): unknown {
+function withBigInts(rounded: Unchecked, quoted: Unchecked): unknown {
   if (typeof rounded === "number" && typeof quoted === "string") return BigInt(quoted);
   if (typeof rounded === "object" && rounded !== null) {
     for (const key of Object.keys(rounded)) rounded[key] = withBigInts(rounded[key], quoted[key]);
   }
   return rounded;
-}
-
-function isPlainObject(value: unknown): boolean {
-  if (typeof value !== "object" || value === null) return false;
-  const prototype = Object.getPrototypeOf(value);
-  return prototype === null || Object.getPrototypeOf(prototype) === null;
 }

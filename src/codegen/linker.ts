@@ -36,7 +36,8 @@ export function namesUsedIn(source: string): Set<string> {
   const tokens = [...jsTokens(source)];
   const names = tokens.filter(({ type }, index) => {
     const isMember = [".", "?."].includes(tokens[index - 1]?.value ?? "");
-    return type === "IdentifierName" && !isMember && tokens[index + 1]?.value !== ":";
+    const isKey = tokens[index + 1]?.value === ":" && tokens[index - 2]?.value !== "case";
+    return type === "IdentifierName" && !isMember && !isKey;
   });
   return new Set(names.map(({ value }) => value));
 }

@@ -1,36 +1,53 @@
-import { resolve, type Schema, type SchemaNode } from "./tree.ts";
+import { type Field, resolve, type Schema, type SchemaNode } from "./tree.ts";
+
+/** Takes a piece of text for every property, so that a new one does not compile until it is signed. */
+function sign<Node>(_: Node, pieces: Record<Exclude<keyof Node, "kind" | "proto">, string>) {
+  return Object.values(pieces).join("");
+}
 
 /**
- * Text that is equal for two nodes of a schema only if they describe the same values in the same
- * order. It leaves out proto hints, and the order in which a node's own properties were written.
+ * Text that is equal for two nodes only if they have the same bytes. Proto hints do not count.
+ * Deployed protocols are hashes of it, so the text for an existing node must never change.
  */
 export function signatureOf(node: SchemaNode, renameRef = (name: string) => name): string {
   const of = (child: SchemaNode) => signatureOf(child, renameRef);
+  const ofField = (field: Field) =>
+    sign(field, {
+      name: JSON.stringify(field.name),
+      optional: field.optional ? "?" : "",
+      zeroIsAbsent: field.zeroIsAbsent ? "=" : ":",
+      type: of(field.type),
+    });
   switch (node.kind) {
     case "int":
-      return `${node.signed ? "int" : "uint"}${node.bits}`;
+      return sign(node, { signed: node.signed ? "int" : "uint", bits: String(node.bits) });
     case "float64":
-      return node.decimal ? "decimal" : "float64";
+      return sign(node, { decimal: node.decimal ? "decimal" : "float64" });
     case "literal":
-      return `literal(${JSON.stringify(node.value)})`;
-    case "enum":
-      return `${node.open ? "open-enum" : "enum"}(${JSON.stringify(node.members)})`;
+      return sign(node, { value: `literal(${JSON.stringify(node.value)})` });
+    case "enum": {
+      const members = `enum(${JSON.stringify(node.members)})`;
+      return sign(node, { open: node.open ? "open-" : "", members });
+    }
     case "array":
-      return `array(${of(node.items)})`;
+      return sign(node, { items: `array(${of(node.items)})` });
     case "map":
-      return `map(${of(node.values)})`;
+      return sign(node, { values: `map(${of(node.values)})` });
     case "tuple":
-      return `tuple(${node.items.map(of)})`;
+      return sign(node, { items: `tuple(${node.items.map(of)})` });
     case "union":
-      return `union(${node.variants.map(of)})`;
+      return sign(node, { variants: `union(${node.variants.map(of)})` });
     case "object":
-      return `object(${node.fields.map(({ name, type, optional, zeroIsAbsent }) => {
-        return `${JSON.stringify(name)}${optional ? "?" : ""}${zeroIsAbsent ? "=" : ":"}${of(type)}`;
-      })})`;
+      return sign(node, { fields: `object(${node.fields.map(ofField)})` });
     case "ref":
-      return `ref(${JSON.stringify(renameRef(node.name))})`;
-    default:
-      return node.kind;
+      return sign(node, { name: `ref(${JSON.stringify(renameRef(node.name))})` });
+    case "null":
+    case "bool":
+    case "float32":
+    case "string":
+    case "bytes":
+    case "any":
+      return node.kind + sign(node, {});
   }
 }
 
@@ -42,7 +59,7 @@ export function fingerprint(schema: Schema): string {
     return numbers.get(name) as string;
   };
   const signatures = [signatureOf(schema.root, renameRef)];
-  // The map grows as the loop meets further references.
+  // A Map's iterator also visits the references that are added on the way.
   for (const name of numbers.keys()) {
     signatures.push(signatureOf(resolve(schema, { kind: "ref", name }), renameRef));
   }

@@ -1,7 +1,9 @@
+import { type LeafType, valueTypeOf } from "./leaves.ts";
 import { formatPath, MAP_KEY, type PathStep } from "./path.ts";
 import {
   type IntNode,
   intRange,
+  leavesOf,
   type ObjectNode,
   resolve,
   type Schema,
@@ -156,22 +158,7 @@ function findWrongTag(variant: ConcreteNode, value: unknown): PathStep | undefin
   return index < 0 ? undefined : index;
 }
 
-const TYPE_OF_KIND = {
-  null: "null",
-  bool: "boolean",
-  int: "number",
-  float32: "number",
-  float64: "number",
-  string: "string",
-  enum: "string",
-  bytes: "bytes",
-  array: "array",
-  tuple: "array",
-  object: "object",
-  map: "object",
-} as const;
-
-const TYPE_IN_WORDS: Record<ValueType, string> = {
+const TYPE_IN_WORDS: Record<ValueType | LeafType, string> = {
   null: "null",
   boolean: "a boolean",
   number: "a number",
@@ -179,26 +166,20 @@ const TYPE_IN_WORDS: Record<ValueType, string> = {
   bytes: "bytes",
   array: "an array",
   object: "an object",
+  any: "any value",
   other: "no plain value",
 };
 
-function typesOf(schema: Schema, reference: SchemaNode): ValueType[] {
-  const node = resolve(schema, reference);
-  if (node.kind === "any") return [];
-  if (node.kind === "union") return node.variants.flatMap((variant) => typesOf(schema, variant));
-  return [node.kind === "literal" ? typeOfValue(node.value) : TYPE_OF_KIND[node.kind]];
-}
-
 function takesType(schema: Schema, node: ConcreteNode, value: unknown): boolean {
-  if (node.kind === "any") return true;
   if (node.kind === "union") {
     return node.variants.some((variant) => takesType(schema, resolve(schema, variant), value));
   }
-  const type = node.kind === "literal" ? typeOfValue(node.value) : TYPE_OF_KIND[node.kind];
-  return type === typeOfValue(value);
+  return node.kind === "any" || valueTypeOf(node) === typeOfValue(value);
 }
 
 function wrongType(schema: Schema, node: SchemaNode, value: unknown): Fault {
-  const expected = [...new Set(typesOf(schema, node))].map((type) => TYPE_IN_WORDS[type]);
+  const expected = [...new Set(leavesOf(schema, node).map(valueTypeOf))].map(
+    (type) => TYPE_IN_WORDS[type],
+  );
   return fault(`should be ${expected.join(" or ")}, but is ${TYPE_IN_WORDS[typeOfValue(value)]}`);
 }

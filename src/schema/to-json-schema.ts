@@ -1,3 +1,4 @@
+import { valueTypeOf } from "./leaves.ts";
 import { type Leaf, leavesOf, type ObjectNode, type Schema, type SchemaNode } from "./tree.ts";
 
 export type JsonSchema = Record<string, unknown>;
@@ -6,26 +7,8 @@ export type JsonSchema = Record<string, unknown>;
 const JSON_TYPES = ["array", "object", "string", "integer", "number", "boolean"];
 
 function jsonTypeOf(leaf: Leaf): string {
-  switch (leaf.kind) {
-    case "bool":
-      return "boolean";
-    case "int":
-      return "integer";
-    case "float32":
-    case "float64":
-      return "number";
-    case "bytes":
-    case "enum":
-      return "string";
-    case "literal":
-      return typeof leaf.value;
-    case "tuple":
-      return "array";
-    case "map":
-      return "object";
-    default:
-      return leaf.kind;
-  }
+  if (leaf.kind === "int") return "integer";
+  return leaf.kind === "bytes" ? "string" : valueTypeOf(leaf);
 }
 
 /** A serializer that reads `value[key]` would find these on every object. */
@@ -37,8 +20,12 @@ function hasInheritedKey(leaf: Leaf): boolean {
  * A draft-07 schema that guides a serializer; it admits every value of the tree, and may admit
  * more. A union's variants are merged, because `anyOf` would run a validator on every message.
  * What cannot be merged is `{}`, which leaves that part to `JSON.stringify`.
+ * `annotate` gives further keywords for the leaves that were merged into one type.
  */
-export function toJsonSchema(schema: Schema): JsonSchema {
+export function toJsonSchema(
+  schema: Schema,
+  annotate = (_: Leaf[]): JsonSchema => ({}),
+): JsonSchema {
   const definitions: Record<string, JsonSchema> = {};
   const ids = new Map<string, string>();
   const open = new Set<Leaf>();
@@ -70,7 +57,9 @@ export function toJsonSchema(schema: Schema): JsonSchema {
     const keywords = { ...arrayKeywords(leaves), ...objectKeywords(leaves) };
     for (const leaf of entered) open.delete(leaf);
     if (present.has("null")) types.unshift("null");
-    return types.length === 0 ? {} : { type: types.length > 1 ? types : types[0], ...keywords };
+    return types.length === 0
+      ? {}
+      : { type: types.length > 1 ? types : types[0], ...keywords, ...annotate(leaves) };
   }
 
   function arrayKeywords(leaves: Leaf[]): JsonSchema {

@@ -1,18 +1,19 @@
+import { NameScope, pascalCase } from "../codegen/names.ts";
+import { indent, list } from "../codegen/printer.ts";
 import { isIdentifier, literalSource } from "../codegen/source-text.ts";
 import type { Field, Schema, SchemaNode } from "./tree.ts";
 
-const LINE_WIDTH = 60;
+const MAX_UNION_WIDTH = 60;
 
 /** Declares and exports `Message`, the type of the root, and one type for each definition it uses. */
 export function writeTypes(schema: Schema): string {
+  const scope = new NameScope();
   const names = new Map<string, string>();
 
   /** The suffix keeps a definition called `Object` or `Message` from hiding the real one. */
   function nameOf(definition: string): string {
     if (!names.has(definition)) {
-      const stem = `${pascalCase(definition) || "Unnamed"}Type`;
-      const isTaken = [...names.values()].includes(stem);
-      names.set(definition, isTaken ? `${stem}${names.size}` : stem);
+      names.set(definition, scope.take(`${pascalCase(definition) || "Unnamed"}Type`));
     }
     return names.get(definition) as string;
   }
@@ -52,7 +53,8 @@ export function writeTypes(schema: Schema): string {
       case "tuple":
         return `[${node.items.map(typeOf).join(", ")}]`;
       case "object":
-        return objectType(node.fields.map(fieldType));
+        if (node.fields.length === 0) return "{ [key: string]: never }";
+        return list("{ ", node.fields.map(fieldType), " }", ";");
       case "map":
         return `{ [key: string]: ${typeOf(node.values)} }`;
       case "enum":
@@ -68,30 +70,16 @@ export function writeTypes(schema: Schema): string {
   const declare = (name: string, node: SchemaNode) =>
     `export type ${name} = ${typeOf(node)};`.replace(/ +\n/g, "\n");
   const declarations = [declare("Message", schema.root)];
-  // The map grows as the loop meets further references.
+  // A Map's iterator also visits the references that are added on the way.
   for (const [definition, name] of names) {
     declarations.push(declare(name, schema.definitions[definition] as SchemaNode));
   }
   return declarations.join("\n\n");
 }
 
-/** Keeps the ASCII letters and digits of a name: `order_id` gives `OrderId`. */
-export function pascalCase(name: string): string {
-  const words = name.match(/[A-Za-z][A-Za-z0-9]*/g) ?? [];
-  return words.map((word) => word.charAt(0).toUpperCase() + word.slice(1)).join("");
-}
-
-const indented = (text: string) => `\n${text}`.replaceAll("\n", "\n  ");
-
-function objectType(fields: string[]): string {
-  if (fields.length === 0) return "{ [key: string]: never }";
-  const line = `{ ${fields.join("; ")} }`;
-  return line.length <= LINE_WIDTH ? line : `{${indented(`${fields.join(";\n")};`)}\n}`;
-}
-
 function oneOf(types: string[]): string {
   const distinct = [...new Set(types)];
   const line = distinct.join(" | ") || "never";
-  if (line.length <= LINE_WIDTH || distinct.length === 1) return line;
-  return distinct.map((type) => indented(`| ${type.replaceAll("\n", "\n  ")}`)).join("");
+  if (line.length <= MAX_UNION_WIDTH || distinct.length === 1) return line;
+  return `\n${indent(distinct.map((type) => `| ${indent([type]).trimStart()}`))}`;
 }

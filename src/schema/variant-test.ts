@@ -3,6 +3,7 @@ import { link } from "../codegen/linker.ts";
 import { block } from "../codegen/printer.ts";
 import { fieldSource, literalSource } from "../codegen/source-text.ts";
 import { MAX_NESTING_DEPTH } from "../limits.ts";
+import { isContainer, valueTypeOf } from "./leaves.ts";
 import values from "./runtime/values.ts" with { type: "text" };
 import {
   type Field,
@@ -29,7 +30,7 @@ import {
  * variant it fits. They look no deeper than they must, so a misfit may pass one too.
  */
 export interface VariantTester {
-  /** One expression a variant. `value` is a variable or a member of one, and is typed `any`. */
+  /** One expression per variant. `value` is a variable or a member of one, and is typed `any`. */
   tests(union: UnionNode, value: string): string[];
   /** An expression that is false for null, arrays, bytes, a Date, a Map and class instances. */
   isPlainObject(value: string): string;
@@ -47,7 +48,7 @@ export function variantTester(schema: Schema, { typed = false } = {}): VariantTe
   const helpers = () => [`const MAX_NESTING_DEPTH = ${MAX_NESTING_DEPTH};`, values, ...deepTests];
 
   function isPlainObject(value: string): string {
-    // The first test is cached where it stands; the call is for the rare rest.
+    // The engine caches the first test at each place. The call handles the rare other objects.
     return `(${value}?.constructor === Object || isPlainObject(${value}))`;
   }
 
@@ -188,9 +189,6 @@ export function variantTester(schema: Schema, { typed = false } = {}): VariantTe
 
 const isRequired = (field: Field) => !field.optional && !field.zeroIsAbsent;
 
-export const isContainer = ({ kind }: SchemaNode) =>
-  ["array", "tuple", "object", "map"].includes(kind);
-
 function allOf(tests: string[]): string {
   return [...new Set(tests)].filter((test) => test !== "true").join(" && ");
 }
@@ -216,7 +214,7 @@ function scalarTest(leaf: Leaf, value: string): string {
       if (leaf.open) return `typeof ${value} === "string"`;
       return anyOf([...new Set(leaf.members)].map((name) => `${value} === ${literalSource(name)}`));
     default:
-      return `typeof ${value} === "${typeOf(leaf)}"`;
+      return `typeof ${value} === "${valueTypeOf(leaf)}"`;
   }
 }
 
@@ -229,32 +227,10 @@ function intTest(node: IntNode, value: string): string {
   return anyOf([small, `typeof ${value} === "bigint" && ${inRange("n")}`]);
 }
 
-/** Like `typeof`, but it tells null, bytes, arrays and objects apart. */
-function typeOf(leaf: Leaf): string {
-  switch (leaf.kind) {
-    case "literal":
-      return typeof leaf.value;
-    case "bool":
-      return "boolean";
-    case "int":
-    case "float32":
-    case "float64":
-      return "number";
-    case "enum":
-      return "string";
-    case "tuple":
-      return "array";
-    case "map":
-      return "object";
-    default:
-      return leaf.kind;
-  }
-}
-
 /** False only if no value of one passes the surface test of the other. */
 function mayOverlap(a: Leaf, b: Leaf): boolean {
   if (a.kind === "any" || b.kind === "any") return true;
-  if (typeOf(a) !== typeOf(b)) return false;
+  if (valueTypeOf(a) !== valueTypeOf(b)) return false;
   if (a.kind === "tuple" && b.kind === "tuple") return a.items.length === b.items.length;
   const [ours, theirs] = [listedValues(a), listedValues(b)];
   return !ours || !theirs || ours.some((value) => theirs.includes(value));

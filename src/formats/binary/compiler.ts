@@ -1,12 +1,13 @@
+import { NameScope, pascalCase } from "../../codegen/names.ts";
 import { MAX_NESTING_DEPTH } from "../../limits.ts";
 import { signatureOf } from "../../schema/fingerprint.ts";
-import { pascalCase } from "../../schema/to-typescript.ts";
+import { isContainer } from "../../schema/leaves.ts";
 import { childrenOf, contains, resolve, type Schema, type SchemaNode } from "../../schema/tree.ts";
-import { isContainer, type VariantTester, variantTester } from "../../schema/variant-test.ts";
+import { type VariantTester, variantTester } from "../../schema/variant-test.ts";
 import { maxDepthOf, type TextLayout, textLayoutOf } from "./layout.ts";
 
 /**
- * How many nodes of nested types one function takes in. Engines keep a local position in a
+ * How many nodes of nested types one function inlines. Engines keep a local position in a
  * register and inline few calls, but they are slow to optimise a long function.
  */
 const INLINE_NODES = 24;
@@ -32,13 +33,10 @@ export class Compiler {
   readonly routines = new Map<string, Routine>();
   /** Declarations by their text, each with its name. */
   private readonly tables = new Map<string, string>();
-  private readonly names = new Names();
+  private readonly names = new NameScope({ separator: "_" });
 
-  constructor(
-    readonly schema: Schema,
-    typed: boolean,
-  ) {
-    this.variants = variantTester(schema, { typed });
+  constructor(readonly schema: Schema) {
+    this.variants = variantTester(schema);
     this.textLayout = textLayoutOf(schema);
     this.checksDepth = maxDepthOf(schema, schema.root) > MAX_NESTING_DEPTH;
     this.countsDepth =
@@ -70,7 +68,7 @@ export class Compiler {
 /** One function that is being written. */
 export class Body {
   readonly schema: Schema;
-  private readonly names = new Names();
+  private readonly names = new NameScope({ separator: "_" });
   private nodesLeft = INLINE_NODES;
   private isInVariant = false;
   private readonly isWide: boolean;
@@ -91,11 +89,11 @@ export class Body {
   }
 
   /** Whether the code for a node is written out here. If not, it is a call to its routine. */
-  takesIn(node: SchemaNode, nesting: number): boolean {
+  inlines(node: SchemaNode, nesting: number): boolean {
     if (node === this.root && nesting === 0) return true;
     if (this.isWide && nesting > 0) return false;
     if (!isContainer(node) && node.kind !== "union") return true;
-    // A variant is often rare, and code that first runs late makes an engine start again.
+    // A variant is often rare, and code that first runs late makes an engine optimise its function again.
     if (nesting === 0 || this.isInVariant) return false;
     const pending = [node];
     for (const next of pending) {
@@ -126,21 +124,6 @@ export class Body {
 
   isFlatRoot(node: SchemaNode): boolean {
     return this.compiler.textLayout === "flat" && node === resolve(this.schema, this.schema.root);
-  }
-}
-
-class Names {
-  private readonly taken = new Set<string>();
-  private readonly counts = new Map<string, number>();
-
-  take(stem: string): string {
-    let name = stem;
-    while (this.taken.has(name)) {
-      this.counts.set(stem, (this.counts.get(stem) ?? 1) + 1);
-      name = `${stem}_${this.counts.get(stem)}`;
-    }
-    this.taken.add(name);
-    return name;
   }
 }
 

@@ -1,7 +1,8 @@
+import { evaluate } from "../../codegen/javascript.ts";
 import type { Codec, CodecContext } from "../format.ts";
 import { writeProgram } from "./program.ts";
 
 export function create({ schema }: Pick<CodecContext, "schema">): Codec {
-  const program = writeProgram(schema, "javascript");
-  return new Function(`"use strict";\n${program}\nreturn { encode, decode };`)();
+  const { encode, decode } = evaluate<Codec>(writeProgram(schema));
+  return { encode, decode };
 }

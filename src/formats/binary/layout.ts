@@ -1,5 +1,6 @@
 import { literalSource } from "../../codegen/source-text.ts";
 import { signatureOf } from "../../schema/fingerprint.ts";
+import { isContainer, zeroOf } from "../../schema/leaves.ts";
 import {
   childrenOf,
   contains,
@@ -9,9 +10,7 @@ import {
   resolve,
   type Schema,
   type SchemaNode,
-  zeroOf,
 } from "../../schema/tree.ts";
-import { isContainer } from "../../schema/variant-test.ts";
 
 /** Part of `protocol`. Raise it with any change to the bytes that a schema and a value give. */
 export const LAYOUT_VERSION = 1;
@@ -104,10 +103,10 @@ export function maxDepthOf(
 ): number {
   const target = resolve(schema, node);
   if (!depths.has(target)) {
-    // A node that meets itself finds this.
+    // Set first, so that a recursive type gets an infinite depth.
     depths.set(target, Infinity);
     const inner = childrenOf(target).reduce(
-      (most, child) => Math.max(most, maxDepthOf(schema, child, depths)),
+      (max, child) => Math.max(max, maxDepthOf(schema, child, depths)),
       0,
     );
     depths.set(target, inner + Number(isContainer(target)));

@@ -9,9 +9,9 @@ const MAX_CHECKED_LINES = 1500;
 const UNCHECKED =
   "// @ts-nocheck: a function here is too long for tsc. The exported types still hold.\n";
 
-/** The text of codec.ts: the program that `create` runs, with its types left in. */
+/** The text of codec.ts: the program that `create` runs, with types and a protocol. */
 export function writeCodecModule(schema: Schema): string {
-  const program = writeProgram(schema, "typescript");
+  const program = writeProgram(schema);
   const isTooLong = program
     .split("\n\n")
     .some((part) => part.split("\n").length > MAX_CHECKED_LINES);

@@ -1,7 +1,7 @@
+import { block, list } from "../../codegen/printer.ts";
 import { literalSource } from "../../codegen/source-text.ts";
 import type { EnumNode, IntNode, SchemaNode } from "../../schema/tree.ts";
 import type { Body } from "./compiler.ts";
-import { block, list } from "./source.ts";
 
 /** Statements that move `at` past a value, and an expression for it that may be used later. */
 export interface Read {
@@ -20,10 +20,10 @@ export function readByCall(local: string, call: string): Read {
 
 /** A varint of 32 bits comes out negative. A length of that size is refused by `toSize`. */
 export function readVarint(local: string, finish: "toSize" | "" = ""): Read {
-  const rest = "readLongVarint(input, at)";
+  const rest = "readVarint(input, at - 1)";
   return {
     lines: [
-      `let ${local} = bytes[at++]«!»;`,
+      `let ${local} = bytes[at++]!;`,
       `if (${local} > 127) { ${local} = ${finish ? `${finish}(${rest})` : rest}; at = input.at; }`,
     ],
     value: local,
@@ -34,7 +34,7 @@ export function membersTable(body: Body, { members }: EnumNode, hint: string): s
   return body.compiler.table(
     "MEMBERS",
     hint,
-    `${list("[", members.map(literalSource), "]")}« as string[]»`,
+    `${list("[", members.map(literalSource), "]")} as string[]`,
   );
 }
 
@@ -52,7 +52,7 @@ export function readScalar(
     case "literal":
       return { lines: [], value: literalSource(node.value) };
     case "bool":
-      return readInto(local(), "toBool(bytes[at++]«!»)");
+      return readInto(local(), "toBool(bytes[at++]!)");
     case "int":
       return readInteger(node, local());
     case "float32":
@@ -84,7 +84,7 @@ function readFloat(bits: 32 | 64, local: string): Read {
 
 function readInteger({ signed, bits }: IntNode, local: string): Read {
   if (bits === 64) return readByCall(local, `read${signed ? "Int" : "Uint"}64(input, at)`);
-  if (bits === 8) return readInto(local, `bytes[at++]«!»${signed ? " << 24 >> 24" : ""}`);
+  if (bits === 8) return readInto(local, `bytes[at++]!${signed ? " << 24 >> 24" : ""}`);
   const { lines } = readVarint(local);
   const rangeCheck = `if (${local} >>> 16 !== 0) throw corrupt("a number out of range");`;
   return {
@@ -107,5 +107,5 @@ function readEnum(body: Body, node: EnumNode, hint: string): Read {
     );
   }
   const choice = [...branches, 'throw corrupt("an unknown member of an enum");'].join(" else ");
-  return { lines: [...lines, `let ${local}«: unknown»;`, choice], value: local };
+  return { lines: [...lines, `let ${local}: unknown;`, choice], value: local };
 }

@@ -1,3 +1,4 @@
+import { block, list } from "../../codegen/printer.ts";
 import { keySource, literalSource, memberSource } from "../../codegen/source-text.ts";
 import {
   type ArrayNode,
@@ -17,12 +18,11 @@ import {
   readString,
   readVarint,
 } from "./read-scalar.ts";
-import { block, list } from "./source.ts";
 
 /** `nesting` counts the containers between the function's root and this value. */
 export function readValue(body: Body, type: SchemaNode, hint: string, nesting: number): Read {
   const node = resolve(body.schema, type);
-  if (!body.takesIn(node, nesting)) {
+  if (!body.inlines(node, nesting)) {
     const name = body.compiler.routineName(type, hint);
     return readByCall(body.local(hint), `read${name}(input, at${body.depthArgument(nesting)})`);
   }
@@ -30,7 +30,7 @@ export function readValue(body: Body, type: SchemaNode, hint: string, nesting: n
   if (scalar) return scalar;
   if (node.kind === "union") return readUnion(body, node, hint, nesting);
   const { lines, value } = readContainer(body, node, hint, nesting + 1);
-  const depthCheck = `if (${body.depthAt(nesting)} >= MAX_DEPTH) throw corrupt(TOO_DEEP);`;
+  const depthCheck = `if (${body.depthAt(nesting)} >= MAX_NESTING_DEPTH) throw corrupt(TOO_DEEP);`;
   return { lines: body.compiler.checksDepth ? [depthCheck, ...lines] : lines, value };
 }
 
@@ -61,7 +61,7 @@ function readArray(body: Body, { items }: ArrayNode, hint: string, inner: number
     `${array}[${index}] = ${item.value};`,
     ...(takesNoBytes(body.schema, items) ? ["at++;"] : []),
   ]);
-  return { lines: [...count.lines, `const ${array}«: unknown[]» = ${empty};`, loop], value: array };
+  return { lines: [...count.lines, `const ${array}: unknown[] = ${empty};`, loop], value: array };
 }
 
 function readTuple(body: Body, { items }: TupleNode, hint: string, inner: number): Read {
@@ -98,7 +98,7 @@ function readObject(body: Body, node: ObjectNode, hint: string, inner: number): 
   const entries = leading.map(({ name }, index) => `${keySource(name)}: ${reads[index]?.value}`);
   const literal = entries.length > 0 ? list("{ ", entries, " }") : "{}";
   const lines = [
-    ...flags.map((byte) => `const ${byte} = bytes[at++]«!»;`),
+    ...flags.map((byte) => `const ${byte} = bytes[at++]!;`),
     ...reads.flatMap((read) => read.lines),
   ];
   if (firstOptional < 0) return { lines, value: literal };
@@ -112,7 +112,7 @@ function readObject(body: Body, node: ObjectNode, hint: string, inner: number): 
       : steps;
   });
   return {
-    lines: [...lines, `const ${object}«: any» = ${literal};`, ...assignments],
+    lines: [...lines, `const ${object}: any = ${literal};`, ...assignments],
     value: object,
   };
 }
@@ -133,7 +133,7 @@ function readFieldValue(body: Body, field: FieldLayout, isSet: FlagTest, inner: 
     ...read.lines,
     `${local} = ${read.value};`,
   ]);
-  return { lines: [`let ${local}«: unknown» = ${field.zero};`, ifPresent], value: local };
+  return { lines: [`let ${local}: unknown = ${field.zero};`, ifPresent], value: local };
 }
 
 /** The other fields and the strings' lengths come first, and leave `at` at the text block. */
@@ -171,5 +171,5 @@ function readUnion(body: Body, node: SchemaNode, hint: string, nesting: number):
     ...cases,
     'default: throw corrupt("an unknown variant");',
   ]);
-  return { lines: [...tag.lines, `let ${local}«: unknown»;`, choice], value: local };
+  return { lines: [...tag.lines, `let ${local}: unknown;`, choice], value: local };
 }

@@ -1,8 +1,8 @@
+import { block, guarded } from "../../codegen/printer.ts";
 import { literalSource } from "../../codegen/source-text.ts";
 import { type EnumNode, type IntNode, intRange, type SchemaNode } from "../../schema/tree.ts";
 import type { Body } from "./compiler.ts";
 import { membersTable } from "./read-scalar.ts";
-import { block, guarded } from "./source.ts";
 
 /** Up to here, comparing a string with each member is quicker than a Map. */
 const MAX_COMPARED_MEMBERS = 4;
@@ -121,7 +121,7 @@ function writeEnum(body: Body, node: EnumNode, place: Place): string[] {
       : `${body.compiler.table("INDEXES", hint, table())}.get(${value}) ?? ${count}`;
   const isOther = `${index} === ${count}`;
   return [
-    `const ${index}«: number» = ${lookUp};`,
+    `const ${index}: number = ${lookUp};`,
     count < 128 ? `bytes[at++] = ${index};` : putVarint(index),
     node.open
       ? block(`if (${isOther})`, writeString(place))

@@ -1,3 +1,4 @@
+import { block, guarded, list } from "../../codegen/printer.ts";
 import { fieldSource, literalSource } from "../../codegen/source-text.ts";
 import { formatPath } from "../../schema/path.ts";
 import {
@@ -10,7 +11,6 @@ import {
 } from "../../schema/tree.ts";
 import { type Body, variantHint } from "./compiler.ts";
 import { type FieldLayout, isString, layOutObject, takesNoBytes, variantsOf } from "./layout.ts";
-import { block, guarded, list } from "./source.ts";
 import {
   appendText,
   checkedCall,
@@ -26,7 +26,7 @@ import {
 export function writeValue(body: Body, type: SchemaNode, place: Place): string[] {
   const node = resolve(body.schema, type);
   const nesting = place.path.length;
-  if (!body.takesIn(node, nesting)) {
+  if (!body.inlines(node, nesting)) {
     const name = body.compiler.routineName(type, place.hint);
     return [
       checkedCall(`write${name}(out, at, ${place.value}${body.depthArgument(nesting)})`, place),
@@ -35,7 +35,7 @@ export function writeValue(body: Body, type: SchemaNode, place: Place): string[]
   const scalar = writeScalar(body, node, place);
   if (scalar) return scalar;
   if (node.kind === "union") return writeUnion(body, node, place);
-  const depthCheck = `if (${body.depthAt(nesting)} >= MAX_DEPTH) return tooDeep(${place.path.join(", ")});`;
+  const depthCheck = `if (${body.depthAt(nesting)} >= MAX_NESTING_DEPTH) return tooDeep(${place.path.join(", ")});`;
   return [...(body.compiler.checksDepth ? [depthCheck] : []), ...writeContainer(body, node, place)];
 }
 
@@ -126,7 +126,7 @@ function takeFields(body: Body, fields: PlacedField[], place: Place): string[] {
   );
   const check = [
     place.value,
-    body.compiler.table("KEYS", place.hint, `${names}« as string[]»`),
+    body.compiler.table("KEYS", place.hint, `${names} as string[]`),
     ...place.path,
   ];
   return [
@@ -184,7 +184,7 @@ function writeUnion(body: Body, node: SchemaNode, place: Place): string[] {
     const chosen = { ...place, hint, value: body.local(hint) };
     const lines = body.inVariant(() => writeValue(body, variant, chosen));
     return block(`if (${tests[index]})`, [
-      `const ${chosen.value}«: any» = ${place.value};`,
+      `const ${chosen.value}: any = ${place.value};`,
       putVarint(index),
       ...lines,
     ]);

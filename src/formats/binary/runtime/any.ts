@@ -1,67 +1,99 @@
-export const ANY = `
+import { MAX_NESTING_DEPTH } from "../../../limits.ts";
+import { isPlainObject, type Unchecked } from "../../../schema/runtime/values.ts";
+import { putDecimal, readDecimal } from "./floats.ts";
+import { putVarint, readInt64, readUint64, writeBigInt64, writeBigUint64 } from "./integers.ts";
+import { isMinusZero, MISFIT, refuse, TOO_DEEP, tooDeep, within } from "./misfits.ts";
+import { takeText } from "./read-text.ts";
+import {
+  corrupt,
+  type Reader,
+  readSize,
+  readVarint,
+  setKey,
+  TOO_MANY,
+  takeBytes,
+} from "./reader.ts";
+import { addText, type Writer } from "./write-text.ts";
+import { putBytes, slab } from "./writer.ts";
+
 /** A value of no declared type starts with a varint: one of these in three bits, and a size above. */
-const KIND = { constant: 0, natural: 1, number: 2, bigint: 3, string: 4, bytes: 5, array: 6, object: 7 }« as const»;
+const KIND = {
+  constant: 0,
+  natural: 1,
+  number: 2,
+  bigint: 3,
+  string: 4,
+  bytes: 5,
+  array: 6,
+  object: 7,
+} as const;
 
-const CONSTANTS«: unknown[]» = [null, false, true];
+const CONSTANTS: unknown[] = [null, false, true];
 
-function putHead(at«: number», kind«: number», size«: number»)«: number» {
+function putHead(at: number, kind: number, size: number): number {
   if (size >= 2 ** 29) throw new RangeError("A value of no declared type is too long");
   return putVarint(slab.bytes, at, (size << 3) | kind);
 }
 
-function writeAny(out«: Writer», at«: number», value«: any», depth«: number»)«: number» {
+export function writeAny(out: Writer, at: number, value: Unchecked, depth: number): number {
   if (typeof value === "string") {
     addText(out, value);
     return putHead(at, KIND.string, value.length);
   }
   if (typeof value === "number") {
-    if ((value & 0x1fffffff) === value && !isMinusZero(value)) return putHead(at, KIND.natural, value);
+    if ((value & 0x1fffffff) === value && !isMinusZero(value))
+      return putHead(at, KIND.natural, value);
     return putDecimal(slab.bytes, putHead(at, KIND.number, 0), value);
   }
   if (typeof value === "boolean") return putHead(at, KIND.constant, value ? 2 : 1);
   if (value === null) return putHead(at, KIND.constant, 0);
   if (typeof value === "bigint") return writeAnyBigInt(out, at, value);
   if (Array.isArray(value)) return writeAnyArray(out, at, value, depth);
-  if (value?.constructor === Object || isPlainObject(value)) return writeAnyObject(out, at, value, depth);
+  if (value?.constructor === Object || isPlainObject(value))
+    return writeAnyObject(out, at, value, depth);
   if (!(value instanceof Uint8Array)) return refuse("a plain value", value);
   return putBytes(slab.bytes, putHead(at, KIND.bytes, value.length), value);
 }
 
 /** The size tells the form: int64, uint64, or hex digits with a positive or a negative sign. */
-function writeAnyBigInt(out«: Writer», at«: number», value«: bigint»)«: number» {
+function writeAnyBigInt(out: Writer, at: number, value: bigint): number {
   const { bytes } = slab;
-  if (BigInt.asIntN(64, value) === value) return writeBigInt64(bytes, putHead(at, KIND.bigint, 0), value);
-  if (BigInt.asUintN(64, value) === value) return writeBigUint64(bytes, putHead(at, KIND.bigint, 1), value);
+  if (BigInt.asIntN(64, value) === value)
+    return writeBigInt64(bytes, putHead(at, KIND.bigint, 0), value);
+  if (BigInt.asUintN(64, value) === value)
+    return writeBigUint64(bytes, putHead(at, KIND.bigint, 1), value);
   const hex = (value < 0 ? -value : value).toString(16);
   addText(out, hex);
   return putVarint(bytes, putHead(at, KIND.bigint, value < 0 ? 3 : 2), hex.length);
 }
 
-function writeAnyArray(out«: Writer», at«: number», array«: unknown[]», depth«: number»)«: number» {
-  if (depth >= MAX_DEPTH) return tooDeep();
+function writeAnyArray(out: Writer, at: number, array: unknown[], depth: number): number {
+  if (depth >= MAX_NESTING_DEPTH) return tooDeep();
   at = putHead(at, KIND.array, array.length);
   for (let index = 0; index < array.length; index++) {
-    if ((at = writeAny(out, at, array[index], depth + 1)) === MISFIT) return within(index);
+    at = writeAny(out, at, array[index], depth + 1);
+    if (at === MISFIT) return within(index);
   }
   return at;
 }
 
-function writeAnyObject(out«: Writer», at«: number», object«: any», depth«: number»)«: number» {
-  if (depth >= MAX_DEPTH) return tooDeep();
+function writeAnyObject(out: Writer, at: number, object: Unchecked, depth: number): number {
+  if (depth >= MAX_NESTING_DEPTH) return tooDeep();
   const keys = Object.keys(object);
   at = putHead(at, KIND.object, keys.length);
   for (const key of keys) {
     at = putVarint(slab.bytes, at, key.length);
     addText(out, key);
-    if ((at = writeAny(out, at, object[key], depth + 1)) === MISFIT) return within(".*");
+    at = writeAny(out, at, object[key], depth + 1);
+    if (at === MISFIT) return within(".*");
   }
   return at;
 }
 
-function readAny(input«: Reader», at«: number», depth«: number»)«: unknown» {
-  const first = input.bytes[at]«!»;
+export function readAny(input: Reader, at: number, depth: number): unknown {
+  const first = input.bytes[at] as number;
   input.at = at + 1;
-  const head = first > 127 ? readLongVarint(input, at + 1) : first;
+  const head = first > 127 ? readVarint(input, at) : first;
   const kind = head & 7;
   const size = head >>> 3;
   if (kind === KIND.string) return takeText(input, size);
@@ -74,24 +106,24 @@ function readAny(input«: Reader», at«: number», depth«: number»)«: unknow
     return CONSTANTS[size];
   }
   if (size > input.end - input.at) throw corrupt(TOO_MANY);
-  if (depth >= MAX_DEPTH) throw corrupt(TOO_DEEP);
+  if (depth >= MAX_NESTING_DEPTH) throw corrupt(TOO_DEEP);
   return kind === KIND.array ? readAnyArray(input, size, depth) : readAnyObject(input, size, depth);
 }
 
-function readAnyBigInt(input«: Reader», form«: number»)«: bigint» {
+function readAnyBigInt(input: Reader, form: number): bigint {
   if (form < 2) return BigInt((form === 0 ? readInt64 : readUint64)(input, input.at));
   const hex = takeText(input, readSize(input, input.at));
   if (form > 3 || !/^[0-9a-f]+$/.test(hex)) throw corrupt("a malformed BigInt");
-  return form === 2 ? BigInt("0x" + hex) : -BigInt("0x" + hex);
+  return form === 2 ? BigInt(`0x${hex}`) : -BigInt(`0x${hex}`);
 }
 
-function readAnyArray(input«: Reader», count«: number», depth«: number»)«: unknown» {
-  const array«: unknown[]» = [];
+function readAnyArray(input: Reader, count: number, depth: number): unknown {
+  const array: unknown[] = [];
   for (let index = 0; index < count; index++) array.push(readAny(input, input.at, depth + 1));
   return array;
 }
 
-function readAnyObject(input«: Reader», count«: number», depth«: number»)«: unknown» {
+function readAnyObject(input: Reader, count: number, depth: number): unknown {
   const object = {};
   for (let index = 0; index < count; index++) {
     const key = takeText(input, readSize(input, input.at));
@@ -99,4 +131,3 @@ function readAnyObject(input«: Reader», count«: number», depth«: number»)�
   }
   return object;
 }
-`;

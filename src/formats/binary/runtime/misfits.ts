@@ -1,57 +1,60 @@
 import { MAX_NESTING_DEPTH } from "../../../limits.ts";
+import type { Unchecked } from "../../../schema/runtime/values.ts";
 
-export const MISFITS = `
 /** What a writer gives, in place of a position, for a value that does not fit. */
-const MISFIT = -1;
+export const MISFIT = -1;
 
-«type Misfit = typeof MISFIT;»
+export type Misfit = typeof MISFIT;
 
 /** Why the latest writer gave MISFIT. The path grows as its callers return. */
 const misfit = { path: "", problem: "" };
 
-function noteMisfit(problem«: string», steps«: (string | number)[]»)«: Misfit» {
+function noteMisfit(problem: string, steps: (string | number)[]): Misfit {
   misfit.path = "";
   misfit.problem = problem;
   return within(...steps);
 }
 
-function within(...steps«: (string | number)[]»)«: Misfit» {
-  const texts = steps.map((step) => (typeof step === "number" ? "[" + step + "]" : step));
+export function within(...steps: (string | number)[]): Misfit {
+  const texts = steps.map((step) => (typeof step === "number" ? `[${step}]` : step));
   misfit.path = texts.join("") + misfit.path;
   return MISFIT;
 }
 
 /** Names the type of the value and never the value, which may be private. */
-function refuse(expected«: string», value«: unknown», ...steps«: (string | number)[]»)«: Misfit» {
+export function refuse(expected: string, value: unknown, ...steps: (string | number)[]): Misfit {
   const type = Object.prototype.toString.call(value).slice(8, -1);
-  const found = value === undefined ? "it is missing" : "found " + (isMinusZero(value) ? "-0" : type);
-  return noteMisfit("expected " + expected + ", but " + found, steps);
+  const found = value === undefined ? "it is missing" : `found ${isMinusZero(value) ? "-0" : type}`;
+  return noteMisfit(`expected ${expected}, but ${found}`, steps);
 }
 
-function describeMisfit()«: string» {
-  return (misfit.path.replace(/^\\./, "") || "(message)") + ": " + misfit.problem;
+export function describeMisfit(): string {
+  return `${misfit.path.replace(/^\./, "") || "(message)"}: ${misfit.problem}`;
 }
 
 /** As in JSON, a key whose value is undefined counts as absent. */
-function hasOtherKey(object«: any», names«: string[]», ...steps«: (string | number)[]»)«: boolean» {
-  const other = Object.keys(object).find((key) => object[key] !== undefined && !names.includes(key));
+export function hasOtherKey(
+  object: Unchecked,
+  names: string[],
+  ...steps: (string | number)[]
+): boolean {
+  const other = Object.keys(object).find(
+    (key) => object[key] !== undefined && !names.includes(key),
+  );
   if (other !== undefined) noteMisfit("the schema has no such field", [...steps, stepTo(other)]);
   return other !== undefined;
 }
 
-function stepTo(key«: string»)«: string» {
-  return /^[A-Za-z_$][\\w$]*$/.test(key) ? "." + key : "[" + JSON.stringify(key) + "]";
+export function stepTo(key: string): string {
+  return /^[A-Za-z_$][\w$]*$/.test(key) ? `.${key}` : `[${JSON.stringify(key)}]`;
 }
 
-function isMinusZero(value«: unknown»)«: boolean» {
+export function isMinusZero(value: unknown): boolean {
   return Object.is(value, -0);
 }
 
-const MAX_DEPTH = ${MAX_NESTING_DEPTH};
+export const TOO_DEEP = `nested more than ${MAX_NESTING_DEPTH} deep`;
 
-const TOO_DEEP = "nested more than " + MAX_DEPTH + " deep";
-
-function tooDeep(...steps«: (string | number)[]»)«: Misfit» {
+export function tooDeep(...steps: (string | number)[]): Misfit {
   return noteMisfit(TOO_DEEP, steps);
 }
-`;

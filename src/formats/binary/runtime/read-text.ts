@@ -1,32 +1,36 @@
-export const READ_TEXT = `
+import type { Unchecked } from "../../../schema/runtime/values.ts";
+import { corrupt, type Reader, toSize } from "./reader.ts";
+import { SHORT_TEXT, UTF16_MARK } from "./write-text.ts";
+import { IS_BUN, NodeBuffer } from "./writer.ts";
+
 /** Lengths count UTF-16 units, so that the decoded block is cut without a scan. */
-function takeText(input«: Reader», length«: number»)«: string» {
+export function takeText(input: Reader, length: number): string {
   const start = input.textAt;
   input.textAt = start + length;
   return input.text.substring(start, start + length);
 }
 
-function takeLastText(input«: Reader»)«: string» {
+export function takeLastText(input: Reader): string {
   const { text, textAt } = input;
   if (textAt > text.length) throw corrupt("a wrong length");
   input.textAt = text.length;
   return textAt === 0 ? text : text.substring(textAt);
 }
 
-function openTextByTrailer(input«: Reader»)«: void» {
+export function openTextByTrailer(input: Reader): void {
   const bytes = input.bytes;
   let at = bytes.length;
   let fieldBytes = 0;
   for (let shift = 0; ; shift += 7) {
     if (at === 0 || shift > 28) throw corrupt("a wrong length");
-    const byte = bytes[--at]«!»;
+    const byte = bytes[--at] as number;
     fieldBytes |= (byte & 127) << shift;
     if (byte < 128) break;
   }
   openText(input, toSize(fieldBytes), at);
 }
 
-function openText(input«: Reader», start«: number», end«: number»)«: void» {
+export function openText(input: Reader, start: number, end: number): void {
   if (start > end) throw corrupt("a wrong length");
   input.end = start;
   if (start < end) input.text = getText(input.bytes, start, end);
@@ -36,11 +40,11 @@ const utf8Slice = NodeBuffer?.prototype.utf8Slice;
 
 const textDecoder = new TextDecoder("utf-8", { ignoreBOM: true });
 
-function getText(bytes«: Uint8Array», start«: number», end«: number»)«: string» {
-  // Bun's native call catches up sooner.
+function getText(bytes: Uint8Array, start: number, end: number): string {
+  // Bun's native call costs less, so it wins on shorter text.
   if (end - start <= (IS_BUN ? SHORT_TEXT / 2 : SHORT_TEXT)) {
     let allBytes = 0;
-    for (let at = start; at < end; at++) allBytes |= bytes[at]«!»;
+    for (let at = start; at < end; at++) allBytes |= bytes[at] as number;
     if (allBytes < 128) return getShortAscii(bytes, start, end - start);
   }
   if (bytes[start] === UTF16_MARK) return getUtf16(bytes, start + 1, end);
@@ -48,23 +52,35 @@ function getText(bytes«: Uint8Array», start«: number», end«: number»)«: s
   return textDecoder.decode(bytes.subarray(start, end));
 }
 
-function getUtf16(bytes«: Uint8Array», start«: number», end«: number»)«: string» {
+function getUtf16(bytes: Uint8Array, start: number, end: number): string {
   if ((end - start) % 2 !== 0) throw corrupt("a wrong length");
-  const units«: string[]» = [];
+  const units: string[] = [];
   for (let at = start; at < end; at += 2) {
-    units.push(String.fromCharCode(bytes[at]«!» | (bytes[at + 1]«!» << 8)));
+    units.push(String.fromCharCode((bytes[at] as number) | ((bytes[at + 1] as number) << 8)));
   }
   return units.join("");
 }
 
 /** One call with a fixed count of arguments makes a flat string, with no array in between. */
-function getShortAscii(b«: any», i«: number», length«: number»)«: string» {
+// biome-ignore format: one line for each length
+function getShortAscii(b: Unchecked, i: number, length: number): string {
   const text = String.fromCharCode;
   switch (length) {
-${Array.from({ length: 16 }, (_, last) => {
-  const codes = Array.from({ length: last + 1 }, (_, index) => (index ? `b[i+${index}]` : "b[i]"));
-  return `    ${last < 15 ? `case ${last + 1}` : "default"}: return text(${codes.join(", ")});`;
-}).join("\n")}
+    case 1: return text(b[i]);
+    case 2: return text(b[i], b[i+1]);
+    case 3: return text(b[i], b[i+1], b[i+2]);
+    case 4: return text(b[i], b[i+1], b[i+2], b[i+3]);
+    case 5: return text(b[i], b[i+1], b[i+2], b[i+3], b[i+4]);
+    case 6: return text(b[i], b[i+1], b[i+2], b[i+3], b[i+4], b[i+5]);
+    case 7: return text(b[i], b[i+1], b[i+2], b[i+3], b[i+4], b[i+5], b[i+6]);
+    case 8: return text(b[i], b[i+1], b[i+2], b[i+3], b[i+4], b[i+5], b[i+6], b[i+7]);
+    case 9: return text(b[i], b[i+1], b[i+2], b[i+3], b[i+4], b[i+5], b[i+6], b[i+7], b[i+8]);
+    case 10: return text(b[i], b[i+1], b[i+2], b[i+3], b[i+4], b[i+5], b[i+6], b[i+7], b[i+8], b[i+9]);
+    case 11: return text(b[i], b[i+1], b[i+2], b[i+3], b[i+4], b[i+5], b[i+6], b[i+7], b[i+8], b[i+9], b[i+10]);
+    case 12: return text(b[i], b[i+1], b[i+2], b[i+3], b[i+4], b[i+5], b[i+6], b[i+7], b[i+8], b[i+9], b[i+10], b[i+11]);
+    case 13: return text(b[i], b[i+1], b[i+2], b[i+3], b[i+4], b[i+5], b[i+6], b[i+7], b[i+8], b[i+9], b[i+10], b[i+11], b[i+12]);
+    case 14: return text(b[i], b[i+1], b[i+2], b[i+3], b[i+4], b[i+5], b[i+6], b[i+7], b[i+8], b[i+9], b[i+10], b[i+11], b[i+12], b[i+13]);
+    case 15: return text(b[i], b[i+1], b[i+2], b[i+3], b[i+4], b[i+5], b[i+6], b[i+7], b[i+8], b[i+9], b[i+10], b[i+11], b[i+12], b[i+13], b[i+14]);
+    default: return text(b[i], b[i+1], b[i+2], b[i+3], b[i+4], b[i+5], b[i+6], b[i+7], b[i+8], b[i+9], b[i+10], b[i+11], b[i+12], b[i+13], b[i+14], b[i+15]);
   }
 }
-`;

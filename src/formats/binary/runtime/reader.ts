@@ -1,5 +1,6 @@
-export const READER = `
-«interface Reader {
+import type { Unchecked } from "../../../schema/runtime/values.ts";
+
+export interface Reader {
   bytes: Uint8Array;
   /** The same bytes, if the schema has floats. */
   view: DataView;
@@ -9,58 +10,87 @@ export const READER = `
   end: number;
   text: string;
   textAt: number;
-}»
+}
 
-const NO_VIEW = new DataView(new ArrayBuffer(0));
+export const NO_VIEW = new DataView(new ArrayBuffer(0));
 
 /** Goes by tag, since a buffer from another frame or realm fails instanceof. */
-function bytesOf(data«: any»)«: Uint8Array» {
-  if (ArrayBuffer.isView(data)) return new Uint8Array(data.buffer, data.byteOffset, data.byteLength);
+export function bytesOf(data: Unchecked): Uint8Array {
+  if (ArrayBuffer.isView(data))
+    return new Uint8Array(data.buffer, data.byteOffset, data.byteLength);
   if (Object.prototype.toString.call(data).endsWith("ArrayBuffer]")) return new Uint8Array(data);
   throw new TypeError("Expected bytes or a string; is the socket's binaryType arraybuffer?");
 }
 
-function corrupt(finding«: string»)«: Error» {
-  return new RangeError("Damaged message, or one of another schema: " + finding);
+export function corrupt(finding: string): Error {
+  return new RangeError(`Damaged message, or one of another schema: ${finding}`);
 }
 
-const TOO_MANY = "more items than bytes";
+export const TOO_MANY = "more items than bytes";
 
 /** A read past the end gives undefined and does no harm, so one check, here, finds them all. */
-function expectEnd(input«: Reader», at«: number»)«: void» {
+export function expectEnd(input: Reader, at: number): void {
   if (at !== input.end || input.textAt !== input.text.length) throw corrupt("a wrong length");
 }
 
-function toSize(bits«: number»)«: number» {
+export function toSize(bits: number): number {
   if (bits < 0) throw corrupt("a wrong length");
   return bits;
 }
 
-function readSize(input«: Reader», at«: number»)«: number» {
-  const first = input.bytes[at]«!»;
-  input.at = at + 1;
-  return first < 128 ? first : toSize(readLongVarint(input, at + 1));
+/** Set in the result of read28Bits if the varint goes on. */
+export const MORE = 1 << 28;
+
+/** Reads up to four bytes of a varint. Taking 1 from a byte clears the top bit of the one before. */
+export function read28Bits(input: Reader, at: number): number {
+  const bytes = input.bytes;
+  let bits = (bytes[at++] as number) | 0;
+  if (bits >= 1 << 7) bits += ((bytes[at++] as number) - 1) << 7;
+  if (bits >= 1 << 14) bits += ((bytes[at++] as number) - 1) << 14;
+  if (bits >= 1 << 21) bits += ((bytes[at++] as number) - 1) << 21;
+  input.at = at;
+  return bits;
 }
 
-function toBool(byte«: number»)«: boolean» {
+/** A value of 32 bits comes out negative. */
+export function readVarint(input: Reader, at: number): number {
+  const low = read28Bits(input, at);
+  if (low < MORE) return low;
+  const last = input.bytes[input.at++] as number;
+  if (last > 15) throw corrupt("a number out of range");
+  return (low - MORE) | (last << 28);
+}
+
+export function readSize(input: Reader, at: number): number {
+  const first = input.bytes[at] as number;
+  input.at = at + 1;
+  return first < 128 ? first : toSize(readVarint(input, at));
+}
+
+export function toBool(byte: number): boolean {
   if (byte > 1) throw corrupt("a boolean that is neither 0 nor 1");
   return byte === 1;
 }
 
-function readBytes(input«: Reader», at«: number»)«: Uint8Array» {
+export function readBytes(input: Reader, at: number): Uint8Array {
   return takeBytes(input, readSize(input, at));
 }
 
 /** Copies, since the socket may use its buffer again. */
-function takeBytes(input«: Reader», count«: number»)«: Uint8Array» {
+export function takeBytes(input: Reader, count: number): Uint8Array {
   if (count > input.end - input.at) throw corrupt(TOO_MANY);
   input.at += count;
   return new Uint8Array(input.bytes.subarray(input.at - count, input.at));
 }
 
 /** Plain assignment of __proto__ would set the prototype. */
-function setKey(object«: any», key«: string», value«: unknown»)«: void» {
+export function setKey(object: Unchecked, key: string, value: unknown): void {
   if (key !== "__proto__") object[key] = value;
-  else Object.defineProperty(object, key, { value, writable: true, enumerable: true, configurable: true });
+  else
+    Object.defineProperty(object, key, {
+      value,
+      writable: true,
+      enumerable: true,
+      configurable: true,
+    });
 }
-`;

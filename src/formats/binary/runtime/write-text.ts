@@ -1,68 +1,71 @@
-export const WRITE_TEXT = `
-«/** Gathers the strings of a message, which are written after its fields. */
-interface Writer {
+import type { Unchecked } from "../../../schema/runtime/values.ts";
+import { IS_BUN, NodeBuffer } from "./writer.ts";
+
+/** Gathers the strings of a message, which are written after its fields. */
+export interface Writer {
   /** How many of the first strings are in pieces, and their length. */
   pieceCount: number;
   pieceLength: number;
   /** The rest, joined. A longer message is written whole, in one native call. */
   text: string;
-}»
+}
 
-/** On Bun, a few strings are written sooner one by one than they are joined. */
+/** On Bun, a few strings are faster to write one by one than to join. */
 const MAX_PIECES = IS_BUN ? 10 : 0;
 
-const pieces = new Array«<string>»(MAX_PIECES).fill("");
+const pieces = new Array<string>(MAX_PIECES).fill("");
 
-function addText(out«: Writer», text«: string»)«: void» {
+export function addText(out: Writer, text: string): void {
   if (out.pieceCount < MAX_PIECES) {
     pieces[out.pieceCount++] = text;
     out.pieceLength += text.length;
   } else out.text += text;
 }
 
-/** With a mark or a trailer. */
-function maxTextBytes(out«: Writer»)«: number» {
+/** Three bytes per UTF-16 unit, and six for UTF16_MARK and the trailer. */
+export function maxTextBytes(out: Writer): number {
   return (out.pieceLength + out.text.length) * 3 + 6;
 }
 
-function putText(bytes«: Uint8Array», at«: number», out«: Writer»)«: number» {
+export function putText(bytes: Uint8Array, at: number, out: Writer): number {
   if (out.pieceCount === 0) return putBlock(bytes, at, out.text);
   const isWritten = out.text === "" && copyPieces(bytes, at, out.pieceCount);
   return isWritten ? at + out.pieceLength : putBlock(bytes, at, joinText(out));
 }
 
 /** False if one of them is not ASCII. */
-function copyPieces(bytes«: Uint8Array», at«: number», count«: number»)«: boolean» {
+function copyPieces(bytes: Uint8Array, at: number, count: number): boolean {
   for (let index = 0; index < count; index++) {
-    const piece = pieces[index]«!»;
+    const piece = pieces[index] as string;
     const length = piece.length;
-    const isAscii = length <= SHORT_TEXT
-      ? copyAscii(bytes, at, piece)
-      : utf8Write.call(bytes, piece, at, length * 3) === length;
+    const isAscii =
+      length <= SHORT_TEXT
+        ? copyAscii(bytes, at, piece)
+        : utf8Write.call(bytes, piece, at, length * 3) === length;
     if (!isAscii) return false;
     at += length;
   }
   return true;
 }
 
-function joinText(out«: Writer»)«: string» {
+function joinText(out: Writer): string {
   let text = "";
   for (let index = 0; index < out.pieceCount; index++) text += pieces[index];
   return text + out.text;
 }
 
-/** Two halves of a pair may meet at a join. They are written as one, and the reader cuts them apart. */
-function putBlock(bytes«: Uint8Array», at«: number», text«: string»)«: number» {
+/** Halves of a surrogate pair that meet at a join are written as one. The reader parts them. */
+function putBlock(bytes: Uint8Array, at: number, text: string): number {
   const length = text.length;
   if (length <= SHORT_TEXT && copyAscii(bytes, at, text)) return at + length;
-  const written«: number» = utf8Write
+  const written: number = utf8Write
     ? utf8Write.call(bytes, text, at, length * 3)
     : textEncoder.encodeInto(text, bytes.subarray(at)).written;
   return written === length || isWellFormed(text) ? at + written : putUtf16(bytes, at, text);
 }
 
 /** False if the text is not ASCII. */
-function copyAscii(bytes«: Uint8Array», at«: number», text«: string»)«: boolean» {
+function copyAscii(bytes: Uint8Array, at: number, text: string): boolean {
   let allUnits = 0;
   for (let index = 0; index < text.length; index++) {
     const unit = text.charCodeAt(index);
@@ -77,17 +80,17 @@ const utf8Write = NodeBuffer?.prototype.utf8Write;
 
 const textEncoder = new TextEncoder();
 
-/** Up to this length, JavaScript copies ASCII sooner than a native call returns. */
-const SHORT_TEXT = 16;
+/** Up to this length, JavaScript copies ASCII faster than a native call. */
+export const SHORT_TEXT = 16;
 
 /** Starts a block that has a lone surrogate, and so is in UTF-16. No UTF-8 has this byte. */
-const UTF16_MARK = 255;
+export const UTF16_MARK = 255;
 
-function isWellFormed(text«: any»)«: boolean» {
-  return text.isWellFormed ? text.isWellFormed() : !/\\p{Surrogate}/u.test(text);
+function isWellFormed(text: Unchecked): boolean {
+  return text.isWellFormed ? text.isWellFormed() : !/\p{Surrogate}/u.test(text);
 }
 
-function putUtf16(bytes«: Uint8Array», at«: number», text«: string»)«: number» {
+function putUtf16(bytes: Uint8Array, at: number, text: string): number {
   bytes[at++] = UTF16_MARK;
   for (let index = 0; index < text.length; index++) {
     const unit = text.charCodeAt(index);
@@ -98,11 +101,10 @@ function putUtf16(bytes«: Uint8Array», at«: number», text«: string»)«: nu
 }
 
 /** The size of the fields, as a varint that is read from the last byte backwards. */
-function putTrailer(bytes«: Uint8Array», at«: number», fieldBytes«: number»)«: number» {
+export function putTrailer(bytes: Uint8Array, at: number, fieldBytes: number): number {
   let shift = 0;
   while (fieldBytes >> shift > 127) shift += 7;
   bytes[at++] = fieldBytes >> shift;
-  while (shift > 0) bytes[at++] = (fieldBytes >> (shift -= 7)) | 128;
+  for (shift -= 7; shift >= 0; shift -= 7) bytes[at++] = (fieldBytes >> shift) | 128;
   return at;
 }
-`;

@@ -1,60 +1,79 @@
-export const WRITER = `
-const NodeBuffer = «(»globalThis« as any)».Buffer;
+import type { Unchecked } from "../../../schema/runtime/values.ts";
 
-const IS_BUN = "Bun" in globalThis;
+export const NodeBuffer = (globalThis as Unchecked).Buffer;
+
+export const IS_BUN = "Bun" in globalThis;
+
+/** `Uint8Array<ArrayBuffer>`, in a form that older versions of TypeScript take too. */
+type OwnBytes = ReturnType<Uint8Array["slice"]>;
 
 const SLAB_BYTES = 65536;
 
-/** Messages are written into it one after another, and no part that was given out is used again. */
-let slab = newSlab(0);
+/** Messages are written into it one after another. No part that was given out is used again. */
+export let slab = newSlab(0);
 
-/** Its margin is the room that the largest recent message needed; with less left, it is full. */
-function newSlab(margin«: number») {
+/** `margin` is the room that the largest recent message needed. With less left, a slab is full. */
+function newSlab(margin: number) {
   const size = Math.max(SLAB_BYTES, margin + Math.min(margin * 7, 4 << 20));
   const buffer = new ArrayBuffer(size);
-  const prefixes«: (Uint8Array | undefined)[]» = new Array(IS_BUN ? 1024 : 0).fill(undefined);
-  return { buffer, bytes: new Uint8Array(buffer), view: new DataView(buffer), used: 0, margin, prefixes };
+  const prefixes: (Uint8Array | undefined)[] = new Array(IS_BUN ? 1024 : 0).fill(undefined);
+  return {
+    buffer,
+    bytes: new Uint8Array(buffer),
+    view: new DataView(buffer),
+    used: 0,
+    margin,
+    prefixes,
+  };
 }
 
-/** Moves with every message, which shows when one was begun in the middle of another. */
+/** Counts calls of encode, which shows when one began in the middle of another. */
 let turn = 0;
 
-const REENTERED = "A getter in the message called encode";
-
-/** A typed array ignores writes past its end, so room is checked once, after the last field. */
-function encodeInNewSlab(message«: unknown», room«: number»)«: Bytes | Misfit» {
-  slab = newSlab(room);
-  return tryEncode(message);
+export function beginMessage(): number {
+  turn = (turn + 1) & 0xffffff;
+  return turn;
 }
 
-/** Bun makes a small array sooner than a view, so there a slab of the usual size is only a scratch. */
-function takeMessage(end«: number», room«: number»)«: Bytes» {
+/**
+ * A typed array ignores writes past its end, so room is checked once, after the last field.
+ * True if the message did not fit, and must be written again in the new slab.
+ */
+export function outgrewSlab(ownTurn: number, room: number): boolean {
+  if (turn !== ownTurn) throw new Error("A getter in the message called encode");
+  if (slab.used + room <= slab.bytes.length) return false;
+  slab = newSlab(room);
+  return true;
+}
+
+/** Bun copies a small array faster than it makes a view, so there the usual slab is reused. */
+export function takeMessage(end: number, room: number): OwnBytes {
   const { bytes, prefixes } = slab;
   if (!IS_BUN || bytes.length !== SLAB_BYTES) return takeView(end, room);
   const copy = new Uint8Array(end);
-  copy.set(end < 1024 ? (prefixes[end] ??= bytes.subarray(0, end)) : bytes.subarray(0, end));
+  if (end < prefixes.length) prefixes[end] ??= bytes.subarray(0, end);
+  copy.set(prefixes[end] ?? bytes.subarray(0, end));
   return copy;
 }
 
-function takeView(end«: number», room«: number»)«: Bytes» {
+function takeView(end: number, room: number): OwnBytes {
   const { buffer, bytes, used, margin } = slab;
   slab.used = end;
   if (room > margin || end + margin > bytes.length) keepMargin(room);
   return new Uint8Array(buffer, used, end - used);
 }
 
-function keepMargin(room«: number»)«: void» {
+function keepMargin(room: number): void {
   // One huge message must not make every later slab huge.
   slab.margin = Math.max(Math.min(slab.margin, SLAB_BYTES / 8), room);
   if (slab.used + slab.margin > slab.bytes.length) slab = newSlab(slab.margin);
 }
 
-function putBytes(bytes«: Uint8Array», at«: number», value«: Uint8Array»)«: number» {
+export function putBytes(bytes: Uint8Array, at: number, value: Uint8Array): number {
   if (at + value.length <= bytes.length) bytes.set(value, at);
   return at + value.length;
 }
 
-function indexesOf(members«: string[]»)«: Map<unknown, number>» {
+export function indexesOf(members: string[]): Map<unknown, number> {
   return new Map(members.map((member, index) => [member, index]));
 }
-`;
