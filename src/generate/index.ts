@@ -1,5 +1,6 @@
 import { existsSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
+import { evaluate } from "../codegen/javascript.ts";
 import { InputError, messageOf } from "../errors.ts";
 import { writeFilesAtomically } from "../files.ts";
 import { writeCodecModule } from "../formats/binary/module.ts";
@@ -34,7 +35,7 @@ export async function generate(given: GenerateOptions): Promise<Generated> {
     capture?.warnings.forEach(warn);
     const folder = workloads.length > 1 ? join(out, `socket-${name.split("#").at(-1)}`) : out;
     const codec = writeCodecModule(schema);
-    checkRoundTrip(await runModule(codec), workload);
+    checkRoundTrip(evaluate<Codec>(codec), workload);
     const texts = { "codec.ts": codec, "schema.zod.ts": writeZodModule(schema) };
     try {
       Object.assign(texts, protobufFiles(schema));
@@ -56,16 +57,6 @@ export async function generate(given: GenerateOptions): Promise<Generated> {
   options.signal?.throwIfAborted();
   writeFilesAtomically(outputs);
   return { written: Object.keys(outputs), kept };
-}
-
-async function runModule(typescript: string): Promise<Codec> {
-  const javascript = new Bun.Transpiler({ loader: "ts" }).transformSync(typescript);
-  const url = URL.createObjectURL(new Blob([javascript], { type: "text/javascript" }));
-  try {
-    return await import(url);
-  } finally {
-    URL.revokeObjectURL(url);
-  }
 }
 
 function checkRoundTrip(codec: Codec, { name, schema, samples }: Workload): void {

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { NameScope } from "../../codegen/names.ts";
 import { InputError } from "../../errors.ts";
 import { MAX_NESTING_DEPTH } from "../../limits.ts";
 import { formatPath, MAP_KEY, type PathStep } from "../path.ts";
@@ -73,6 +74,7 @@ function takesOnlyBytes(schema: ZodSchema): boolean {
 export function zodToTree(root: ZodSchema): Schema {
   const definitions: Record<string, SchemaNode> = {};
   const names = new Map<ZodSchema, string>();
+  const scope = new NameScope({ reserved: ["__proto__"] });
   const open = new Set<ZodSchema>();
   const path: PathStep[] = [];
 
@@ -81,13 +83,8 @@ export function zodToTree(root: ZodSchema): Schema {
   }
 
   function nameFor(schema: ZodSchema): SchemaNode {
-    let name = names.get(schema);
-    if (name === undefined) {
-      const taken = new Set([...names.values(), "__proto__"]);
-      name = metaOf(schema).id ?? "Recursive";
-      while (taken.has(name)) name += "_";
-      names.set(schema, name);
-    }
+    const name = names.get(schema) ?? scope.take(metaOf(schema).id ?? "Recursive");
+    names.set(schema, name);
     return { kind: "ref", name };
   }
 

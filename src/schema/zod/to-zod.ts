@@ -1,3 +1,5 @@
+import { NameScope, pascalCase } from "../../codegen/names.ts";
+import { list } from "../../codegen/printer.ts";
 import { keySource, literalSource } from "../../codegen/source-text.ts";
 import {
   type EnumNode,
@@ -10,29 +12,20 @@ import {
   type UnionNode,
 } from "../tree.ts";
 
-const INLINE_CHARS = 72;
-
 /** Declared at the top of a module, where it uses them. */
 const HELPERS = {
   int64: "z.union([z.int(), z.int64()])",
   uint64: "z.union([z.int().min(0), z.uint64()])",
   decimal: "z.number().meta({ decimal: true })",
   bytes: "z.instanceof(Uint8Array)",
+  ownKeys: `(value: unknown) =>
+  value instanceof Object && !Array.isArray(value)
+    ? Object.assign(Object.create(null), value)
+    : value`,
 };
 
 /** Names that the module declares or needs for itself. */
 const RESERVED = ["Message", "Array", "Object", "Uint8Array"];
-
-function list(open: string, items: string[], close: string): string {
-  const inline = items.join(", ");
-  if (inline.length <= INLINE_CHARS && !inline.includes("\n")) return open + inline + close;
-  return block(open, items, close);
-}
-
-function block(open: string, items: string[], close: string): string {
-  const lines = items.map((item) => `  ${item.replaceAll("\n", "\n  ")},\n`);
-  return items.length > 0 ? `${open}\n${lines.join("")}${close}` : open + close;
-}
 
 const stringList = (names: string[]) => list("[", names.map(literalSource), "]");
 
@@ -66,13 +59,12 @@ function discriminatorOf({ variants }: UnionNode): string | undefined {
   })?.name;
 }
 
-interface Dialect {
-  typed: boolean;
-  helpers?: Partial<typeof HELPERS>;
-}
-
 /** The declarations of a zod schema for the tree, the last of which is `Message`. */
-export function writeZodDeclarations(schema: Schema, dialect: Dialect): string {
+export function writeZodDeclarations(
+  schema: Schema,
+  overrides: Partial<typeof HELPERS> = {},
+): string {
+  const scope = new NameScope({ reserved: RESERVED });
   const helpers = new Map<string, string>();
   const declarations: string[] = [];
   const constants = new Map<string, string>();
@@ -84,8 +76,7 @@ export function writeZodDeclarations(schema: Schema, dialect: Dialect): string {
     return name;
   }
 
-  const named = (name: keyof typeof HELPERS) =>
-    helper(name, dialect.helpers?.[name] ?? HELPERS[name]);
+  const named = (name: keyof typeof HELPERS) => helper(name, overrides[name] ?? HELPERS[name]);
 
   function emitInt(node: IntNode): string {
     const name = `${node.signed ? "int" : "uint"}${node.bits}` as const;
@@ -103,16 +94,8 @@ export function writeZodDeclarations(schema: Schema, dialect: Dialect): string {
   function emitObject(node: ObjectNode): string {
     const names = node.fields.map(({ name }) => name);
     const order = keepsOrderAsKeys(names) ? "" : `.meta({ order: ${stringList(names)} })`;
-    const object = block("z.strictObject({", node.fields.map(emitField), "})") + order;
-    if (!hasInheritedKey(node)) return object;
-    const ownKeys = helper(
-      "ownKeys",
-      `(value${dialect.typed ? ": unknown" : ""}) =>
-  value instanceof Object && !Array.isArray(value)
-    ? Object.assign(Object.create(null), value)
-    : value`,
-    );
-    return `z.preprocess(${ownKeys}, ${object})`;
+    const object = list("z.strictObject({ ", node.fields.map(emitField), " })") + order;
+    return hasInheritedKey(node) ? `z.preprocess(${named("ownKeys")}, ${object})` : object;
   }
 
   function emitUnion(node: UnionNode): string {
@@ -125,16 +108,6 @@ export function writeZodDeclarations(schema: Schema, dialect: Dialect): string {
     return list(call, node.variants.map(emit), "])");
   }
 
-  function constantFor(name: string): string {
-    const word = name.replace(/^.*\./s, "").replace(/\W/g, "_");
-    const base = /^[A-Z]/.test(word) ? word : `Type_${word}`;
-    const taken = new Set([...RESERVED, ...constants.values()]);
-    let constant = base;
-    for (let count = 2; taken.has(constant); count++) constant = `${base}${count}`;
-    constants.set(name, constant);
-    return constant;
-  }
-
   function emitReference(name: string): string {
     const known = constants.get(name);
     if (known && !unfinished.has(name)) return known;
@@ -142,12 +115,13 @@ export function writeZodDeclarations(schema: Schema, dialect: Dialect): string {
       recursive.add(name);
       return `z.lazy(() => ${known})`;
     }
-    const constant = constantFor(name);
+    const constant = scope.take(pascalCase(name.replace(/^.*\./s, "")) || "Type");
+    constants.set(name, constant);
     const node = schema.definitions[name] as SchemaNode;
     unfinished.add(name);
     const source = node.kind === "ref" ? `z.lazy(() => ${emit(node)})` : emit(node);
     unfinished.delete(name);
-    const annotation = dialect.typed && recursive.has(name) ? ": z.ZodType" : "";
+    const annotation = recursive.has(name) ? ": z.ZodType" : "";
     const id = `.meta({ id: ${literalSource(name)} })`;
     declarations.push(`const ${constant}${annotation} = ${source}${id};`);
     return constant;
@@ -203,7 +177,7 @@ export function writeZodModule(schema: Schema): string {
 //   zeroIsAbsent  an absent key and the type's zero are one value
 import { z } from "zod";
 
-${writeZodDeclarations(schema, { typed: true })}
+${writeZodDeclarations(schema)}
 
 type Message = z.infer<typeof Message>;
 

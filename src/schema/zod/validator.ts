@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { evaluate } from "../../codegen/javascript.ts";
 import { findMisfit } from "../misfit.ts";
 import type { Schema } from "../tree.ts";
 import { writeZodDeclarations } from "./to-zod.ts";
@@ -12,8 +13,8 @@ const helpers = {
 
 /** Gives a function that throws for a value that zod rejects. It runs what `generate` writes. */
 export function createValidator(schema: Schema): (value: unknown) => void {
-  const source = writeZodDeclarations(schema, { typed: false, helpers });
-  const message: z.ZodType = z.compile(new Function("z", `${source}\nreturn Message;`)(z));
+  const source = `${writeZodDeclarations(schema, helpers)}\nexport { Message };`;
+  const message = z.compile(evaluate<{ Message: z.ZodType }>(source, { z }).Message);
   return (value) => {
     if (z.validate(message, value)) return;
     // zod's own report would name the keys of maps, which are data.

@@ -3,6 +3,7 @@ import * as fc from "fast-check";
 import { z } from "zod";
 import * as mini from "zod/mini";
 import { z as z3 } from "zod/v3";
+import { evaluate } from "../../../src/codegen/javascript.ts";
 import { signatureOf } from "../../../src/schema/fingerprint.ts";
 import { zodToTree } from "../../../src/schema/zod/to-tree.ts";
 import { writeZodDeclarations } from "../../../src/schema/zod/to-zod.ts";
@@ -80,8 +81,8 @@ test.each([
 test("the source written for any tree reads back as that tree", () =>
   fc.assert(
     fc.property(schemas, (schema) => {
-      const source = writeZodDeclarations(schema, { typed: false });
-      expect(zodToTree(new Function("z", `${source}\nreturn Message;`)(z))).toEqual(schema);
+      const source = `${writeZodDeclarations(schema)}\nexport default Message;`;
+      expect(zodToTree(evaluate(source, { z }).default)).toEqual(schema);
     }),
     { seed: 5, numRuns: 150 },
   ));
