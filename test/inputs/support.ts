@@ -1,10 +1,10 @@
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { InputError } from "../../../src/errors.ts";
-import { loadFileWorkloads } from "../../../src/inputs/files/index.ts";
+import { InputError } from "../../src/errors.ts";
+import { loadFileWorkloads } from "../../src/inputs/index.ts";
 
-export const fixture = (name) => join(import.meta.dir, "../../fixtures/inputs", name);
+export const fixture = (name) => join(import.meta.dir, "../fixtures/inputs", name);
 
 export const ndjson = (messages) => messages.map((value) => `${JSON.stringify(value)}\n`).join("");
 

@@ -1,11 +1,11 @@
-import { groupArrays } from "../../schema/infer/arrays.ts";
-import { Column, countKeys, type Row } from "../../schema/infer/column.ts";
-import { isName } from "../../schema/infer/names.ts";
-import { groupObjects, type ObjectGroup } from "../../schema/infer/objects.ts";
-import { splitByLabel, type Tagged } from "../../schema/infer/tags.ts";
-import { isRecord, typeOfValue } from "../../schema/value-type.ts";
-import type { Capture } from "../workload.ts";
-import type { Message } from "./recording.ts";
+import { groupArrays } from "../schema/infer/arrays.ts";
+import { Column, countKeys, type Row } from "../schema/infer/column.ts";
+import { isName } from "../schema/infer/names.ts";
+import { groupObjects, type ObjectGroup } from "../schema/infer/objects.ts";
+import { splitByLabel, type Tagged } from "../schema/infer/tags.ts";
+import { isRecord, typeOfValue } from "../schema/value-type.ts";
+import type { Message } from "./messages.ts";
+import type { Capture } from "./workload.ts";
 
 export type Kind = Capture["kinds"][number];
 

@@ -2,10 +2,9 @@ import { describe, expect, test } from "bun:test";
 import { truncateSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { assert, constantFrom, integer, json, property } from "fast-check";
-import { loadFileWorkloads } from "../../../src/inputs/files/index.ts";
-import { ScanFault, scanValue, skipSpace } from "../../../src/inputs/files/json-scanner.ts";
-import { readText } from "../../../src/inputs/files/text.ts";
-import { MAX_FILE_BYTES, MAX_MESSAGE_BYTES, MIB } from "../../../src/limits.ts";
+import { loadFileWorkloads } from "../../src/inputs/index.ts";
+import { ScanFault, scanValue, skipSpace } from "../../src/inputs/json-scanner.ts";
+import { MAX_FILE_BYTES, MAX_MESSAGE_BYTES, MIB } from "../../src/limits.ts";
 import { load, ndjson, refusal, withFiles } from "./support.ts";
 
 const MESSAGES = [{ city: "Zürich 🎲", note: '}\n"[' }, [1, 2], "pong", 7, null];
@@ -23,7 +22,6 @@ describe("the form of a file", () => {
     ["record separators", MESSAGES.map((value) => `\x1e${JSON.stringify(value)}\n`).join("")],
     ["UTF-16LE", utf16(`\ufeff${LINES}`)],
     ["UTF-16BE", utf16(`\ufeff${LINES}`).swap16()],
-    ["UTF-16 with no BOM", utf16(LINES)],
     ["gzip", gzipSync(LINES)],
     ["joined gzip files", Buffer.concat(MESSAGES.map((value) => gzipSync(ndjson([value]))))],
     ["an array", JSON.stringify(MESSAGES)],
@@ -43,7 +41,7 @@ describe("the form of a file", () => {
   });
 
   test("standard input is read", () => {
-    const loader = import.meta.resolve("../../../src/inputs/files/index.ts");
+    const loader = import.meta.resolve("../../src/inputs/index.ts");
     const script = `const { loadFileWorkloads } = await import(${JSON.stringify(loader)});
       const [{ name, samples }] = await loadFileWorkloads(["-"], {});
       console.log(JSON.stringify([name, samples]));`;
@@ -117,7 +115,8 @@ describe("bad input is refused by cause and place", () => {
     ["an empty array", "[]", "feed holds no messages."],
     ["a table", "a,b\n1,2\n3\n", "feed holds no messages, only 3 non-JSON lines."],
     ["binary data", new Uint8Array([80, 75, 3, 4, 0, 0, 200]), "feed is not text"],
-    ["Latin-1", Buffer.from('1\n"é"\n', "latin1"), "feed, line 2: not valid UTF-8."],
+    ["Latin-1", Buffer.from('1\n"é"\n', "latin1"), "feed is not text in UTF-8"],
+    ["UTF-16 with no BOM", utf16("1\n"), "feed is not text in UTF-8, or in UTF-16 with a BOM"],
     ["damaged gzip", Buffer.from("1f8b08000000000000ffffffffff", "hex"), "feed is a damaged gzip"],
     [
       "a short line in the middle",
@@ -141,7 +140,7 @@ describe("bad input is refused by cause and place", () => {
   test("a missing file, a directory, and standard input twice", async () => {
     const refuse = (...files) => refusal(loadFileWorkloads(files, {}));
     expect(await refuse("absent.ndjson")).toBe("absent.ndjson: no such file. Check the path.");
-    expect(await refuse(import.meta.dir)).toBe("files is a directory. Name the files in it.");
+    expect(await refuse(import.meta.dir)).toBe("inputs is a directory. Name the files in it.");
     expect(await refuse("-", "-")).toStartWith("Standard input can be read only once.");
   });
 });
@@ -160,7 +159,7 @@ describe("limits", () => {
   test("a message's size is counted in bytes of UTF-8", async () => {
     const atLimit = "é".repeat(MAX_MESSAGE_BYTES / 2 - 1);
     expect((await load(`"${atLimit}"`)).samples).toHaveLength(1);
-    expect(await refusal(load(`"${atLimit}."`))).toContain("limit of 16 MiB a message");
+    expect(await refusal(load(`"${atLimit}."`))).toContain("limit of 16 MiB per message");
   });
 
   test("a file over the limit is refused before it is read", async () => {
@@ -171,9 +170,8 @@ describe("limits", () => {
   });
 
   test("the limit holds while unzipping", async () => {
-    await withFiles({ packed: gzipSync(" ".repeat(MIB + 1)) }, async (path) => {
-      expect(await refusal(readText(path("packed"), MIB))).toContain("limit of 1 MiB a file");
-    });
+    const members = Array(MAX_FILE_BYTES / MIB + 1).fill(gzipSync(Buffer.alloc(MIB, " ")));
+    expect(await refusal(load(Buffer.concat(members)))).toContain("limit of 512 MiB per file");
   });
 });
 

@@ -1,3 +1,7 @@
+import { MAX_NESTING_DEPTH } from "../limits.ts";
+
+export const TOO_DEEP = `the message is over the limit of ${MAX_NESTING_DEPTH} levels of nesting. Leave it out.`;
+
 /** Where a JSON value lies in a text. */
 export interface Span {
   start: number;

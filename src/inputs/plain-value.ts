@@ -1,7 +1,7 @@
-import { findMisfit } from "../../schema/misfit.ts";
-import { resolve, type Schema, type SchemaNode } from "../../schema/tree.ts";
-import { isRecord } from "../../schema/value-type.ts";
-import { losesDigits } from "./recording.ts";
+import { findMisfit } from "../schema/misfit.ts";
+import { resolve, type Schema, type SchemaNode } from "../schema/tree.ts";
+import { isRecord } from "../schema/value-type.ts";
+import { losesDigits } from "./decoders/json.ts";
 
 const BASE64 = /^[\w+/-]*={0,2}$/;
 

@@ -1,9 +1,9 @@
 import { describe, expect, test } from "bun:test";
 import { join } from "node:path";
 import { inspect } from "node:util";
-import { create } from "../../../src/formats/binary/index.ts";
-import { loadFileWorkloads } from "../../../src/inputs/files/index.ts";
-import { findMisfit } from "../../../src/schema/misfit.ts";
+import { create } from "../../src/formats/binary/index.ts";
+import { loadFileWorkloads } from "../../src/inputs/index.ts";
+import { findMisfit } from "../../src/schema/misfit.ts";
 import { fixture, refusal } from "./support.ts";
 
 const loadFixture = async (name, options = {}) =>
@@ -74,9 +74,9 @@ describe("inputs that break naive tools", () => {
       ["chat", { text: "hi" }],
     ]);
     expect(game.capture.summary).toEqual([
-      "Read 3 messages (sent and received on socket 1 of a HAR file).",
-      "Stripped the socket.io prefix from 3 messages.",
-      "Skipped 4 socket.io control packets and 1 connection error.",
+      "Read 3 messages (socket 1 of a HAR file).",
+      "Skipped 1 connection error and 4 socket.io control packets.",
+      "Stripped the socket.io prefix.",
       "Left out 1 other socket with no messages.",
     ]);
     expect(ticks.samples).toEqual([
@@ -105,7 +105,7 @@ describe("inputs that break naive tools", () => {
     const { samples, capture } = await loadFixture("cut-off.ndjson");
     expect(samples).toEqual([{ x: 1 }, { x: 2 }]);
     expect(capture.warnings).toEqual([
-      "cut-off.ndjson: the last line (line 3) is incomplete and was skipped.",
+      "cut-off.ndjson: the last message (line 3) is incomplete and was skipped.",
     ]);
   });
 
@@ -117,7 +117,7 @@ describe("inputs that break naive tools", () => {
 });
 
 test("the example capture has five kinds, and its schema fits the unseen fifth", async () => {
-  const file = join(import.meta.dir, "../../../examples/capture.ndjson");
+  const file = join(import.meta.dir, "../../examples/capture.ndjson");
   const [{ schema, samples, capture }] = await loadFileWorkloads([file], {});
   expect(capture.kinds.map(({ name }) => name).join()).toBe("move,trade,chat,pong,snapshot");
   expect(capture.holdout).toEqual({ tested: 96, fitted: 96 });

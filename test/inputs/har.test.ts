@@ -58,7 +58,7 @@ test("a frame may hold several messages, and counts only if all of it is JSON", 
     ),
   );
   expect(samples).toEqual([{ a: 1 }, { a: 2 }]);
-  expect(capture.summary).toContain("Skipped 3 non-JSON frames and 1 control frame.");
+  expect(capture.summary).toContain("Skipped 1 control frame and 3 non-JSON frames.");
 });
 
 test("a HAR under a heading is still a HAR, and a message with a log is not", async () => {

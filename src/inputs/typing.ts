@@ -1,9 +1,10 @@
-import { InputError } from "../../errors.ts";
-import { inferSchema } from "../../schema/infer/index.ts";
-import { findMisfit, type Misfit } from "../../schema/misfit.ts";
-import type { Schema } from "../../schema/tree.ts";
-import type { Capture, FileOptions, Workload } from "../workload.ts";
+import { InputError } from "../errors.ts";
+import { inferSchema } from "../schema/infer/index.ts";
+import { findMisfit, type Misfit } from "../schema/misfit.ts";
+import type { Schema } from "../schema/tree.ts";
+import type { FileOptions } from "./options.ts";
 import { toPlainValue } from "./plain-value.ts";
+import type { Capture, Workload } from "./workload.ts";
 
 const MIN_MESSAGES_FOR_A_HOLDOUT = 5;
 
@@ -47,14 +48,14 @@ function measureHoldout(samples: unknown[]): Capture["holdout"] {
 }
 
 async function protoTyping(file: string, options: FileOptions): Promise<Typing> {
-  const { readProtoSchema } = await import("../../formats/protobuf/schema/from-proto.ts");
-  const { readProtoMessages } = await import("../../formats/protobuf/schema/from-json.ts");
+  const { readProtoSchema } = await import("../formats/protobuf/schema/from-proto.ts");
+  const { readProtoMessages } = await import("../formats/protobuf/schema/from-json.ts");
   const schema = readProtoSchema(file, options);
   return { source: "proto", apply: (messages) => readProtoMessages(schema, messages) };
 }
 
 async function zodTyping(file: string, exportName?: string): Promise<Typing> {
-  const { readZodSchema } = await import("../../schema/zod/from-zod.ts");
+  const { readZodSchema } = await import("../schema/zod/from-zod.ts");
   const { schema, findBreach } = await readZodSchema(file, exportName);
   const apply = (messages: unknown[]): TypedMessages => {
     const samples = messages.map((json) =>

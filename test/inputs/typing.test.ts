@@ -1,5 +1,5 @@
 import { describe, expect, test } from "bun:test";
-import { loadFileWorkloads } from "../../../src/inputs/files/index.ts";
+import { loadFileWorkloads } from "../../src/inputs/index.ts";
 import { load, ndjson, refusal, withFiles } from "./support.ts";
 
 /** Makes the schema with the project's own zod, wherever the scratch folder is. */
