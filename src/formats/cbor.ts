@@ -1,5 +1,5 @@
 import { Encoder, isNativeAccelerationEnabled } from "cbor-x";
-import type { AddonCodec } from "./native-addon.ts";
+import type { AddonCodec } from "./format.ts";
 
 export function create(): AddonCodec {
   // The defaults write records, spend three bytes on every map, and tag bytes outside browsers.

@@ -1,3 +1,6 @@
+import { evaluate } from "../codegen/javascript.ts";
+import { link } from "../codegen/linker.ts";
+import { block } from "../codegen/printer.ts";
 import { fieldSource, memberSource } from "../codegen/source-text.ts";
 import {
   contains,
@@ -21,7 +24,7 @@ export interface ConversionRules {
   helpers?: Record<string, unknown>;
   /** The input is the library's fresh output, so it may be changed in place. */
   ownsInput?: boolean;
-  /** `emit` also writes each union that only holds a change. */
+  /** `emit` also writes the unions that do not change, but hold something that does. */
   choosesVariants?: boolean;
   /** The type of the input at a node, where variants cannot be told apart by the schema's own. */
   inputType?: <Tree extends Schema | SchemaNode>(tree: Tree) => Tree;
@@ -30,7 +33,7 @@ export interface ConversionRules {
 export interface Scope {
   /** An expression for the converted `value`; `value` itself where nothing in `node` changes. */
   convert(node: SchemaNode, value: string): string;
-  /** One expression a variant, to be tried in order on `value`. */
+  /** One expression per variant, to be tried in order on `value`. */
   variantTests(union: UnionNode): string[];
   /** A name for a function of `value` with this body. */
   declare(body: string): string;
@@ -56,7 +59,7 @@ function emitFields({ fields }: ObjectNode, scope: Scope): string[] {
   });
 }
 
-/** For a container that keeps its form, around something that does not. */
+/** Converts the items of a container that itself keeps its form. */
 function emitContainer(node: SchemaNode, scope: Scope, ownsInput = false): string {
   const update = (copy: string, statements: string[]) =>
     [`const out = ${ownsInput ? "value" : copy};`, ...statements, "return out;"].join("\n");
@@ -104,7 +107,7 @@ export function compileConversion(schema: Schema, rules: ConversionRules): Conve
       rules.changes(node) || (rules.choosesVariants && node.kind === "union")
         ? rules.emit(node, scope)
         : emitContainer(node, scope, rules.ownsInput);
-    functions.push(`function ${name}(value) {\n${body}\n}`);
+    functions.push(block(`function ${name}(value)`, [body]));
     return name;
   }
 
@@ -116,7 +119,7 @@ export function compileConversion(schema: Schema, rules: ConversionRules): Conve
     variantTests: (union) => variants.tests(inputType(union), "value"),
     declare(body) {
       const name = `helper${functions.length}`;
-      functions.push(`function ${name}(value) {\n${body}\n}`);
+      functions.push(block(`function ${name}(value)`, [body]));
       return name;
     },
     constant: (value) => `constants[${constants.push(value) - 1}]`,
@@ -124,9 +127,9 @@ export function compileConversion(schema: Schema, rules: ConversionRules): Conve
 
   const root = functionFor(resolve(schema, schema.root));
   if (!root) return undefined;
-  const helpers = { ...rules.helpers, constants };
-  const source = ['"use strict";', variants.declarations(), ...functions, `return ${root};`];
-  return new Function(...Object.keys(helpers), source.join("\n"))(...Object.values(helpers));
+  const source = [...functions, `export const convert = ${root};`].join("\n");
+  const module = [...link(source, variants.helpers()), source].join("\n");
+  return evaluate<{ convert: Conversion }>(module, { ...rules.helpers, constants }).convert;
 }
 
 /** A library's own two calls, with a conversion only on a side that has one. */

@@ -1,7 +1,8 @@
 import type { Fidelity } from "../result/result.ts";
+import { zeroOf } from "../schema/leaves.ts";
 import { findMisfit } from "../schema/misfit.ts";
 import { formatPath, MAP_KEY, type PathStep } from "../schema/path.ts";
-import { type Field, resolve, type Schema, type SchemaNode, zeroOf } from "../schema/tree.ts";
+import { type Field, resolve, type Schema, type SchemaNode } from "../schema/tree.ts";
 
 type Entries = Record<string, unknown>;
 

@@ -4,11 +4,7 @@ import { STAGES } from "./stages/index.ts";
 /** permessage-deflate, with or without a compression window that lasts between messages. */
 export type SocketCompression = "takeover" | "stateless";
 
-export const SOCKET_OPTIONS: readonly {
-  name: string;
-  description: string;
-  compression: SocketCompression;
-}[] = [
+export const SOCKET_OPTIONS = [
   {
     name: "ws-deflate",
     description: "permessage-deflate with context takeover",
@@ -19,7 +15,7 @@ export const SOCKET_OPTIONS: readonly {
     description: "permessage-deflate without context takeover",
     compression: "stateless",
   },
-];
+] as const;
 
 export interface FormatName {
   base: string;

@@ -35,6 +35,11 @@ export interface Codec {
   decode(data: Payload): unknown;
 }
 
+/** The codec of a library that has an optional native add-on. A result records whether it ran. */
+export interface AddonCodec extends Codec {
+  nativeAddon: boolean;
+}
+
 /** What `encode` takes for this value. */
 export function prepared(codec: Codec, value: unknown): unknown {
   return codec.prepare ? codec.prepare(value) : value;

@@ -36,7 +36,7 @@ export function jsonCodec(context: CodecContext, stringify: (value: unknown) => 
   });
   const fromJson = compileConversion(context.schema, {
     changes: isBytes,
-    // In a union with text, what stands here may not be base64.
+    // In a union with text, the string may not be base64.
     emit: () => "try { return fromBase64(value); } catch { return value; }",
     helpers: { fromBase64 },
     ownsInput: true,

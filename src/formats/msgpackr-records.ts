@@ -1,7 +1,6 @@
 import { childrenOf, contains, type SchemaNode } from "../schema/tree.ts";
-import type { CodecContext } from "./format.ts";
+import type { AddonCodec, CodecContext } from "./format.ts";
 import { packrCodec } from "./msgpackr.ts";
-import type { AddonCodec } from "./native-addon.ts";
 
 /** The library's own limits. */
 const MAX_SHARED_RECORDS = 8160;

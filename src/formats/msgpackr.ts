@@ -1,5 +1,5 @@
 import { isNativeAccelerationEnabled, type Options, Packr } from "msgpackr";
-import type { AddonCodec } from "./native-addon.ts";
+import type { AddonCodec } from "./format.ts";
 
 export function packrCodec(options: Options): AddonCodec {
   // MessagePack has no integer past 64 bits. Rounding one is a finding; the error would quote it.

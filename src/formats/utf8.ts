@@ -4,7 +4,7 @@ import { Slab } from "./slab.ts";
 
 /** Up to this length a loop beats a native call on V8. */
 const LOOP_CHARS = 40;
-/** Past this length, one exact allocation costs less than room for three bytes a character. */
+/** Past this length, one exact allocation costs less than room for three bytes per character. */
 const SLAB_CHARS = 16 * 1024;
 
 interface NodeText {

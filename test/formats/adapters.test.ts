@@ -141,7 +141,7 @@ describe("avro", () => {
       name: "Record1",
       fields: [
         {
-          name: "_0_a_b",
+          name: "_0a_b",
           type: { type: "record", name: "Record2", fields: [{ name: "_0", type: "long" }] },
         },
         { name: "side", type: [{ type: "enum", name: "Enum3", symbols: ["buy"] }, "string"] },

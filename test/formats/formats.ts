@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { BUILT_IN_FORMATS } from "../../src/formats/catalog.ts";
 import { judgeFidelity, worseFidelity } from "../../src/formats/fidelity.ts";
+import { prepared } from "../../src/formats/format.ts";
 import { withStages } from "../../src/formats/stages/index.ts";
 import { fromUtf8, toUtf8 } from "../../src/formats/utf8.ts";
 
@@ -19,9 +20,7 @@ export function createCodec(name, { schema, samples }) {
   return formatNamed(name).create({ schema: JSON.parse(JSON.stringify(schema)), samples });
 }
 
-export function encodeWith(codec, value) {
-  return codec.encode(codec.prepare ? codec.prepare(value) : value);
-}
+export const encodeWith = (codec, value) => codec.encode(prepared(codec, value));
 
 /** What a socket may deliver: a view at an odd offset, between other messages' bytes. */
 export function delivered(payload) {
@@ -44,12 +43,8 @@ export async function roundTrip(name, workload) {
   return { payloads, decoded, fidelity };
 }
 
-/** `exact`, `rounded at price`, `lossy at id`, or `unsupported`. */
+/** `exact`, `rounded at price` or `lossy at id`. */
 export async function outcomeOf(name, workload) {
-  try {
-    const { level, path } = (await roundTrip(name, workload)).fidelity;
-    return path ? `${level} at ${path}` : level;
-  } catch {
-    return "unsupported";
-  }
+  const { level, path } = (await roundTrip(name, workload)).fidelity;
+  return path ? `${level} at ${path}` : level;
 }

@@ -10,14 +10,20 @@ const PROTOBUF = ["protobuf", "protobuf-prebuilt", "protojson"];
 
 const all = (names, outcome) => Object.fromEntries(names.map((name) => [name, outcome]));
 
-/** A format that is not listed for a file is exact on it. */
+/** A format that is not listed for a file is exact on it. A refusal is its message. */
 const FINDINGS = {
   "big-integers.ndjson": all(JSON_LIKE, "lossy at order"),
   "numbers.ndjson": all([...JSON_LIKE, ...KEYED, "protojson"], "rounded at drift"),
   "absent-null-zero.ndjson": {},
   "mixed-shapes.ndjson": {},
-  "odd-keys.ndjson": { ...all(KEYED, "lossy at __proto__"), msgpack: "unsupported" },
-  "strings.ndjson": { ...all([...KEYED, "avro"], "lossy at s"), ...all(PROTOBUF, "unsupported") },
+  "odd-keys.ndjson": {
+    ...all(KEYED, "lossy at __proto__"),
+    msgpack: "The key __proto__ is not allowed",
+  },
+  "strings.ndjson": {
+    ...all([...KEYED, "avro"], "lossy at s"),
+    ...all(PROTOBUF, "s: a lone surrogate, which a protobuf string cannot hold"),
+  },
   "orders.ndjson": all(JSON_LIKE, "lossy at order_id"),
 };
 
@@ -29,7 +35,9 @@ describe.each(Object.keys(FINDINGS))("on %s", (file) => {
     const [workload] = await loadFileWorkloads([join(INPUTS, file)], options);
     const names = BUILT_IN_FORMATS.map(({ name }) => name);
     const outcomes = {};
-    for (const name of names) outcomes[name] = await outcomeOf(name, workload);
+    for (const name of names) {
+      outcomes[name] = await outcomeOf(name, workload).catch((error) => error.message);
+    }
     expect(outcomes).toEqual({ ...all(names, "exact"), ...FINDINGS[file] });
   });
 });

@@ -1,3 +1,5 @@
+import { NameScope } from "../../codegen/names.ts";
+import { zeroOf } from "../../schema/leaves.ts";
 import {
   type EnumNode,
   type Field,
@@ -8,7 +10,6 @@ import {
   resolve,
   type Schema,
   type SchemaNode,
-  zeroOf,
 } from "../../schema/tree.ts";
 
 /** An Avro schema, as JSON. */
@@ -35,13 +36,10 @@ function isAvroName(name: unknown): name is string {
 
 /** Keeps each name that Avro allows, and gives the others one that is free. */
 export function avroNames(names: readonly (string | number | boolean)[]): string[] {
-  const taken = new Set<unknown>(names);
-  return names.map((name, index) => {
-    if (isAvroName(name)) return name;
-    let substitute = `_${index}_${String(name).replace(/\W/g, "_")}`;
-    while (taken.has(substitute)) substitute += "_";
-    return substitute;
-  });
+  const scope = new NameScope({ reserved: names.filter(isAvroName) });
+  return names.map((name) =>
+    isAvroName(name) ? name : scope.take(`_0${String(name).replace(/\W/g, "_")}`),
+  );
 }
 
 export function membersOf(node: EnumNode | LiteralNode): (string | number | boolean)[] {
@@ -75,7 +73,7 @@ export class AvroLayout {
     const taken = new Set<string>();
     const branches = [...leaves].map((leaf): Branch => {
       const name = this.nameOf(leaf);
-      // avsc cannot tell a long of its user's making from the other numbers in a union.
+      // avsc cannot tell a custom long from the other numbers in a union.
       const boxed = taken.has(name) || (valueCount > 1 && this.needsAllBits(leaf));
       taken.add(name);
       return { leaf, boxed, name: boxed ? numbered(this.boxNames, leaf, "Box") : name };

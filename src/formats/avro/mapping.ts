@@ -1,4 +1,5 @@
 import { fieldSource, keySource, memberSource } from "../../codegen/source-text.ts";
+import { valueTypeOf } from "../../schema/leaves.ts";
 import type { Field, Leaf, ObjectNode, SchemaNode } from "../../schema/tree.ts";
 import { type ConversionRules, emitChoice, type Scope } from "../conversion.ts";
 import { type AvroLayout, avroNames, type Branch, membersOf } from "./layout.ts";
@@ -7,9 +8,8 @@ import { type AvroLayout, avroNames, type Branch, membersOf } from "./layout.ts"
 function jsTypeOf({ leaf, name, boxed }: Branch): string {
   if (name === "null") return name;
   if (!leaf || boxed) return "object";
-  if (leaf.kind === "enum" || leaf.kind === "literal") return "string";
-  if (["int", "long", "float", "double"].includes(name)) return "number";
-  return ["boolean", "string", "bytes", "array"].includes(name) ? name : "object";
+  if (leaf.kind === "tuple") return "object";
+  return leaf.kind === "literal" || leaf.kind === "any" ? "string" : valueTypeOf(leaf);
 }
 
 /** Where two branches share a JavaScript type, avsc holds each value as `{ branchName: value }`. */

@@ -1,7 +1,8 @@
 import protobuf from "protobufjs";
+import { evaluate } from "../../codegen/javascript.ts";
 import { MAX_NESTING_DEPTH } from "../../limits.ts";
 import type { Schema } from "../../schema/tree.ts";
-import { writeMapping } from "./mapping.ts";
+import { writeMapping } from "./mapping/index.ts";
 import { layoutOf } from "./schema/layout.ts";
 import { fullNameOf } from "./schema/model.ts";
 import { printLayout } from "./schema/to-proto.ts";
@@ -23,8 +24,6 @@ export function compileProtobuf(schema: Schema): CompiledProtobuf {
   const { root, imports = [] } = protobuf.parse(printLayout(layout), { keepCase: layout.keepCase });
   for (const file of imports) root.addJSON(protobuf.common.get(file)?.nested ?? {});
   root.resolveAll();
-  const { entryPoints, support } = writeMapping(schema, layout);
-  const body = ['"use strict";', ...support, ...entryPoints, "return { toMessage, fromMessage };"];
   const type = root.lookupType(`.${fullNameOf(layout, layout.root)}`);
-  return { type, ...new Function(body.join("\n"))() };
+  return { type, ...evaluate<Omit<CompiledProtobuf, "type">>(writeMapping(schema, layout).source) };
 }

@@ -1,5 +1,6 @@
+import { toJavaScript } from "../../codegen/javascript.ts";
 import type { Schema } from "../../schema/tree.ts";
-import { writeMapping } from "./mapping.ts";
+import { writeMapping } from "./mapping/index.ts";
 import { layoutOf } from "./schema/layout.ts";
 import { fullNameOf } from "./schema/model.ts";
 import { printLayout } from "./schema/to-proto.ts";
@@ -7,7 +8,7 @@ import { printLayout } from "./schema/to-proto.ts";
 /** `schema.proto` and, if the messages need one, `mapping.js`: the same text that is measured. */
 export function protobufFiles(schema: Schema): Record<string, string> {
   const layout = layoutOf(schema);
-  const { entryPoints, support, isNeeded } = writeMapping(schema, layout);
+  const { source, isNeeded } = writeMapping(schema, layout);
   const files = { "schema.proto": printLayout(layout) };
   if (!isNeeded) return files;
   const header = `// Converts between plain values and the messages of schema.proto, as protobufjs has them.
@@ -20,6 +21,5 @@ export function protobufFiles(schema: Schema): Record<string, string> {
 
 export const typeName = "${fullNameOf(layout, layout.root)}";
 export const parseOptions = { keepCase: ${layout.keepCase} };`;
-  const sections = [header, ...entryPoints.map((source) => `export ${source}`), ...support];
-  return { ...files, "mapping.js": `${sections.join("\n\n")}\n` };
+  return { ...files, "mapping.js": `${header}\n\n${toJavaScript(source)}\n` };
 }

@@ -1,6 +1,13 @@
 import { unknownName } from "../../errors.ts";
-import type { Codec, CodecContext, Format, Payload, Traits } from "../format.ts";
-import type { AddonCodec } from "../native-addon.ts";
+import {
+  type AddonCodec,
+  type Codec,
+  type CodecContext,
+  type Format,
+  type Payload,
+  type Traits,
+  writesText,
+} from "../format.ts";
 import { fromUtf8, toUtf8 } from "../utf8.ts";
 import {
   type Algorithm,
@@ -28,21 +35,14 @@ function around(inner: Codec, methods: Pick<Codec, "encode" | "decode">): Codec 
   };
 }
 
-/** Asks an instance of its own, so that a codec with state sees only the real messages. */
-async function writesText(format: Format, context: CodecContext): Promise<boolean> {
-  if (context.samples.length === 0) throw new Error("A compression stage needs a sample message");
-  const codec = await format.create(context);
-  const [sample] = context.samples;
-  return typeof codec.encode(codec.prepare ? codec.prepare(sample) : sample) === "string";
-}
-
 function compression(name: Algorithm, description: string): Stage {
   return {
     name,
     description,
     async wrap(format, context) {
       const { compress, decompress } = await loadCompressor(name);
-      const isText = await writesText(format, context);
+      // A separate instance is asked, so that a codec with state sees only the real messages.
+      const isText = writesText(await format.create(context), context.samples[0]);
       const inner = await format.create(context);
       const toBytes = (data: Payload) => (typeof data === "string" ? toUtf8(data) : data);
       return around(inner, {
@@ -75,7 +75,7 @@ const validation: Stage = {
   },
 };
 
-const ALL_STAGES: readonly Stage[] = [
+export const STAGES: readonly Stage[] = [
   compression("gzip", `gzip at level ${DEFLATE_LEVEL}, one message at a time`),
   compression("deflate", `raw deflate at level ${DEFLATE_LEVEL}, one message at a time`),
   compression("brotli", `Brotli at quality ${BROTLI_QUALITY}, one message at a time`),
@@ -83,16 +83,20 @@ const ALL_STAGES: readonly Stage[] = [
   validation,
 ];
 
-export const STAGES: readonly { name: string; description: string }[] = ALL_STAGES;
+export function stageNamed(name: string): Stage {
+  const stage = STAGES.find((candidate) => candidate.name === name);
+  if (stage) return stage;
+  throw unknownName(
+    "stage",
+    name,
+    STAGES.map((known) => known.name),
+  );
+}
 
 /** Each stage wraps what the ones before it made: `json+gzip+zod` unzips, parses, validates. */
 export function withStages(format: Format, names: string[]): Format {
   return names.reduce((inner: Format, name): Format => {
-    const stage = ALL_STAGES.find((candidate) => candidate.name === name);
-    if (!stage) {
-      const valid = ALL_STAGES.map((candidate) => candidate.name);
-      throw unknownName("stage", name, valid);
-    }
+    const stage = stageNamed(name);
     return {
       name: `${inner.name}+${name}`,
       traits: { ...inner.traits, ...stage.traits },

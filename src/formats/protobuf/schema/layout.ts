@@ -1,4 +1,5 @@
 import protobuf from "protobufjs/light.js";
+import type { NameScope } from "../../../codegen/names.ts";
 import type { ProtoHints, Scalar } from "../../../schema/proto-hints.ts";
 import {
   childrenOf,
@@ -23,8 +24,8 @@ import {
 import {
   fieldScope,
   itemName,
-  NameScope,
   pascalCase,
+  protoScope,
   snakeCase,
   tagOf,
   variantName,
@@ -79,7 +80,7 @@ class LayoutBuilder {
   private readonly typesByShape = new Map<string, MessageType | EnumType>();
   private readonly typeNames: NameScope;
   /** An enum's values belong to the scope around it, so all enums share one. */
-  private readonly valueNames = new NameScope("_");
+  private readonly valueNames = protoScope("_");
 
   constructor(private readonly schema: Schema) {
     const outermost = [
@@ -87,7 +88,7 @@ class LayoutBuilder {
       ...childrenOf(schema.root),
       ...Object.values(schema.definitions),
     ];
-    this.typeNames = new NameScope(
+    this.typeNames = protoScope(
       "",
       outermost.flatMap(({ proto }) => proto?.name ?? []),
     );
@@ -155,7 +156,7 @@ class LayoutBuilder {
     const valueName = (member: string) => {
       const words = wordsOf(member);
       const parts = [...wordsOf(name), ...(words.length > 0 ? words : ["other"])];
-      return this.valueNames.claim(parts.join("_").toUpperCase());
+      return this.valueNames.take(parts.join("_").toUpperCase());
     };
     const values = members.map((member, index) =>
       numbers
@@ -169,7 +170,7 @@ class LayoutBuilder {
   private anyType(): MessageType {
     const known = this.typesByShape.get("any");
     if (known) return known as MessageType;
-    const [value, ...containers] = jsonValueTypes((name) => this.typeNames.claim(name));
+    const [value, ...containers] = jsonValueTypes((name) => this.typeNames.take(name));
     this.declare("any", value);
     this.declarations.push(...containers);
     return value;
@@ -183,7 +184,7 @@ class LayoutBuilder {
 
   /** The layout is one file, so a type from another package is nested in a message named for it. */
   private nameFor({ proto }: SchemaNode, wanted: string): string {
-    if (proto?.name === undefined) return this.typeNames.claim(pascalCase(wanted));
+    if (proto?.name === undefined) return this.typeNames.take(pascalCase(wanted));
     this.origins.push(proto);
     const isLocal = proto.package === this.origins[0]?.package;
     return isLocal ? proto.name : `${pascalCase(`${proto.package} package`)}.${proto.name}`;
@@ -208,7 +209,7 @@ class LayoutBuilder {
       const field: ProtoField = {
         ...this.plainField(node, name),
         ...(!zeroIsAbsent && { label: optional ? "optional" : "required" }),
-        ...{ name: names.claim(name), number, oneof, jsonName, packed, delimited },
+        ...{ name: names.take(name), number, oneof, jsonName, packed, delimited },
       };
       const unset = field.label === "optional" ? ({ kind: "absent" } as const) : undefined;
       return { key, optional, unset, cases: [{ node, field }] };
@@ -235,7 +236,7 @@ class LayoutBuilder {
     const [first] = variants;
     const caseOf = (node: SchemaNode, name: string, rest: Omit<ProtoField, "name" | "number">) => ({
       node,
-      field: { name: names.claim(snakeCase(name)), number: 0, ...rest },
+      field: { name: names.take(snakeCase(name)), number: 0, ...rest },
     });
     const single = (node: SchemaNode) =>
       unset
@@ -255,7 +256,7 @@ class LayoutBuilder {
     }
     if (variants.length === 1) return slotOf(caseOf(first, fieldName, single(first)));
 
-    const oneof = names.claim(key === undefined ? "kind" : snakeCase(fieldName));
+    const oneof = names.take(key === undefined ? "kind" : snakeCase(fieldName));
     const cases = variants.flatMap((variant) => splitOpenEnum(resolve(this.schema, variant)));
     return slotOf(
       ...cases.map((node) => {

@@ -1,30 +1,18 @@
+import { NameScope } from "../../../codegen/names.ts";
 import type { SchemaNode } from "../../../schema/tree.ts";
 
 const MAX_NAME_LENGTH = 60;
 
-/** Hands out names that differ in more than case and underscores, as protoc demands. */
-export class NameScope {
-  private readonly uses = new Map<string, number>();
-
-  constructor(
-    private readonly separator: string,
-    taken: readonly string[] = [],
-  ) {
-    for (const name of taken) this.claim(name);
-  }
-
-  claim(wanted: string): string {
-    const essence = wanted.replaceAll("_", "").toLowerCase();
-    const count = (this.uses.get(essence) ?? 0) + 1;
-    this.uses.set(essence, count);
-    return count === 1 ? wanted : this.claim(`${wanted}${this.separator}${count}`);
-  }
+/** protoc demands that names differ in more than case and underscores. */
+export function protoScope(separator: string, reserved: string[] = []): NameScope {
+  const key = (name: string) => name.replaceAll("_", "").toLowerCase();
+  return new NameScope({ separator, reserved, key });
 }
 
 /** Without the names that every message object inherits, which would read as a field's value. */
 export function fieldScope(): NameScope {
   const inherited = Object.getOwnPropertyNames(Object.prototype);
-  return new NameScope("_", [...inherited.filter((name) => !name.startsWith("_")), "toJSON"]);
+  return protoScope("_", [...inherited.filter((name) => !name.startsWith("_")), "toJSON"]);
 }
 
 export function wordsOf(text: string): string[] {

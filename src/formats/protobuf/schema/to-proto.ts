@@ -1,4 +1,5 @@
 import protobuf from "protobufjs/light.js";
+import { block } from "../../../codegen/printer.ts";
 import { literalSource } from "../../../codegen/source-text.ts";
 import { isWrapper, WELL_KNOWN_FILES } from "../../../schema/proto-hints.ts";
 import {
@@ -34,7 +35,9 @@ export function printLayout(layout: Layout): string {
     importsOf(layout).map((file) => `import "google/protobuf/${file}.proto";`),
     ...new Printer(layout).declarationsIn(""),
   ];
-  return `${spaced(sections).join("\n")}\n`;
+  return `${spaced(sections)
+    .replace(/ +$/gm, "")
+    .replace(/{\n\n *}/g, "{}")}\n`;
 }
 
 function importsOf(layout: Layout): string[] {
@@ -47,15 +50,12 @@ function importsOf(layout: Layout): string[] {
   return [...new Set(files)].sort();
 }
 
-function spaced(sections: string[][]): string[] {
+/** Joins sections with a blank line between them, and leaves out those that are empty. */
+function spaced(sections: string[][]): string {
   return sections
     .filter((lines) => lines.length > 0)
-    .flatMap((lines, index) => (index > 0 ? ["", ...lines] : lines));
-}
-
-function block(head: string, lines: string[]): string[] {
-  if (lines.length === 0) return [`${head} {}`];
-  return [`${head} {`, ...lines.map((line) => line && `  ${line}`), "}"];
+    .map((lines) => lines.join("\n"))
+    .join("\n\n");
 }
 
 class Printer {
@@ -78,9 +78,9 @@ class Printer {
     return [...(this.namesInScope.get(scope) ?? [])].map((name) => {
       const type = this.types.get(name);
       if (type && groups.includes(type)) return [];
-      if (type?.kind === "enum") return block(`enum ${lastPartOf(name)}`, this.enumValues(type));
+      if (type?.kind === "enum") return [block(`enum ${lastPartOf(name)}`, this.enumValues(type))];
       const body = type ? this.messageBody(type) : spaced(this.declarationsIn(name));
-      return block(`message ${lastPartOf(name)}`, body);
+      return [block(`message ${lastPartOf(name)}`, [body])];
     });
   }
 
@@ -98,7 +98,7 @@ class Printer {
     return [...options, lines[zero] ?? `${addedZero} = 0;`, ...others];
   }
 
-  private messageBody(message: MessageType): string[] {
+  private messageBody(message: MessageType): string {
     const fields = fieldsOf(message);
     const lines = message.slots.flatMap((slot) => [
       ...slotComment(slot),
@@ -108,7 +108,7 @@ class Printer {
         if (members[0] !== field) return [];
         return block(
           `oneof ${field.oneof}`,
-          members.flatMap((member) => this.field(member)),
+          members.map((member) => this.field(member)),
         );
       }),
     ]);
@@ -124,16 +124,16 @@ class Printer {
     return this.layout.syntax === "proto2" && field.delimited === true;
   }
 
-  private field(field: ProtoField): string[] {
+  private field(field: ProtoField): string {
     const { name, number, type } = field;
     const label = this.label(field);
     if (this.isGroup(field) && type.kind === "message") {
-      return block(`${label}group ${lastPartOf(type.name)} = ${number}`, this.messageBody(type));
+      return block(`${label}group ${lastPartOf(type.name)} = ${number}`, [this.messageBody(type)]);
     }
     const single = this.typeName(type);
     const typeName = field.label === "map" ? `map<${field.keyType}, ${single}>` : single;
     const options = this.options(field).join(", ");
-    return [`${label}${typeName} ${name} = ${number}${options && ` [${options}]`};`];
+    return `${label}${typeName} ${name} = ${number}${options && ` [${options}]`};`;
   }
 
   private label({ label, oneof, type }: ProtoField): string {

@@ -1,12 +1,13 @@
 import protobuf from "protobufjs/light.js";
-import { INTEGER_SCALARS, isInteger, type Scalar } from "../../schema/proto-hints.ts";
+import { list } from "../../../codegen/printer.ts";
+import { INTEGER_SCALARS, isInteger, type Scalar } from "../../../schema/proto-hints.ts";
 import {
   type EnumType,
   type Layout,
   lastPartOf,
   type MessageType,
   type ProtoField,
-} from "./schema/model.ts";
+} from "../schema/model.ts";
 
 /** The key under which protobufjs keeps a field in a message object. */
 export function propertyOf(layout: Layout, { name, type, delimited }: ProtoField): string {
@@ -26,16 +27,9 @@ export function isInt64(scalar: Scalar | undefined): boolean {
   return scalar !== undefined && isInteger(scalar) && INTEGER_SCALARS[scalar].bits === 64;
 }
 
-export function functionSource(name: string, parameter: string, lines: string[]): string {
-  return [`function ${name}(${parameter}) {`, ...lines.map((line) => `  ${line}`), "}"].join("\n");
-}
-
 /** The lines of `const name = { … };`, or of `return { … };` when nothing is to be added to it. */
 export function buildObject(name: string, entries: string[], additions: string[]): string[] {
-  const opening = additions.length > 0 ? `const ${name} = {` : "return {";
-  const literal =
-    entries.length > 0
-      ? [opening, ...entries.map((entry) => `  ${entry},`), "};"]
-      : [`${opening}};`];
-  return additions.length > 0 ? [...literal, ...additions, `return ${name};`] : literal;
+  const literal = list("{ ", entries, " }");
+  if (additions.length === 0) return [`return ${literal};`];
+  return [`const ${name} = ${literal};`, ...additions, `return ${name};`];
 }

@@ -1,12 +1,6 @@
-import { keySource, literalSource, memberSource } from "../../codegen/source-text.ts";
-import { isWrapper, type Scalar, WRAPPERS } from "../../schema/proto-hints.ts";
-import {
-  buildObject,
-  functionSource,
-  identifierOf,
-  isInt64,
-  propertyOf,
-} from "./mapping-source.ts";
+import { block, list } from "../../../codegen/printer.ts";
+import { keySource, literalSource, memberSource } from "../../../codegen/source-text.ts";
+import { isWrapper, type Scalar, WRAPPERS } from "../../../schema/proto-hints.ts";
 import {
   constantSource,
   type EnumType,
@@ -16,7 +10,8 @@ import {
   type ProtoField,
   type ProtoType,
   type Slot,
-} from "./schema/model.ts";
+} from "../schema/model.ts";
+import { buildObject, identifierOf, isInt64, propertyOf } from "./source.ts";
 
 // Writes the source that turns what protobufjs decodes into a plain value. A message from
 // `decode` inherits its defaults and one from ProtoJSON does not, so each read supplies its own.
@@ -25,7 +20,7 @@ export function fromMessageDeclarations(layout: Layout): string[] {
   return layout.declarations.flatMap((type) => {
     if (type.kind === "enum") return membersByNumber(type);
     if (type.shape === "any") return [];
-    return functionSource(identifierOf("from", type), "message", converterBody(layout, type));
+    return block(`function ${identifierOf("from", type)}(message)`, converterBody(layout, type));
   });
 }
 
@@ -59,8 +54,7 @@ function converterBody(layout: Layout, { shape, slots }: MessageType): string[] 
     return buildObject("value", entries, additions);
   }
   const values = slots.map((slot) => slotValue(layout, slot));
-  if (shape === "box") return [`return ${values[0]};`];
-  return ["return [", ...values.map((value) => `  ${value},`), "];"];
+  return [`return ${shape === "box" ? values[0] : list("[", values, "]")};`];
 }
 
 function slotValue(layout: Layout, { cases, unset }: Slot): string {
@@ -76,7 +70,7 @@ function slotValue(layout: Layout, { cases, unset }: Slot): string {
   const branches = fields.map((field) => {
     return `${setTest(layout, field)} ? ${fromSingle(field.type, read(layout, field))}`;
   });
-  return [...branches, fallback].join(branches.length > 1 ? "\n    : " : " : ");
+  return [...branches, fallback].join(branches.length > 1 ? "\n  : " : " : ");
 }
 
 function addIfSet(layout: Layout, { key, cases }: Slot): string[] {
@@ -125,5 +119,5 @@ function membersByNumber(type: EnumType): string {
   const entries = type.values.map(
     ({ member, number }) => `${number < 0 ? `"${number}"` : number}: ${literalSource(member)}`,
   );
-  return `const ${identifierOf("from", type)} = { ${entries.join(", ")} };`;
+  return `const ${identifierOf("from", type)} = ${list("{ ", entries, " }")};`;
 }

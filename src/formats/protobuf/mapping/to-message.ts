@@ -1,13 +1,12 @@
-import { fieldSource, keySource, literalSource, memberSource } from "../../codegen/source-text.ts";
-import { isWrapper, WRAPPERS } from "../../schema/proto-hints.ts";
-import type { VariantTester } from "../../schema/variant-test.ts";
+import { block, list } from "../../../codegen/printer.ts";
 import {
-  buildObject,
-  functionSource,
-  identifierOf,
-  isInt64,
-  propertyOf,
-} from "./mapping-source.ts";
+  fieldSource,
+  keySource,
+  literalSource,
+  memberSource,
+} from "../../../codegen/source-text.ts";
+import { isWrapper, WRAPPERS } from "../../../schema/proto-hints.ts";
+import type { VariantTester } from "../../../schema/variant-test.ts";
 import {
   type EnumType,
   type Layout,
@@ -16,7 +15,8 @@ import {
   type ProtoField,
   type ProtoType,
   type Slot,
-} from "./schema/model.ts";
+} from "../schema/model.ts";
+import { buildObject, identifierOf, isInt64, propertyOf } from "./source.ts";
 
 /** Writes the source that turns a plain value into the object that protobufjs encodes. */
 export class ToMessage {
@@ -27,7 +27,7 @@ export class ToMessage {
     private readonly layout: Layout,
     private readonly variants: VariantTester,
   ) {
-    // Messages can hold each other, so all are taken to be direct until shown not to be.
+    // Messages can be recursive, so start with all of them and remove those that need a copy.
     this.direct = new Set(messagesOf(layout).filter(({ shape }) => shape === "object"));
     for (let before = -1; before !== this.direct.size; ) {
       before = this.direct.size;
@@ -86,7 +86,7 @@ export class ToMessage {
       else if (first) entries.push(this.entry(slot, first.field));
     }
     const body = buildObject("message", entries, choices);
-    return functionSource(identifierOf("to", message), "value", body);
+    return block(`function ${identifierOf("to", message)}(value)`, body);
   }
 
   /** protobufjs skips a field that is null or undefined. */
@@ -108,7 +108,7 @@ export class ToMessage {
       return `${index > 0 ? "else " : ""}${test}${target} = ${this.whole(field, value)};`;
     });
     const isSet = setTest(slot);
-    return isSet ? [`if (${isSet}) {`, ...branches.map((line) => `  ${line}`), "}"] : branches;
+    return isSet ? [block(`if (${isSet})`, branches)] : branches;
   }
 }
 
@@ -125,5 +125,5 @@ function setTest(slot: Slot): string | undefined {
 
 function numbersByMember(type: EnumType): string {
   const pairs = type.values.map(({ member, number }) => `[${literalSource(member)}, ${number}]`);
-  return `const ${identifierOf("to", type)} = new Map([${pairs.join(", ")}]);`;
+  return `const ${identifierOf("to", type)} = new Map(${list("[", pairs, "]")});`;
 }
