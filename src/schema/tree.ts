@@ -149,27 +149,3 @@ export function leavesOf(schema: Schema, node: SchemaNode, seen = new Set<Schema
   if (target.kind !== "union") return [target];
   return target.variants.flatMap((variant) => leavesOf(schema, variant, seen));
 }
-
-/** The value that an absent key stands for, in a field whose zero is not told from absence. */
-export function zeroOf(node: SchemaNode): unknown {
-  switch (node.kind) {
-    case "bool":
-      return false;
-    case "int":
-    case "float32":
-    case "float64":
-      return 0;
-    case "string":
-      return "";
-    case "bytes":
-      return new Uint8Array(0);
-    case "enum":
-      return node.members[0];
-    case "array":
-      return [];
-    case "map":
-      return {};
-    default:
-      return undefined;
-  }
-}

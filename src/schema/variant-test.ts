@@ -1,5 +1,3 @@
-import { toJavaScript } from "../codegen/javascript.ts";
-import { link } from "../codegen/linker.ts";
 import { block } from "../codegen/printer.ts";
 import { fieldSource, literalSource } from "../codegen/source-text.ts";
 import { MAX_NESTING_DEPTH } from "../limits.ts";
@@ -36,16 +34,14 @@ export interface VariantTester {
   isPlainObject(value: string): string;
   /** For the linker: the modules that declare what the expressions so far call. */
   helpers(): string[];
-  declarations(): string;
 }
 
 /** How far inside two variants to look for a tag or a key that tells them apart. */
 const TAG_SEARCH_DEPTH = 3;
 
-export function variantTester(schema: Schema, { typed = false } = {}): VariantTester {
+export function variantTester(schema: Schema): VariantTester {
   const deepTests: string[] = [];
   const deepTestNames = new Map<Leaf, string>();
-  const helpers = () => [`const MAX_NESTING_DEPTH = ${MAX_NESTING_DEPTH};`, values, ...deepTests];
 
   function isPlainObject(value: string): string {
     // The engine caches the first test at each place. The call handles the rare other objects.
@@ -177,13 +173,7 @@ export function variantTester(schema: Schema, { typed = false } = {}): VariantTe
         return anyOf(tests);
       }),
     isPlainObject,
-    helpers,
-    declarations() {
-      const source = link(`isPlainObject ${[...deepTestNames.values()]} fitsAny`, helpers()).join(
-        "\n\n",
-      );
-      return typed ? source : toJavaScript(source);
-    },
+    helpers: () => [`const MAX_NESTING_DEPTH = ${MAX_NESTING_DEPTH};`, values, ...deepTests],
   };
 }
 
