@@ -1,9 +1,9 @@
 import { Command, Option } from "commander";
-import { DEFAULT_SETTINGS } from "../src/runner/plan.ts";
+import { type RunOptions, sizes } from "../src/index.ts";
 import { scriptTrials } from "./calibration/against-scripts.ts";
 import type { Finding } from "./calibration/finding.ts";
 import { repeatedTrials, singleTrials } from "./calibration/known-formats.ts";
-import { printTable, type Rig, withRig } from "./rig.ts";
+import { printTable, runBenchmark } from "./program.ts";
 
 const GROUPS = ["quiet", "known", "scripts", "busy"] as const;
 type Group = (typeof GROUPS)[number];
@@ -16,22 +16,21 @@ const options = new Command("bun run calibrate")
   .parse()
   .opts();
 
-const trials: Record<Group, (rig: Rig) => Promise<Finding[]>> = {
-  quiet: (rig) => repeatedTrials(rig, options.repeats, false),
+const trials: Record<Group, (settings: RunOptions) => Promise<Finding[]>> = {
+  quiet: (settings) => repeatedTrials(settings, options.repeats, false),
   known: singleTrials,
   scripts: scriptTrials,
-  async busy(rig) {
-    const spinner = rig.launcher.nursery.spawn([process.execPath, "-e", "for (;;);"]);
-    const findings = await repeatedTrials(rig, options.repeats, true);
-    await rig.launcher.nursery.stop(spinner);
-    return findings;
+  async busy(settings) {
+    await using _spinner = Bun.spawn([process.execPath, "-e", "for (;;);"]);
+    return await repeatedTrials(settings, options.repeats, true);
   },
 };
 
-await withRig(options.runtime, DEFAULT_SETTINGS.runs, async (rig) => {
+await runBenchmark(async (signal) => {
+  const settings = { runtime: [options.runtime], signal };
   const findings: Finding[] = [];
   for (const group of (options.only ?? GROUPS) as Group[]) {
-    findings.push(...(await trials[group](rig)));
+    findings.push(...(await trials[group](settings)));
   }
   printTable(findings, [
     { header: "trial", align: "left", cell: ({ trial }) => trial },
@@ -39,4 +38,5 @@ await withRig(options.runtime, DEFAULT_SETTINGS.runs, async (rig) => {
     { header: "target", align: "left", cell: ({ target }) => target },
     { header: "", align: "left", cell: ({ met }) => (met ? "met" : "MISSED") },
   ]);
+  return (await sizes({ ...settings, workload: ["small"], format: ["json"] })).environment;
 });

@@ -1,13 +1,13 @@
 import { join } from "node:path";
 import { Command } from "commander";
 import { BUILT_IN_WORKLOADS } from "../src/inputs/built-in/index.ts";
-import { loadFileWorkloads } from "../src/inputs/files/index.ts";
+import { loadFileWorkloads } from "../src/inputs/index.ts";
 import { geometricInterval } from "../src/stats/interval.ts";
+import { builtInWorkload, runBenchmark } from "./program.ts";
 import { raceAdapters, UNCONVERTED_WORKLOADS } from "./race/adapters.ts";
-import { type Heat, printHeats } from "./race/heat.ts";
+import { type Matchup, printMatchups } from "./race/matchup.ts";
 import { withNonAsciiText } from "./race/non-ascii.ts";
 import { racePeers } from "./race/peers.ts";
-import { builtInWorkload, withRig } from "./rig.ts";
 
 const EXAMPLE = join(import.meta.dirname, "../examples/capture.ndjson");
 
@@ -34,14 +34,15 @@ const workloads = options.nonAscii ? plain.flatMap(withNonAsciiText) : plain;
 const race = options.adapters ? raceAdapters : racePeers;
 const targets = options.adapters ? { mean: 1 / 1.1, each: 1 / 1.1 } : { mean: 2, each: 1 };
 
-await withRig(options.runtime, options.runs, async (rig) => {
-  const heats: Heat[] = [];
+await runBenchmark(async (signal) => {
+  const settings = { runtime: [options.runtime], runs: options.runs, signal };
+  const matchups: Matchup[] = [];
   for (const workload of workloads) {
     console.error(`racing on ${workload.name}`);
-    heats.push(...(await race(rig, workload, options)));
+    matchups.push(...(await race(settings, workload, options)));
   }
-  for (const [runtime, rows] of Map.groupBy(heats, ({ own }) => own.runtime)) {
-    printHeats(runtime, rows);
+  for (const [runtime, rows] of Map.groupBy(matchups, ({ own }) => own.runtime)) {
+    printMatchups(runtime, rows);
     const mean = geometricInterval(rows.map(({ lead }) => lead.value)).value;
     const behind = rows
       .filter(({ lead }) => lead.value < targets.each)
@@ -51,4 +52,5 @@ await withRig(options.runtime, options.runs, async (rig) => {
         `Under ${targets.each.toFixed(2)}×: ${behind.join(", ") || "none"}.\n`,
     );
   }
+  return matchups[0]?.own.environment;
 });

@@ -1,38 +1,35 @@
 import { join } from "node:path";
-import { readLines, sendLine } from "../../src/process/nursery.ts";
-import { THIS_BUN } from "../../src/process/runtimes.ts";
-import { seededRandom } from "../../src/random.ts";
-import type { Interval } from "../../src/result/result.ts";
-import { timesOf } from "../../src/runner/figures.ts";
-import { jobOf } from "../../src/runner/outcome.ts";
-import { Pair } from "../../src/runner/pair.ts";
-import { CaseError, type Trial, trialsOf } from "../../src/runner/plan.ts";
-import { type LiveCase, measure } from "../../src/runner/schedule.ts";
-import { warmUps } from "../../src/runner/slices.ts";
-import { pairedRatio, type SliceTimes } from "../../src/stats/paired.ts";
-import type { Phase } from "../../src/worker/protocol.ts";
-import { builtInWorkload, echoStudy, type Rig } from "../rig.ts";
+import { createInterface } from "node:readline";
+import { Readable } from "node:stream";
+import { type RunOptions, run } from "../../src/index.ts";
+import type { Case } from "../../src/result/result.ts";
+import { geometricInterval } from "../../src/stats/interval.ts";
+import { builtInWorkload } from "../program.ts";
 import type { Finding } from "./finding.ts";
 
-/* Trials that pair wirebench's socket loop with a script that shares none of its code, on Bun. */
+/* Trials that alternate wirebench's socket loop with a script that shares none of its code. */
 
-/** A script runs this many messages unbroken, so wirebench pays for stopping between its slices. */
-const TURN_MESSAGES = 20_000;
-const SLICE_MESSAGES = 4000;
-const TURNS = 5;
+const BIN = join(import.meta.dirname, "../../bin/wirebench.js");
+const MESSAGES = 100_000;
+const ALTERNATIONS = 9;
 const SMALL_BYTES = 14;
 
-export async function scriptTrials(rig: Rig): Promise<Finding[]> {
+export async function scriptTrials(options: RunOptions): Promise<Finding[]> {
   console.error("against a bare loop and a naive script");
-  const floor = await duel(rig, "small", "floor", ["bare.ts", String(SMALL_BYTES)]);
+  const floor = await timeOverScript(options, "small", (own) => own.floorNs, [
+    "bare.ts",
+    String(SMALL_BYTES),
+  ]);
   const large = JSON.stringify(builtInWorkload("large").samples[0]);
-  const lead = 1 / (await duel(rig, "large", "roundTrip", ["naive.ts", large])).value;
+  const lead =
+    1 /
+    (await timeOverScript(options, "large", (own) => own.roundTripNs?.value, ["naive.ts", large]));
   return [
     {
       trial: "the floor over a bare corked ws loop",
-      measured: `${floor.value.toFixed(2)}×`,
+      measured: `${floor.toFixed(2)}×`,
       target: "within 15%",
-      met: Math.abs(floor.value - 1) <= 0.15,
+      met: Math.abs(floor - 1) <= 0.15,
     },
     {
       trial: "binary on large, against the naive script",
@@ -43,62 +40,37 @@ export async function scriptTrials(rig: Rig): Promise<Finding[]> {
   ];
 }
 
-/** wirebench's time for `binary` over the script's. */
-async function duel(rig: Rig, workload: string, phase: Phase, script: string[]): Promise<Interval> {
-  const study = await echoStudy(rig, builtInWorkload(workload), ["binary"]);
-  const trial = trialsOf(study, { ...rig.settings, runtimes: [THIS_BUN] }).at(-1) as Trial;
-  const input = rig.launcher.writeInput(study.workload);
-  const starts = [() => startOwn(rig, trial, input.path), () => startScript(rig, script)];
-  const turn = { phase, start: 0, count: TURN_MESSAGES };
-  const outcomes = await measure({
-    cases: starts,
-    runs: rig.settings.runs,
-    timetable: [{ ...turn, settling: true }, ...Array(TURNS).fill(turn)],
-    random: seededRandom(rig.settings.seed),
-    start: (start) => start(),
-    onProgress() {},
-  });
-  const [own, other] = [...outcomes.values()].map((runs) => {
-    if (runs instanceof CaseError) throw runs;
-    return timesOf(runs, phase);
-  });
-  return pairedRatio(own as SliceTimes, other as SliceTimes);
+/** wirebench's time for `binary` over the script's, on Bun. */
+async function timeOverScript(
+  { signal }: RunOptions,
+  workload: string,
+  figureOf: (own: Case) => number | undefined,
+  [script = "", ...args]: string[],
+): Promise<number> {
+  const ratios: number[] = [];
+  while (ratios.length < ALTERNATIONS) {
+    const { cases } = await run({ workload: [workload], format: ["binary"], runs: 1, signal });
+    await using server = start(BIN, "serve");
+    const [url] = /ws:\S+/.exec(await server.nextLine()) as RegExpExecArray;
+    await using client = start(join(import.meta.dirname, "scripts", script), url, ...args);
+    // The first count warms the script up.
+    client.send(`${MESSAGES}\n${MESSAGES}\n`);
+    await client.nextLine();
+    const scriptNs = Number(await client.nextLine()) / MESSAGES;
+    ratios.push((figureOf(cases.at(-1) as Case) as number) / scriptNs);
+  }
+  return geometricInterval(ratios).value;
 }
 
-async function startOwn(rig: Rig, trial: Trial, inputPath: string): Promise<LiveCase> {
-  const steps = warmUps({ scenario: "echo", paced: false }, TURNS * TURN_MESSAGES);
-  const pair = await new Pair(rig, trial, jobOf(trial, inputPath, 1), "failed").warmUp(steps);
+function start(...args: string[]) {
+  const child = Bun.spawn([process.execPath, ...args], { stdin: "pipe" });
+  const lines = createInterface(Readable.from(child.stdout))[Symbol.asyncIterator]();
   return {
-    async time({ phase, count }) {
-      let elapsedNs = 0;
-      for (let start = 0; start < count; start += SLICE_MESSAGES) {
-        elapsedNs += (await pair.time({ phase, start, count: SLICE_MESSAGES })).elapsedNs;
-      }
-      return { elapsedNs };
+    send(text: string) {
+      child.stdin.write(text);
+      child.stdin.flush();
     },
-    finish: () => pair.finish(),
-    stop: () => pair.stop(),
-  };
-}
-
-async function startScript({ launcher }: Rig, [name = "", ...args]: string[]): Promise<LiveCase> {
-  const server = await launcher.server(THIS_BUN);
-  const url = `ws://127.0.0.1:${(await server.call("echo")).port}/`;
-  const path = join(import.meta.dirname, "scripts", name);
-  const child = launcher.nursery.spawn([THIS_BUN.path, path, url, ...args]);
-  let reply = Promise.withResolvers<string>();
-  void readLines(child.stdout, (line) => reply.resolve(line)).then(() => {
-    reply.reject(new CaseError("failed", `${name} exited`));
-  });
-  const echo = async (count: number): Promise<{ elapsedNs: number }> => {
-    reply = Promise.withResolvers();
-    sendLine(child, String(count));
-    return { elapsedNs: Number(await reply.promise) };
-  };
-  await echo(TURN_MESSAGES);
-  return {
-    time: ({ count }) => echo(count),
-    finish: async () => ({ peakRssBytes: {}, logs: {} }),
-    stop: async () => void (await Promise.all([launcher.nursery.stop(child), server.stop()])),
+    nextLine: async (): Promise<string> => (await lines.next()).value ?? "",
+    [Symbol.asyncDispose]: () => child[Symbol.asyncDispose](),
   };
 }

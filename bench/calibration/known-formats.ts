@@ -1,7 +1,7 @@
 import { join } from "node:path";
+import { type RunOptions, run } from "../../src/index.ts";
 import type { Case, Estimate, Interval } from "../../src/result/result.ts";
 import { judgeRatio, median } from "../../src/stats/interval.ts";
-import { builtInWorkload, echoStudy, type Rig } from "../rig.ts";
 import { type Finding, percent } from "./finding.ts";
 import { PAUSE } from "./formats/pausing.ts";
 import { SURCHARGE_NS } from "./formats/surcharged.ts";
@@ -20,11 +20,9 @@ const HARNESS_NS = 10;
 type Field = (typeof PHASES)[number]["field"];
 type Lookup = (format: string, field: Field) => Estimate & { vsJson: Interval };
 
-async function runWith(rig: Rig, formats: string[]): Promise<Lookup> {
+async function runWith(options: RunOptions, formats: string[]): Promise<Lookup> {
   const files = formats.map((name) => join(import.meta.dirname, "formats", `${name}.ts`));
-  const { result } = await rig.session.run([
-    await echoStudy(rig, builtInWorkload("medium"), [], files),
-  ]);
+  const result = await run({ ...options, workload: ["medium"], format: ["json"], codec: files });
   return (format, field) => {
     const found: Case | undefined = result.cases.find((one) => one.format === format);
     const estimate = found?.[field];
@@ -34,12 +32,16 @@ async function runWith(rig: Rig, formats: string[]): Promise<Lookup> {
 }
 
 /** Beside a busy process, only false winners count: a wide interval is an honest answer there. */
-export async function repeatedTrials(rig: Rig, repeats: number, busy: boolean): Promise<Finding[]> {
+export async function repeatedTrials(
+  options: RunOptions,
+  repeats: number,
+  busy: boolean,
+): Promise<Finding[]> {
   const where = busy ? ", beside a busy process" : "";
   const runs: Lookup[] = [];
   while (runs.length < repeats) {
     console.error(`repeat ${runs.length + 1} of ${repeats}${where}`);
-    runs.push(await runWith(rig, ["twin", "heavier"]));
+    runs.push(await runWith(options, ["twin", "heavier"]));
   }
   const ratios = (format: string, field: Field): Interval[] =>
     runs.map((lookup) => lookup(format, field).vsJson);
@@ -73,9 +75,9 @@ export async function repeatedTrials(rig: Rig, repeats: number, busy: boolean): 
   return [...identical, ...heavier];
 }
 
-export async function singleTrials(rig: Rig): Promise<Finding[]> {
+export async function singleTrials(options: RunOptions): Promise<Finding[]> {
   console.error("a known cost, rare pauses, and an idle codec");
-  const lookup = await runWith(rig, ["surcharged", "pausing", "idle"]);
+  const lookup = await runWith(options, ["surcharged", "pausing", "idle"]);
   const addedNs = (format: string): number =>
     lookup(format, "encodeNs").value - lookup("json", "encodeNs").value;
   const pauseNs = PAUSE.ns / PAUSE.everyMessages;

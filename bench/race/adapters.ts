@@ -1,24 +1,25 @@
+import type { RunOptions } from "../../src/index.ts";
 import type { Workload } from "../../src/inputs/workload.ts";
 import { pairedRatio } from "../../src/stats/paired.ts";
-import { echoStudy, type Rig } from "../rig.ts";
-import { specifier, standIn, timeCodecs } from "./codec-times.ts";
+import { specifier, timeCodecs } from "./codec-times.ts";
 import { DIRECT } from "./direct.ts";
-import type { Heat } from "./heat.ts";
+import type { Matchup } from "./matchup.ts";
 
 /** Every library takes these as they are, so an adapter has no conversion to pay for. */
 export const UNCONVERTED_WORKLOADS = ["small", "large", "doubles", "logs-10"];
 
-const DIRECT_MARK = ", direct";
+const DIRECT_MARK = " direct";
 
 /** Each peer's adapter against a direct use of its library. */
-export async function raceAdapters(rig: Rig, workload: Workload): Promise<Heat[]> {
-  const study = await echoStudy(rig, workload, Object.keys(DIRECT));
-  const direct = study.formats.map((format) => {
-    const source = `import { DIRECT } from ${specifier("direct.ts")};
-      export default { name: "direct", create: DIRECT["${format.name}"] };`;
-    return { ...standIn(rig, format, { "plugin.ts": source }), name: format.name + DIRECT_MARK };
-  });
-  const entries = await timeCodecs(rig, { ...study, formats: [...study.formats, ...direct] });
+export async function raceAdapters(options: RunOptions, workload: Workload): Promise<Matchup[]> {
+  const formats = Object.keys(DIRECT);
+  const plugins = formats.map((name) => [
+    `${name}.plugin.ts`,
+    `import { DIRECT } from ${specifier("direct.ts")};
+     export default { name: "${name + DIRECT_MARK}", create: DIRECT["${name}"] };`,
+  ]);
+  const files = Object.fromEntries(plugins);
+  const entries = await timeCodecs(options, workload, { formats, files });
   return entries.flatMap((own) =>
     entries
       .filter(

@@ -1,9 +1,6 @@
+import type { OnProgress } from "../progress.ts";
 import { printable } from "../report/text.ts";
-
-export interface Progress {
-  update(step: string, share: number): void;
-  end(): void;
-}
+import { printNote, printWarning } from "./print.ts";
 
 const BAR_WIDTH = 24;
 const REDRAW_MS = 100;
@@ -11,27 +8,33 @@ const REDRAW_MS = 100;
 const ESTIMATE_FROM = 0.06;
 const CLEAR_LINE = "\r\u001b[K";
 
-/** A bar on a terminal, and otherwise one plain line for each step. */
-export function showProgress(stream: NodeJS.WriteStream = process.stderr): Progress {
+/** Prints notes and warnings. Steps are a bar on a terminal, and otherwise one plain line each. */
+export function showProgress(): { show: OnProgress; end(): void } {
+  const stream = process.stderr;
   const isLive = Boolean(stream.isTTY) && process.env.TERM !== "dumb";
-  const startMs = performance.now();
-  let drawnMs = -Infinity;
-  let lastStep = "";
-  return {
-    update(step, share) {
-      const nowMs = performance.now();
-      if (step === lastStep && !(isLive && nowMs - drawnMs > REDRAW_MS)) return;
-      [lastStep, drawnMs] = [step, nowMs];
-      const percent = `${Math.floor(share * 100)}%`.padStart(4);
-      const line = `${percent}  ${printable(step)}${timeLeft(nowMs - startMs, share)}`;
-      if (!isLive) return void stream.write(`${line}\n`);
-      const bar = "█".repeat(Math.round(share * BAR_WIDTH)).padEnd(BAR_WIDTH, "░");
-      stream.write(CLEAR_LINE + `${bar} ${line}`.slice(0, (stream.columns || 80) - 1));
-    },
-    end() {
-      if (isLive) stream.write(CLEAR_LINE);
-    },
+  const end = (): void => void (isLive && stream.write(CLEAR_LINE));
+  let [startMs, drawnMs, lastShare, lastStep] = [performance.now(), -Infinity, 0, ""];
+
+  const show: OnProgress = (event) => {
+    if (event.type === "note" || event.type === "warning") {
+      end();
+      (event.type === "note" ? printNote : printWarning)(event.text);
+    }
+    if (event.type !== "step") return;
+    const { step, share } = event;
+    const nowMs = performance.now();
+    // Loading and measuring each count from 0.
+    if (share < lastShare) startMs = nowMs;
+    lastShare = share;
+    if (step === lastStep && !(isLive && nowMs - drawnMs > REDRAW_MS)) return;
+    [lastStep, drawnMs] = [step, nowMs];
+    const percent = `${Math.floor(share * 100)}%`.padStart(4);
+    const line = `${percent}  ${printable(step)}${timeLeft(nowMs - startMs, share)}`;
+    if (!isLive) return printNote(line);
+    const bar = "█".repeat(Math.round(share * BAR_WIDTH)).padEnd(BAR_WIDTH, "░");
+    stream.write(CLEAR_LINE + `${bar} ${line}`.slice(0, (stream.columns || 80) - 1));
   };
+  return { show, end };
 }
 
 function timeLeft(elapsedMs: number, share: number): string {

@@ -33,12 +33,3 @@ export interface Capture {
   /** For each frame that the client received, the indexes of its samples. */
   receivedFrames?: number[][];
 }
-
-export interface FileOptions {
-  schema?: string;
-  type?: string;
-  protoPath?: string[];
-  single?: boolean;
-  direction?: "send" | "receive";
-  kind?: string[];
-}

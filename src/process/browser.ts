@@ -2,9 +2,9 @@ import { randomUUID } from "node:crypto";
 import { mkdtempSync } from "node:fs";
 import { join, sep } from "node:path";
 import type { ServerWebSocket } from "bun";
-import type { Client } from "../worker/client.ts";
-import type { Nursery } from "./nursery.ts";
-import { Remote } from "./remote.ts";
+import type { ClientApi } from "../protocol/client.ts";
+import { Child } from "./child.ts";
+import type { ProcessSupervisor } from "./supervisor.ts";
 
 const FLAGS = [
   "--headless",
@@ -32,7 +32,11 @@ const ISOLATED = {
 const PAGE = '<!doctype html><script type="module" src="page/page.mjs"></script>';
 
 /** Starts a browser of its own for one worker, and serves it the scratch folder on loopback. */
-export function launchBrowser(nursery: Nursery, path: string, silenceMs: number): Remote<Client> {
+export function launchBrowser(
+  supervisor: ProcessSupervisor,
+  path: string,
+  silenceMs: number,
+): Child<ClientApi> {
   const root = `/${randomUUID()}/`;
   const control = Promise.withResolvers<ServerWebSocket>();
   const server = Bun.serve({
@@ -44,36 +48,36 @@ export function launchBrowser(nursery: Nursery, path: string, silenceMs: number)
         return new Response(PAGE, { headers: { ...ISOLATED, "content-type": "text/html" } });
       }
       if (pathname === `${root}control` && self.upgrade(request)) return undefined;
-      const file = join(nursery.dir, pathname.slice(root.length));
-      const isServed = pathname.startsWith(root) && file.startsWith(nursery.dir + sep);
+      const file = join(supervisor.dir, pathname.slice(root.length));
+      const isServed = pathname.startsWith(root) && file.startsWith(supervisor.dir + sep);
       return isServed ? new Response(Bun.file(file)) : new Response(null, { status: 404 });
     },
     error: () => new Response(null, { status: 404 }),
     websocket: {
       idleTimeout: 0,
       open: control.resolve,
-      message: (_, report) => remote.receive(JSON.parse(String(report))),
-      close: () => remote.fail("page crashed or closed"),
+      message: (_, reply) => page.receive(String(reply)),
+      close: () => page.fail("page crashed or closed"),
     },
   });
 
-  const home = mkdtempSync(join(nursery.dir, "browser-"));
-  const child = nursery.spawn(
+  const home = mkdtempSync(join(supervisor.dir, "browser-"));
+  const browser = supervisor.spawn(
     [path, ...FLAGS, `--user-data-dir=${home}`, `http://127.0.0.1:${server.port}${root}`],
     { XDG_CONFIG_HOME: home, XDG_CACHE_HOME: home, XDG_DATA_HOME: home },
   );
-  const remote = new Remote<Client>(
+  const page = new Child<ClientApi>(
     "browser",
     {
       send: (line) => void control.promise.then((socket) => socket.send(line)),
-      stop: () => nursery.stop(child),
+      stop: () => supervisor.stop(browser),
     },
     silenceMs,
   );
-  for (const output of [child.stdout, child.stderr]) void output.pipeTo(new WritableStream());
-  void child.exited.then((status) => {
-    remote.fail(`exited with status ${status}`);
+  for (const output of [browser.stdout, browser.stderr]) void output.pipeTo(new WritableStream());
+  void browser.exited.then((status) => {
+    page.fail(`exited with status ${status}`);
     void server.stop(true);
   });
-  return remote;
+  return page;
 }

@@ -1,136 +1,135 @@
 import { createHash } from "node:crypto";
-import { closeSync, openSync, writeFileSync } from "node:fs";
 import { join, relative } from "node:path";
 import { MIB } from "../limits.ts";
-import type { Client } from "../worker/client.ts";
-import { type Input, inputLines } from "../worker/input.ts";
-import { type Job, REPORT_MARK } from "../worker/protocol.ts";
-import type { Server } from "../worker/server.ts";
+import type { CaseSpec } from "../protocol/case.ts";
+import type { ClientApi } from "../protocol/client.ts";
+import { type Api, PROTOCOL_VERSION, REPLY_MARK } from "../protocol/messages.ts";
+import { type Samples, sampleLines } from "../protocol/samples.ts";
+import type { ServerApi } from "../protocol/server.ts";
 import { launchBrowser } from "./browser.ts";
 import { bundlePage, bundlePlugin, bundleWorkers } from "./bundle.ts";
-import { type Nursery, readLines, sendLine } from "./nursery.ts";
-import { Remote } from "./remote.ts";
-import { type Runtime, THIS_BUN } from "./runtimes.ts";
+import { Child } from "./child.ts";
+import { flagsFor, type Runtime } from "./runtimes.ts";
+import { type ProcessSupervisor, readLines, sendLine } from "./supervisor.ts";
 
-/** Longer than a worker waits for its peer, so that it can say who stalled before it is ended. */
+/** How long a server may leave a message unanswered. */
+export const STALL_MS = 5000;
+/** Longer than a client waits for its server, so that it can say who stalled before it is ended. */
 const SILENCE_OVER_STALL = 1.4;
-/** A worker is silent while it reads its samples and builds a codec from them. */
+/** A child is silent while it reads its samples and builds a codec from them. */
 const LOADING_MS_PER_MIB = 500;
 
-/** Starts workers and servers on any runtime, and gives them their files in a form they can load. */
+/** How to start a child process. */
+export interface Program {
+  command: string[];
+  env?: Record<string, string>;
+  cwd?: string;
+}
+
+/** Starts clients and servers, and gives them their files in a form that they can load. */
 export class Launcher {
-  readonly #bundles = new Map<string, Promise<unknown>>();
+  readonly #made = new Map<string, Promise<unknown>>();
   #files = 0;
-  #largestInputBytes = 0;
+  #largestSamplesBytes = 0;
 
   constructor(
-    readonly nursery: Nursery,
-    private readonly stallMs: number,
+    readonly supervisor: ProcessSupervisor,
+    private readonly stallMs: number = STALL_MS,
   ) {}
 
-  async client(runtime: Runtime): Promise<Remote<Client>> {
-    if (runtime.kind !== "chromium") return this.#start("worker", "client.mjs", runtime);
-    await this.#once("page", () => bundlePage(join(this.nursery.dir, "page")));
-    return launchBrowser(this.nursery, runtime.path, this.#silenceMs());
-  }
-
-  server(runtime: Runtime): Promise<Remote<Server>> {
-    return this.#start("server", "server.mjs", serverRuntime(runtime));
-  }
-
-  writeInput(input: Input): { path: string; digest: string } {
-    const path = join(this.nursery.dir, `input-${this.#files++}.ndjson`);
-    const hash = createHash("sha256");
-    const file = openSync(path, "w");
-    let [pending, length] = ["", 0];
-    const flush = (): void => {
-      hash.update(pending);
-      writeFileSync(file, pending);
-      length += pending.length;
-      pending = "";
-    };
-    for (const line of inputLines(input)) {
-      pending += line;
-      if (pending.length > MIB) flush();
+  async client(runtime: Runtime): Promise<Child<ClientApi>> {
+    if (runtime.kind !== "chromium") {
+      return this.#start("worker", await this.workerProgram("client", runtime));
     }
-    flush();
-    closeSync(file);
-    this.#largestInputBytes = Math.max(this.#largestInputBytes, length);
+    await this.once("page", () => bundlePage(join(this.supervisor.dir, "page")));
+    return checkVersion(launchBrowser(this.supervisor, runtime.path, this.#silenceMs()));
+  }
+
+  server(program: Program): Promise<Child<ServerApi>> {
+    return this.#start("server", program);
+  }
+
+  async workerProgram(end: "client" | "server", runtime: Runtime): Promise<Program> {
+    const { dir } = this.supervisor;
+    await this.once("workers", () => bundleWorkers(join(dir, "workers")));
+    return {
+      command: [runtime.path, ...flagsFor(runtime), join(dir, "workers", `${end}.mjs`)],
+      env: { DENO_DIR: join(dir, "deno"), DENO_NO_UPDATE_CHECK: "1" },
+    };
+  }
+
+  /** A path in the scratch folder that nothing else has. */
+  newPath(name: string): string {
+    return join(this.supervisor.dir, `${this.#files++}-${name}`);
+  }
+
+  async writeSamples(samples: Samples): Promise<{ path: string; digest: string }> {
+    const path = this.newPath("samples.ndjson");
+    const hash = createHash("sha256");
+    const file = Bun.file(path).writer({ highWaterMark: MIB });
+    for (const line of sampleLines(samples)) {
+      hash.update(line);
+      await file.write(line);
+    }
+    await file.end();
+    this.#largestSamplesBytes = Math.max(this.#largestSamplesBytes, Bun.file(path).size);
     return { path, digest: hash.digest("hex").slice(0, 16) };
   }
 
-  /** The job with its files as this runtime reaches them. */
-  async localize(job: Job, { kind }: Runtime): Promise<Job> {
-    if (kind === "bun") return job;
+  /** The case with its files as this runtime reaches them. */
+  async localize(spec: CaseSpec, { kind }: Runtime): Promise<CaseSpec> {
+    if (kind === "bun") return spec;
     const target = kind === "chromium" ? "browser" : "node";
     const reach = (path: string): string =>
-      target === "browser" ? relative(this.nursery.dir, path).replaceAll("\\", "/") : path;
-    const source = job.format.pluginPath;
+      target === "browser" ? relative(this.supervisor.dir, path) : path;
+    const source = spec.format.pluginPath;
     const bundled =
       source &&
-      (await this.#once(`${target} ${source}`, () =>
-        bundlePlugin(source, join(this.nursery.dir, `plugin-${this.#files++}`), target),
+      (await this.once(`${target} ${source}`, () =>
+        bundlePlugin(source, this.newPath("plugin"), target),
       ));
-    const format = { ...job.format, pluginPath: bundled && reach(bundled) };
-    return { ...job, inputPath: reach(job.inputPath), format };
+    const format = { ...spec.format, pluginPath: bundled && reach(bundled) };
+    return { ...spec, samplesPath: reach(spec.samplesPath), format };
   }
 
-  async #start<Api>(role: string, script: string, runtime: Runtime): Promise<Remote<Api>> {
-    const { nursery } = this;
-    const workers = join(nursery.dir, "workers");
-    await this.#once("workers", () => bundleWorkers(workers));
-    const child = nursery.spawn([runtime.path, ...flagsFor(runtime), join(workers, script)], {
-      DENO_DIR: join(nursery.dir, "deno"),
-      DENO_NO_UPDATE_CHECK: "1",
-    });
-    const remote = new Remote<Api>(
+  /** Makes a thing that several children share the first time that its key is asked for. */
+  once<T>(key: string, make: () => Promise<T>): Promise<T> {
+    if (!this.#made.has(key)) this.#made.set(key, make());
+    return this.#made.get(key) as Promise<T>;
+  }
+
+  #start<Of extends Api>(role: string, { command, env, cwd }: Program): Promise<Child<Of>> {
+    const spawned = this.supervisor.spawn(command, env, cwd);
+    const child = new Child<Of>(
       role,
-      { send: (line) => sendLine(child, line), stop: () => nursery.stop(child) },
+      { send: (line) => sendLine(spawned, line), stop: () => this.supervisor.stop(spawned) },
       this.#silenceMs(),
     );
-    const reports = readLines(child.stdout, (line) => {
-      if (line.startsWith(REPORT_MARK)) remote.receive(JSON.parse(line.slice(REPORT_MARK.length)));
+    const replies = readLines(spawned.stdout, (line) => {
+      if (line.startsWith(REPLY_MARK)) child.receive(line.slice(REPLY_MARK.length));
     });
     // Once it has started, what a child prints may quote the user's messages.
     let startError = "";
-    const errors = readLines(child.stderr, (line) => {
-      if (!remote.started && /error/i.test(line)) startError ||= `: ${line.trim()}`;
+    const errors = readLines(spawned.stderr, (line) => {
+      if (!child.started && /error/i.test(line)) startError ||= `: ${line.trim()}`;
     });
-    void Promise.allSettled([child.exited, reports, errors]).then(() => {
-      const { signalCode, exitCode } = child;
+    void Promise.allSettled([spawned.exited, replies, errors]).then(() => {
+      const { signalCode, exitCode } = spawned;
       const how = signalCode ? `was killed by ${signalCode}` : `exited with status ${exitCode}`;
-      remote.fail(remote.started ? how : how + startError);
+      child.fail(child.started ? how : how + startError);
     });
-    return remote;
+    return checkVersion(child);
   }
 
   #silenceMs(): number {
-    return this.stallMs * SILENCE_OVER_STALL + (this.#largestInputBytes / MIB) * LOADING_MS_PER_MIB;
-  }
-
-  #once<T>(key: string, make: () => Promise<T>): Promise<T> {
-    if (!this.#bundles.has(key)) this.#bundles.set(key, make());
-    return this.#bundles.get(key) as Promise<T>;
+    const loadingMs = (this.#largestSamplesBytes / MIB) * LOADING_MS_PER_MIB;
+    return this.stallMs * SILENCE_OVER_STALL + loadingMs;
   }
 }
 
-/** A browser talks to Bun; every other runtime is at both ends. */
-export function serverRuntime(client: Runtime): Runtime {
-  return client.kind === "chromium" ? THIS_BUN : client;
-}
-
-function flagsFor({ kind, version }: Runtime): string[] {
-  if (kind === "bun") return ["--no-install"];
-  if (kind === "deno") {
-    return [
-      "run",
-      "-A",
-      "--quiet",
-      "--no-lock",
-      "--node-modules-dir=manual",
-      "--v8-flags=--expose-gc",
-    ];
-  }
-  const lacksWebSocket = Number.parseInt(version, 10) < 22;
-  return ["--expose-gc", "--no-warnings", ...(lacksWebSocket ? ["--experimental-websocket"] : [])];
+async function checkVersion<Of extends Api>(child: Child<Of>): Promise<Child<Of>> {
+  const { protocol } = ((await child.request("describe", {})) ?? {}) as { protocol?: number };
+  if (protocol === PROTOCOL_VERSION) return child;
+  child.fail(`speaks protocol version ${protocol}, and wirebench speaks ${PROTOCOL_VERSION}`);
+  throw child.failure;
 }

@@ -1,16 +1,12 @@
 import { randomBytes } from "node:crypto";
 import { InputError, messageOf } from "../errors.ts";
 import { connectRedis, type RedisTarget, removeKeys } from "../transport/store/redis.ts";
-import { type Nursery, readLines } from "./nursery.ts";
+import { type ProcessSupervisor, readLines } from "./supervisor.ts";
 
 export interface RedisLease extends RedisTarget {
-  /** Leaves a user's Redis as it was found. Our own ends with the nursery. */
+  /** Leaves a user's Redis as it was found. Our own ends with the supervisor. */
   release(): Promise<void>;
 }
-
-export const NO_REDIS =
-  "neither redis-server nor valkey-server is on PATH; install one " +
-  "(apt install redis-server, brew install redis), or give --redis URL";
 
 const START_TIMEOUT_MS = 15_000;
 const START_ATTEMPTS = 3;
@@ -20,7 +16,10 @@ export function findRedisServer(): string | undefined {
 }
 
 /** The user's Redis if there is a URL, and otherwise one started for this command, if any can be. */
-export async function leaseRedis(nursery: Nursery, url?: string): Promise<RedisLease | undefined> {
+export async function leaseRedis(
+  supervisor: ProcessSupervisor,
+  url?: string,
+): Promise<RedisLease | undefined> {
   const prefix = `wirebench:${randomBytes(6).toString("hex")}:`;
   if (url) {
     const redis = await connectRedis(url).catch((error) => {
@@ -34,18 +33,22 @@ export async function leaseRedis(nursery: Nursery, url?: string): Promise<RedisL
   // Redis cannot pick a port, and another process may take a free one before Redis binds it.
   for (let attempt = 0; attempt < START_ATTEMPTS; attempt++) {
     const port = freePort();
-    if (await startRedis(nursery, command, port)) {
+    if (await startRedis(supervisor, command, port)) {
       return { url: `redis://127.0.0.1:${port}`, prefix, release: async () => {} };
     }
   }
   throw new InputError(`${command} would not start. Start a Redis yourself and give --redis URL.`);
 }
 
-async function startRedis(nursery: Nursery, command: string, port: number): Promise<boolean> {
-  const settings = { bind: "127.0.0.1", port, save: "", appendonly: "no", dir: nursery.dir };
+async function startRedis(
+  supervisor: ProcessSupervisor,
+  command: string,
+  port: number,
+): Promise<boolean> {
+  const settings = { bind: "127.0.0.1", port, save: "", appendonly: "no", dir: supervisor.dir };
   const flags = Object.entries(settings).flatMap(([name, value]) => [`--${name}`, String(value)]);
-  const child = nursery.spawn([command, ...flags]);
-  const timeout = setTimeout(() => nursery.stop(child), START_TIMEOUT_MS);
+  const child = supervisor.spawn([command, ...flags]);
+  const timeout = setTimeout(() => supervisor.stop(child), START_TIMEOUT_MS);
   return new Promise<boolean>((resolve) => {
     void readLines(child.stdout, (line) => {
       if (/ready to accept connections/i.test(line)) resolve(true);

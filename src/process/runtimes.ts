@@ -20,6 +20,9 @@ export const THIS_BUN: Runtime = {
   path: process.execPath,
 };
 
+/** `bun run` puts Bun in the place of `node` under `--bun`, or when Node is missing. */
+export class BunAsNodeError extends InputError {}
+
 const OLDEST_NODE = 20;
 const PROBE_TIMEOUT_MS = 20_000;
 
@@ -51,7 +54,7 @@ export async function findRuntime(name: string): Promise<Runtime> {
   const path = locate(name);
   const runtime = await identify(path);
   if (runtime.kind === "bun" && /^node/i.test(basename(path))) {
-    throw new InputError(
+    throw new BunAsNodeError(
       `${path} is Bun posing as Node, as \`bun run\` arranges with --bun or when Node is missing.\n` +
         "Install Node, drop --bun, or give --runtime the path of a real Node.",
     );
@@ -60,6 +63,15 @@ export async function findRuntime(name: string): Promise<Runtime> {
     throw new InputError(`${path} is Node ${runtime.version}. Use Node ${OLDEST_NODE} or newer.`);
   }
   return runtime;
+}
+
+export function flagsFor({ kind, version }: Runtime): string[] {
+  if (kind === "bun") return ["--no-install"];
+  if (kind === "deno") {
+    return "run -A --quiet --no-lock --node-modules-dir=manual --v8-flags=--expose-gc".split(" ");
+  }
+  const lacksWebSocket = Number.parseInt(version, 10) < 22;
+  return ["--expose-gc", "--no-warnings", ...(lacksWebSocket ? ["--experimental-websocket"] : [])];
 }
 
 function locate(name: string): string {

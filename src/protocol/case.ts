@@ -37,3 +37,10 @@ export const WINDOW_BYTES = 4 * MIB;
 export function storeId(sampleIndex: number): string {
   return String(sampleIndex).padStart(9, "0");
 }
+
+/** A part of one phase, which every case does before any goes on to the next. */
+export interface Slice extends Range {
+  phase: Phase;
+  /** It only warms the process up, and its timing is thrown away. */
+  warmUp?: boolean;
+}

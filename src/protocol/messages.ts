@@ -29,3 +29,8 @@ export type Reply =
   | { type: "error"; message: string; transport?: boolean }
   /** Optional. A long request shows with these that it is slow, and not stuck. */
   | { type: "heartbeat" };
+
+/** One line of JSON. Some line readers also break at U+2028 and U+2029, so those are escaped. */
+export function toLine(message: object): string {
+  return JSON.stringify(message).replaceAll("\u2028", "\\u2028").replaceAll("\u2029", "\\u2029");
+}

@@ -13,7 +13,7 @@ export type ServerApi = {
   };
   /** Listens on a free port of 127.0.0.1, for every path. `echo` needs no `load` before it. */
   serve: { request: ServeRequest; answer: Listening };
-  /** With `collect`, it collects garbage first. */
+  /** With `collect`, it collects garbage first, and gives its memory too. */
   usage: { request: { collect?: boolean; storeIds?: string[] }; answer: Usage };
 };
 
@@ -74,8 +74,8 @@ export interface Usage {
   /** The payload of the binary ones, after socket compression is undone. */
   binaryBytes: number;
   cpuNs: number;
-  rssBytes: number;
-  peakRssBytes: number;
+  rssBytes?: number;
+  peakRssBytes?: number;
   /** What Redis holds under the `storeIds` that were asked for. */
   storeBytes?: number;
 }

@@ -1,6 +1,7 @@
 import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { InputError } from "../errors.ts";
+import { decodeText } from "../inputs/text.ts";
 import { FORMAT_VERSION, RESULT_FILE, type Result, resultSchema } from "./result.ts";
 
 /** Opens a result file, or the one in a folder that a run wrote. */
@@ -33,10 +34,8 @@ function parseJson(path: string): unknown {
     const { code } = error as NodeJS.ErrnoException;
     throw new InputError(`Cannot read ${path}: ${code === "ENOENT" ? "no such file" : code}.`);
   }
-  // PowerShell saves redirected output as UTF-16.
-  const encoding = bytes[0] === 0xff && bytes[1] === 0xfe ? "utf-16" : "utf-8";
   try {
-    return JSON.parse(new TextDecoder(encoding).decode(bytes));
+    return JSON.parse(decodeText(bytes));
   } catch {
     throw new InputError(`${path} is damaged: it is not complete JSON.`);
   }

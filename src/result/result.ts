@@ -6,7 +6,6 @@ export const RESULT_FILE = "result.json";
 /** The format that every run measures, and that every ratio is against. */
 export const BASELINE = "json";
 
-export const SCENARIOS = ["echo", "decode", "broadcast", "store"] as const;
 export const CLIENTS = ["ws", "native"] as const;
 
 const amount = z.number().nonnegative();
@@ -194,10 +193,8 @@ const environment = z.object({
   cores: count,
   memoryBytes: amount,
   os: z.string(),
-  /** Versions, keyed as `Case.runtime` is. */
+  /** Versions, keyed as `Case.runtime` and `Case.server.name` are. */
   runtimes: z.record(z.string(), z.string()),
-  /** Versions, keyed as `Case.server.name` is. */
-  servers: z.record(z.string(), z.string()).optional(),
   /** Versions, keyed by package. */
   libraries: z.record(z.string(), z.string()),
   /** Whether a library's native add-on was on, keyed as "msgpackr on node". */
@@ -228,5 +225,4 @@ export type WorkloadFacts = z.infer<typeof workloadFacts>;
 export type Traffic = z.infer<typeof traffic>;
 export type FieldBytes = z.infer<typeof fieldBytes>;
 export type Deployment = z.infer<typeof deployment>;
-export type Scenario = (typeof SCENARIOS)[number];
 export type ClientKind = (typeof CLIENTS)[number];

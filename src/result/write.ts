@@ -1,36 +1,22 @@
-import {
-  accessSync,
-  constants,
-  existsSync,
-  linkSync,
-  mkdirSync,
-  readdirSync,
-  renameSync,
-  rmdirSync,
-  rmSync,
-  writeFileSync,
-} from "node:fs";
+import { existsSync, mkdirSync, readdirSync, rmdirSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { InputError } from "../errors.ts";
 import { RESULT_FILE, type Result, resultSchema } from "./result.ts";
 
-/** Makes the folder for a result before anything is measured, so that no run is wasted. */
-export function prepareOutput(chosen: string | undefined): { dir: string; discardIfEmpty(): void } {
-  const dir = chosen ?? unusedFolder();
+/** Makes the folder for a result before anything is measured. If it stays empty, it is removed. */
+export function prepareOutput(dir: string): Disposable {
   if (existsSync(join(dir, RESULT_FILE))) {
     throw new InputError(
       `${join(dir, RESULT_FILE)} holds an earlier result. Choose another --out.`,
     );
   }
-  let firstMade: string | undefined;
   try {
-    firstMade = mkdirSync(resolve(dir), { recursive: true });
-    accessSync(dir, constants.W_OK);
+    const firstMade = mkdirSync(resolve(dir), { recursive: true });
+    return { [Symbol.dispose]: () => firstMade && removeEmptyFolders(resolve(dir), firstMade) };
   } catch (error) {
     const { code } = error as NodeJS.ErrnoException;
     throw new InputError(`Cannot write to the folder ${dir} (${code}). Choose another --out.`);
   }
-  return { dir, discardIfEmpty: () => firstMade && removeEmptyFolders(resolve(dir), firstMade) };
 }
 
 function removeEmptyFolders(from: string, upTo: string): void {
@@ -46,29 +32,7 @@ export function formatResult(result: Result): string {
   return raw ? `${text.slice(0, -2)},\n  "raw": ${JSON.stringify(raw)}\n}\n` : `${text}\n`;
 }
 
-/** Writes the file whole or not at all. If another run took the name meanwhile, picks the next. */
-export function writeResult(dir: string, result: Result): string {
-  const draft = join(dir, `.${RESULT_FILE}.${process.pid}`);
-  writeFileSync(draft, formatResult(result), { flush: true });
-  for (let copy = 1; ; copy++) {
-    const path = join(dir, copy === 1 ? RESULT_FILE : RESULT_FILE.replace(".", `-${copy}.`));
-    if (publish(draft, path)) return path;
-  }
-}
-
-/** A link fails where a rename would overwrite, but not every file system has links. */
-function publish(draft: string, path: string): boolean {
-  try {
-    linkSync(draft, path);
-    rmSync(draft);
-  } catch {
-    if (existsSync(path)) return false;
-    renameSync(draft, path);
-  }
-  return true;
-}
-
-function unusedFolder(): string {
+export function unusedResultFolder(): string {
   const time = new Date().toISOString().slice(0, 19).replaceAll(":", "-");
   for (let copy = 1; ; copy++) {
     const dir = join("results", copy === 1 ? time : `${time}-${copy}`);

@@ -1,32 +1,39 @@
-import type { SocketCompression } from "../formats/format-name.ts";
-import type { Launcher } from "../process/launcher.ts";
-import type { Runtime } from "../process/runtimes.ts";
+import type { CasePlan } from "../plan/plan.ts";
 import { seededRandom } from "../random.ts";
+import { echo } from "../scenarios/echo.ts";
 import type { Socket } from "../transport/socket.ts";
 import { connect } from "../transport/ws-client.ts";
+import type { Session } from "./session.ts";
 
 /** The first group pays for what the server sets up once, and only the second is counted. */
-const SETTLING_CONNECTIONS = 50;
+const UNCOUNTED_CONNECTIONS = 50;
 const COUNTED_CONNECTIONS = 150;
 /** A compressor's pages become resident only as its 32 KiB window slides over them. */
 const FILLER_BYTES = 64 * 1024;
 const TIMEOUT_MS = 20_000;
 
 /**
- * How much a server's resident memory grows for each open connection. That depends on the runtime
+ * How much a server's resident memory grows for each open connection. That depends on the server
  * and the socket compression, and not on the format. Undefined if it cannot be measured.
  */
 export async function serverBytesPerConnection(
-  launcher: Launcher,
-  runtime: Runtime,
-  compression: SocketCompression | undefined,
+  session: Session,
+  plan: CasePlan,
 ): Promise<number | undefined> {
-  const server = await launcher.server(runtime);
+  const { url, codecOnly } = session.settings;
+  if (url || codecOnly || plan.client === "http") return undefined;
+  const key = `memory ${plan.server.label} ${plan.format.spec.compression}`;
+  return session.launcher.once(key, () => measureGrowth(session, plan));
+}
+
+async function measureGrowth({ launcher }: Session, plan: CasePlan): Promise<number | undefined> {
+  const { compression } = plan.format.spec;
+  const server = await launcher.server(await launcher.workerProgram("server", plan.server));
   const timeout = setTimeout(() => server.stop(), TIMEOUT_MS);
   const sockets: Socket[] = [];
   const filler = compression ? digits(FILLER_BYTES) : "{}";
   try {
-    const { port } = await server.call("echo", compression);
+    const { port } = await server.request("serve", { scenario: echo.name, compression });
     const rssAfterOpening = async (count: number): Promise<number> => {
       for (let opened = 0; opened < count; opened++) {
         const { promise: answered, resolve } = Promise.withResolvers<unknown>();
@@ -37,9 +44,9 @@ export async function serverBytesPerConnection(
         socket.send(filler);
         await answered;
       }
-      return server.call("rssBytesAfterCollection");
+      return (await server.request("usage", { collect: true })).rssBytes as number;
     };
-    const settled = await rssAfterOpening(SETTLING_CONNECTIONS);
+    const settled = await rssAfterOpening(UNCOUNTED_CONNECTIONS);
     const growth = (await rssAfterOpening(COUNTED_CONNECTIONS)) - settled;
     return Math.max(0, Math.round(growth / COUNTED_CONNECTIONS));
   } catch {

@@ -1,14 +1,14 @@
+import type { CasePlan } from "../plan/plan.ts";
+import type { Phase, Slice } from "../protocol/case.ts";
+import type { LogName } from "../protocol/client.ts";
 import { BASELINE, type Case, type Estimate, type Interval } from "../result/result.ts";
 import { sum } from "../stats/interval.ts";
 import { meanLatencyNs, pooledPercentilesUs } from "../stats/latency.ts";
 import { pairedRatio, rankAmong, type SliceTimes, timePerMessage } from "../stats/paired.ts";
-import type { LogName } from "../worker/driver.ts";
-import type { Phase, Turn } from "../worker/protocol.ts";
-import type { Trial } from "./plan.ts";
-import type { AtEachEnd, Run, Slice } from "./schedule.ts";
+import type { AtEachEnd, Run, RunTotals, Timing } from "./schedule.ts";
 
 /** The cases of one workload that finished every run. */
-export type Field = ReadonlyMap<Trial, readonly Run[]>;
+type RunsByCase = ReadonlyMap<CasePlan, readonly Run[]>;
 
 export interface Figures {
   values: Partial<Case>;
@@ -21,29 +21,29 @@ const BUSY = 0.6;
 /** Ends whose shares are closer than this are equally to blame. */
 const EVENLY_BUSY = 0.1;
 
-export function timesOf(runs: readonly Run[], ...phases: Phase[]): SliceTimes {
-  return runs.map(({ slices }) =>
-    (slices[phases[0] as Phase] ?? []).map((_, at) =>
-      sum(phases.map((phase) => slices[phase]?.[at]?.elapsedNs ?? 0)),
+function timesOf(runs: readonly Run[], ...phases: Phase[]): SliceTimes {
+  return runs.map(({ timings }) =>
+    (timings[phases[0] as Phase] ?? []).map((_, at) =>
+      sum(phases.map((phase) => timings[phase]?.[at]?.elapsedNs ?? 0)),
     ),
   );
 }
 
 /** Turns one case's raw slices into its estimates, ratios and ranks. */
 export function figuresOf(
-  trial: Trial,
-  field: Field,
-  timetable: readonly Turn[],
+  plan: CasePlan,
+  runsByCase: RunsByCase,
+  slices: readonly Slice[],
   redisBytes: number,
   batch: number,
 ): Figures {
-  const runs = field.get(trial) as Run[];
+  const runs = runsByCase.get(plan) as Run[];
   const withPauses: string[] = [];
   const messagesIn = (phase: Phase): number =>
-    sum(timetable.filter((turn) => turn.phase === phase).map(({ count }) => count));
+    sum(slices.filter((slice) => slice.phase === phase).map(({ count }) => count));
 
   const estimate = (name: string, times: Times, messages: number): Estimate => {
-    const { value, pauses } = compare(trial, field, times, messages);
+    const { value, pauses } = compare(plan, runsByCase, times, messages);
     if (pauses) withPauses.push(name);
     return value;
   };
@@ -51,18 +51,25 @@ export function figuresOf(
     estimate(name, (of) => timesOf(of, ...phases), messagesIn(phases[0] as Phase));
 
   const loadPhases = (["roundTrip", "paced", "post", "get"] as const).filter(messagesIn);
-  const messages = messagesIn(loadPhases[0] as Phase);
+  const codec = {
+    encodeNs: ofPhases("serialize", "encode"),
+    decodeNs: ofPhases("deserialize", "decode"),
+    codecNs: ofPhases("codec time", "encode", "decode"),
+  };
+  if (!loadPhases[0]) return { values: codec, withPauses };
+  const messages = messagesIn(loadPhases[0]);
   const sent = messages * runs.length;
-  const load = slicesOf(runs, loadPhases);
-  const elapsedNs = sum(load.map((slice) => slice.elapsedNs));
-  const cpuNs = totalAtEachEnd(load.map((slice) => slice.cpuNs));
+  const load = timingsOf(runs, loadPhases);
+  const elapsedNs = sum(load.map((timing) => timing.elapsedNs));
+  const cpuNs = combineEnds(
+    load.map((timing) => timing.cpuNs),
+    sum,
+  );
 
   const values: Partial<Case> = {
     sent,
     received: sum(load.map(({ received = 0 }) => received)),
-    encodeNs: ofPhases("serialize", "encode"),
-    decodeNs: ofPhases("deserialize", "decode"),
-    codecNs: ofPhases("codec time", "encode", "decode"),
+    ...codec,
     cpuNs: scaled(cpuNs, 1 / sent),
     peakRssBytes: peakAtEachEnd(runs),
     bottleneck: bottleneckOf(cpuNs, elapsedNs, loadPhases.includes("paced")),
@@ -82,7 +89,7 @@ export function figuresOf(
   if (loadPhases.includes("paced")) {
     const meanLatencies: Times = (of) => logsOf(of, "latency").map((log) => [meanLatencyNs(log)]);
     const cpuTotals: Times = (of) =>
-      slicesOf(of, ["paced"]).map(({ cpuNs }) => [(cpuNs?.client ?? 0) + (cpuNs?.server ?? 0)]);
+      timingsOf(of, ["paced"]).map(({ cpuNs }) => [(cpuNs?.client ?? 0) + (cpuNs?.server ?? 0)]);
     values.paced = {
       reachedRate: (sent * 1e9) / elapsedNs,
       latenessUs: pooledPercentilesUs(logsOf(runs, "lateness")),
@@ -97,37 +104,60 @@ export function figuresOf(
   return { values, withPauses };
 }
 
+/** For each phase, the messages in each slice; and for each run, what each slice took. */
+export interface RawCase {
+  messages: Record<string, number[]>;
+  runs: (RunTotals & { elapsedNs: Record<string, number[]> })[];
+}
+
+export function rawOf(slices: readonly Slice[], runs: readonly Run[]): RawCase {
+  const byPhase = <T>(groups: Partial<Record<string, T[]>>, figure: (item: T) => number) =>
+    Object.fromEntries(
+      Object.entries(groups).map(([phase, items = []]) => [phase, items.map(figure)]),
+    );
+  return {
+    messages: byPhase(
+      Object.groupBy(slices, ({ phase }) => phase),
+      ({ count }) => count,
+    ),
+    runs: runs.map(({ timings, ...totals }) => ({
+      ...totals,
+      elapsedNs: byPhase(timings, ({ elapsedNs }) => Math.round(elapsedNs)),
+    })),
+  };
+}
+
 type Times = (runs: readonly Run[]) => SliceTimes;
 
 function compare(
-  trial: Trial,
-  field: Field,
+  plan: CasePlan,
+  runsByCase: RunsByCase,
   times: Times,
   messages: number,
 ): { value: Estimate; pauses: boolean } {
-  const timesFor = (one: Trial): SliceTimes => times(field.get(one) as Run[]);
-  const own = timesFor(trial);
-  const trials = [...field.keys()];
-  const sameRuntime = trials.filter(({ runtime }) => runtime === trial.runtime);
+  const timesFor = (one: CasePlan): SliceTimes => times(runsByCase.get(one) as Run[]);
+  const own = timesFor(plan);
+  const plans = [...runsByCase.keys()];
+  const sameRuntime = plans.filter(({ runtime }) => runtime === plan.runtime);
   const json = sameRuntime.find(({ format }) => format.name === BASELINE);
-  const onBun = trials.find(
-    ({ format, runtime }) => format === trial.format && runtime.kind === "bun",
+  const onBun = plans.find(
+    ({ format, runtime }) => format === plan.format && runtime.kind === "bun",
   );
   const vsJson = json && pairedRatio(own, timesFor(json));
   const bare = ({ value, low, high }: Interval): Interval => ({ value, low, high });
   return {
     value: {
       ...timePerMessage(own, messages),
-      rank: rankAmong(own, sameRuntime.filter((rival) => rival !== trial).map(timesFor)),
+      rank: rankAmong(own, sameRuntime.filter((rival) => rival !== plan).map(timesFor)),
       vsJson: vsJson && bare(vsJson),
-      vsBun: onBun && onBun !== trial ? bare(pairedRatio(own, timesFor(onBun))) : undefined,
+      vsBun: onBun && onBun !== plan ? bare(pairedRatio(own, timesFor(onBun))) : undefined,
     },
     pauses: vsJson?.fromSums ?? false,
   };
 }
 
-function slicesOf(runs: readonly Run[], phases: readonly Phase[]): Slice[] {
-  return runs.flatMap(({ slices }) => phases.flatMap((phase) => slices[phase] ?? []));
+function timingsOf(runs: readonly Run[], phases: readonly Phase[]): Timing[] {
+  return runs.flatMap(({ timings }) => phases.flatMap((phase) => timings[phase] ?? []));
 }
 
 function logsOf(runs: readonly Run[], name: LogName): string[] {
@@ -143,10 +173,6 @@ function combineEnds(
     return values.length > 0 ? combine(values) : undefined;
   };
   return { client: at("client"), server: at("server") };
-}
-
-function totalAtEachEnd(parts: readonly (AtEachEnd | undefined)[]): AtEachEnd {
-  return combineEnds(parts, sum);
 }
 
 function peakAtEachEnd(runs: readonly Run[]): Case["peakRssBytes"] {

@@ -1,55 +1,55 @@
 import { availableParallelism } from "node:os";
+import { CaseError } from "../plan/plan.ts";
+import type { Phase, Slice } from "../protocol/case.ts";
+import type { LatencyLogs } from "../protocol/client.ts";
 import { type Random, shuffled } from "../random.ts";
-import type { LogName } from "../worker/driver.ts";
-import type { Phase, Turn } from "../worker/protocol.ts";
-import { CaseError } from "./plan.ts";
 
 export interface AtEachEnd {
   client?: number;
   server?: number;
 }
 
-export interface Slice {
+export interface Timing {
   elapsedNs: number;
   cpuNs?: AtEachEnd;
   received?: number;
 }
 
-export interface Ending {
+export interface RunTotals {
   peakRssBytes: AtEachEnd;
-  logs: Partial<Record<LogName, string>>;
+  logs: LatencyLogs;
 }
 
-export interface Run extends Ending {
-  slices: Partial<Record<Phase, Slice[]>>;
+export interface Run extends RunTotals {
+  timings: Partial<Record<Phase, Timing[]>>;
 }
 
 /** One case's processes for one run, warm and waiting for their turn. */
-export interface LiveCase {
-  time(turn: Turn): Promise<Slice>;
-  finish(): Promise<Ending>;
+export interface RunningCase {
+  time(slice: Slice): Promise<Timing>;
+  finish(): Promise<RunTotals>;
   stop(): Promise<void>;
 }
 
 export interface Schedule<T> {
   cases: readonly T[];
   runs: number;
-  timetable: readonly Turn[];
+  slices: readonly Slice[];
   random: Random;
-  start(one: T): Promise<LiveCase>;
+  start(one: T): Promise<RunningCase>;
   /** `run` counts from 0, and `share` is how much of it is done. */
   onProgress(run: number, share: number): void;
 }
 
 /**
  * In each run every case gets fresh processes, and they take turns on each slice, one at a time
- * and in shuffled order. A case that throws a CaseError is out for good; the others go on.
+ * and in shuffled order. A case that throws a CaseError drops out; the others go on.
  */
 export async function measure<T>(schedule: Schedule<T>): Promise<Map<T, Run[] | CaseError>> {
   const outcomes = new Map<T, Run[] | CaseError>(schedule.cases.map((one) => [one, []]));
   for (let run = 0; run < schedule.runs; run++) {
-    const standing = schedule.cases.filter((one) => Array.isArray(outcomes.get(one)));
-    for (const [one, outcome] of await measureRun(schedule, standing, run)) {
+    const remaining = schedule.cases.filter((one) => Array.isArray(outcomes.get(one)));
+    for (const [one, outcome] of await measureRun(schedule, remaining, run)) {
       if (outcome instanceof CaseError) outcomes.set(one, outcome);
       else (outcomes.get(one) as Run[]).push(outcome);
     }
@@ -58,12 +58,12 @@ export async function measure<T>(schedule: Schedule<T>): Promise<Map<T, Run[] | 
 }
 
 async function measureRun<T>(
-  { timetable, random, start, onProgress }: Schedule<T>,
+  { slices, random, start, onProgress }: Schedule<T>,
   cases: readonly T[],
   run: number,
 ): Promise<Map<T, Run | CaseError>> {
   const outcomes = new Map<T, Run | CaseError>();
-  const live = new Map<T, { processes: LiveCase; slices: Run["slices"] }>();
+  const live = new Map<T, { processes: RunningCase; timings: Run["timings"] }>();
   const attempt = async (one: T, step: () => Promise<unknown>): Promise<void> => {
     try {
       await step();
@@ -78,19 +78,19 @@ async function measureRun<T>(
   try {
     onProgress(run, 0);
     await onEveryCore(shuffled(cases, random), (one) =>
-      attempt(one, async () => live.set(one, { processes: await start(one), slices: {} })),
+      attempt(one, async () => live.set(one, { processes: await start(one), timings: {} })),
     );
-    for (const [done, turn] of timetable.entries()) {
-      for (const [one, { processes, slices }] of shuffled([...live], random)) {
+    for (const [done, slice] of slices.entries()) {
+      for (const [one, { processes, timings }] of shuffled([...live], random)) {
         await attempt(one, async () => {
-          const slice = await processes.time(turn);
-          if (!turn.settling) slices[turn.phase] = [...(slices[turn.phase] ?? []), slice];
+          const timing = await processes.time(slice);
+          if (!slice.warmUp) timings[slice.phase] = [...(timings[slice.phase] ?? []), timing];
         });
       }
-      onProgress(run, (done + 1) / timetable.length);
+      onProgress(run, (done + 1) / slices.length);
     }
-    for (const [one, { processes, slices }] of live) {
-      await attempt(one, async () => outcomes.set(one, { slices, ...(await processes.finish()) }));
+    for (const [one, { processes, timings }] of live) {
+      await attempt(one, async () => outcomes.set(one, { timings, ...(await processes.finish()) }));
     }
     return outcomes;
   } finally {

@@ -1,5 +1,5 @@
 import type { Payload } from "../formats/format.ts";
-import { prepared } from "../transport/routes.ts";
+import { prepared } from "../formats/format.ts";
 import { echo } from "./echo.ts";
 import type { Scenario } from "./scenario.ts";
 

@@ -1,4 +1,4 @@
-import { prepared } from "../transport/routes.ts";
+import { prepared } from "../formats/format.ts";
 import { echo } from "./echo.ts";
 import type { Scenario } from "./scenario.ts";
 

@@ -8,7 +8,7 @@ export interface PairedRatio extends Interval {
   fromSums: boolean;
 }
 
-/** One run has no intervals to hold against each other, so only a gap this wide is believed. */
+/** One run has no intervals to compare, so its two ratios disagree only if they are this far apart. */
 const LONE_RUN_DISAGREEMENT = 1.25;
 
 /** Total time over total messages. Its interval is as wide as the runs' totals scatter. */
@@ -23,8 +23,8 @@ export function timePerMessage(runs: SliceTimes, messagesPerRun: number): Interv
 
 /**
  * The time of `a` over the time of `b`, whose slices took turns. A run's ratio is the median over
- * its pairs of slices, which sheds the machine's hiccups. It would also shed a format's own rare
- * pauses, so where the ratio of the sums tells another story, that one is believed.
+ * its pairs of slices, which ignores the machine's brief stalls. It would also ignore a format's
+ * own rare pauses, so where the ratio of the sums disagrees with it, that one is used.
  */
 export function pairedRatio(a: SliceTimes, b: SliceTimes): PairedRatio {
   const overRuns = (ratio: (a: readonly number[], b: readonly number[]) => number): Interval =>

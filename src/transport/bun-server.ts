@@ -1,10 +1,10 @@
 import type { Payload } from "../formats/format.ts";
 import { MAX_MESSAGE_BYTES } from "../limits.ts";
+import type { Route } from "./route.ts";
 import {
   describeSetting,
   locate,
   MAX_QUEUED_BYTES,
-  type Route,
   type RunningServer,
   type ServerOptions,
 } from "./server.ts";

@@ -1,13 +1,6 @@
-import type { Payload } from "../formats/format.ts";
 import type { SocketCompression } from "../formats/format-name.ts";
 import { MAX_MESSAGE_BYTES } from "../limits.ts";
-
-export interface Route {
-  /** Makes the answer to a frame; without it the frame goes back as it came. */
-  answer?(data: Payload): Payload;
-  /** The answer goes to every connection in the sender's room. */
-  fanOut?: boolean;
-}
+import type { Route } from "./route.ts";
 
 export interface ServerOptions {
   host: string;
@@ -27,6 +20,8 @@ export interface RunningServer {
   traffic: Traffic;
   /** How to configure this server for the compression that it runs with. */
   compressionSetting?: string;
+  /** In a store, what Redis holds for the messages with these ids. */
+  storedBytes?(ids: string[]): Promise<number>;
   stop(): void;
 }
 
@@ -38,13 +33,6 @@ export function locate(target: string): { path: string; room: string } {
   const url = URL.canParse(target, "ws://server") ? new URL(target, "ws://server") : undefined;
   const path = url?.pathname ?? "";
   return { path, room: `${path}?${url?.searchParams.get("room") ?? ""}` };
-}
-
-export async function startServer(options: ServerOptions): Promise<RunningServer> {
-  const { listen } = await (process.versions.bun
-    ? import("./bun-server.ts")
-    : import("./ws-server.ts"));
-  return listen(options);
 }
 
 export function describeSetting(call: string, perMessageDeflate: object): string {

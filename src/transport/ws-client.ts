@@ -36,7 +36,7 @@ export const connect: Connect = ({ url, headers, compression, onMessage, onClose
           extensions: response.headers["sec-websocket-extensions"] ?? "",
           send(data) {
             cork();
-            socket.send(asWsTakesIt(data));
+            socket.send(cheapestToSend(data));
           },
           wireBytes: () => ({ sent: stream.bytesWritten, received: stream.bytesRead }),
           close: () => socket.terminate(),
@@ -46,10 +46,10 @@ export const connect: Connect = ({ url, headers, compression, onMessage, onClose
   });
 
 /**
- * `ws` reads the `buffer` of any array that is not a Buffer, and a small array has none until an
- * engine is made to allocate it. That would cost a format more than its encoding; a copy does not.
+ * `ws` reads the `buffer` of any array that is not a Buffer, which makes the engine allocate one
+ * for a small array. That costs more than most encoders do, and copying into a Buffer costs less.
  */
-function asWsTakesIt(data: Payload): Payload {
+function cheapestToSend(data: Payload): Payload {
   const isReady = typeof data === "string" || data instanceof Buffer;
   return isReady || data.length > SMALL_ARRAY_BYTES ? data : Buffer.from(data);
 }

@@ -5,11 +5,11 @@ import { type WebSocket, WebSocketServer } from "ws-package";
 import type { Payload } from "../formats/format.ts";
 import { MAX_MESSAGE_BYTES, MIB } from "../limits.ts";
 import { corkUntilNextTick } from "./cork.ts";
+import type { Route } from "./route.ts";
 import {
   describeSetting,
   locate,
   MAX_QUEUED_BYTES,
-  type Route,
   type RunningServer,
   type ServerOptions,
   type Traffic,
@@ -77,7 +77,7 @@ function join(rooms: Map<string, Set<Send>>, room: string, socket: WebSocket, se
     if (members.size === 0) rooms.delete(room);
   });
   return (data, binary) => {
-    // Text becomes bytes once, and not once a subscriber.
+    // Text becomes bytes once, and not once per subscriber.
     const bytes = typeof data === "string" ? Buffer.from(data) : data;
     for (const deliver of members) deliver(bytes, binary);
   };

@@ -1,7 +1,7 @@
 import { messageOf } from "../errors.ts";
+import type { Api, Handlers, Reply, Request } from "../protocol/messages.ts";
 import { TransportError } from "../transport/socket.ts";
-import type { Call, Report } from "./protocol.ts";
-import { startPulse } from "./pulse.ts";
+import { startHeartbeat } from "./heartbeat.ts";
 import { redact } from "./redact.ts";
 
 /** What differs between a process and a browser page. */
@@ -12,23 +12,23 @@ export interface Host {
   peakRssBytes(): number | undefined;
 }
 
-export function failureReport(error: unknown): Report {
-  const byTransport = error instanceof TransportError;
-  const message = byTransport ? error.message : redact(messageOf(error));
-  return { type: "threw", message, byTransport };
+export function errorReply(error: unknown): Reply {
+  const transport = error instanceof TransportError;
+  const message = transport ? error.message : redact(messageOf(error));
+  return { type: "error", message, transport };
 }
 
-/** Carries out one of the parent's calls on `api`, and reports how it ended. */
-export async function answerCall(
-  api: object,
+/** Carries out one of the parent's requests, and replies with how it ended. */
+export async function answerRequest<Of extends Api>(
+  handlers: Handlers<Of>,
   line: string,
-  send: (report: Report) => void,
+  send: (reply: Reply) => void,
 ): Promise<void> {
   try {
-    const { method, args }: Call = JSON.parse(line);
-    startPulse(() => send({ type: "alive" }));
-    send({ type: "done", value: await Reflect.apply(Reflect.get(api, method), api, args) });
+    const request: Request<Of> = JSON.parse(line);
+    startHeartbeat(() => send({ type: "heartbeat" }));
+    send({ type: "done", value: await handlers[request.type](request) });
   } catch (error) {
-    send(failureReport(error));
+    send(errorReply(error));
   }
 }

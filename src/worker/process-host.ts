@@ -1,7 +1,8 @@
 import { existsSync, readFileSync, writeSync } from "node:fs";
+import { createInterface } from "node:readline";
 import { pathToFileURL } from "node:url";
-import { answerCall, failureReport, type Host } from "./host.ts";
-import { REPORT_MARK, type Report } from "./protocol.ts";
+import { type Api, type Handlers, REPLY_MARK, type Reply, toLine } from "../protocol/messages.ts";
+import { answerRequest, errorReply, type Host } from "./host.ts";
 
 const STDOUT = 1;
 const LINUX_STATUS = "/proc/self/status";
@@ -20,27 +21,21 @@ export const processHost = {
   },
 } satisfies Host;
 
-/** Takes calls on standard input, a line each, until the parent closes it or dies. */
-export function serveParent(api: object): void {
+/** Answers requests on standard input until the parent closes it or dies. */
+export function serveParent<Of extends Api>(handlers: Handlers<Of>): void {
   const die = (error: unknown): void => {
-    send(failureReport(error));
+    send(errorReply(error));
     process.exit(1);
   };
   process.on("uncaughtException", die).on("unhandledRejection", die);
-  let pending = "";
-  process.stdin.setEncoding("utf8");
-  process.stdin.on("data", (chunk) => {
-    const lines = (pending + chunk).split("\n");
-    pending = lines.pop() ?? "";
-    for (const line of lines) void answerCall(api, line, send);
-  });
-  process.stdin.on("end", () => process.exit(0));
-  send({ type: "alive" });
+  createInterface({ input: process.stdin })
+    .on("line", (line) => answerRequest(handlers, line, send))
+    .on("close", () => process.exit(0));
 }
 
 /** Synchronous, because a timed loop must be heard without returning to the event loop. */
-function send(report: Report): void {
-  let unsent = Buffer.from(`\n${REPORT_MARK}${JSON.stringify(report)}\n`);
+function send(reply: Reply): void {
+  let unsent = Buffer.from(`\n${REPLY_MARK}${toLine(reply)}\n`);
   while (unsent.length > 0) {
     try {
       unsent = unsent.subarray(writeSync(STDOUT, unsent));

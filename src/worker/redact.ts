@@ -1,22 +1,22 @@
+import type { Samples } from "../protocol/samples.ts";
 import { childrenOf, type SchemaNode } from "../schema/tree.ts";
-import type { Input } from "./input.ts";
 
 const MAX_REASON_LENGTH = 300;
 const SHORTEST_SECRET = 3;
 const HIDDEN = "…";
 
-let input: Input | undefined;
+let secretSamples: Samples | undefined;
 
 /** From here on, `redact` hides what these messages hold. */
-export function keepPrivate(privateInput: Input): void {
-  input = privateInput;
+export function keepPrivate(samples: Samples): void {
+  secretSamples = samples;
 }
 
 /** Libraries and plug-ins quote the value that they choked on, and a reason is saved and shared. */
 export function redact(message: string): string {
   let text = (message.trim().split("\n")[0] ?? "").slice(0, 4 * MAX_REASON_LENGTH);
-  if (input) {
-    const secrets = [...secretsOf(input)].sort((a, b) => b.length - a.length);
+  if (secretSamples) {
+    const secrets = [...secretsOf(secretSamples)].sort((a, b) => b.length - a.length);
     for (const secret of secrets) {
       if (text.includes(secret)) text = text.replace(asWholeWords(secret), HIDDEN);
     }
@@ -35,7 +35,7 @@ function asWholeWords(text: string): RegExp {
 }
 
 /** Every string and number in the samples, and every key that is not a field of the schema. */
-function secretsOf({ schema, samples }: Input): Set<string> {
+function secretsOf({ schema, samples }: Samples): Set<string> {
   const fieldNames = new Set<string>();
   const noteFields = (node: SchemaNode): void => {
     if (node.kind === "object") for (const field of node.fields) fieldNames.add(field.name);

@@ -2,7 +2,8 @@ import { describe, expect, test } from "bun:test";
 import { readdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { version } from "../../package.json";
-import { parseOptions } from "../../src/cli/options.ts";
+import { parseOptions } from "../../src/options.ts";
+import { runOptions } from "../../src/plan/options.ts";
 import { BIN, execute, INPUTS, useFolders, wirebench } from "../support/programs.ts";
 import { allowSlowTests } from "../support/timeout.ts";
 
@@ -12,11 +13,10 @@ const folder = useFolders();
 
 test("flags are read as people write them", () => {
   const header = ["Cookie: a=1", "cookie:b=2"];
-  const raw = { messages: "100,000", link: "1.5Mbit/s", failAbove: "10%", format: ["a, b", "c"] };
-  expect(parseOptions({ ...raw, header })).toEqual({
+  const raw = { messages: "100,000", link: "1.5Mbit/s", format: ["a, b", "c"] };
+  expect(parseOptions(runOptions, { ...raw, header })).toEqual({
     messages: 100_000,
     link: 1_500_000,
-    failAbove: 10,
     format: ["a", "b", "c"],
     header: { cookie: "a=1; b=2" },
   });
@@ -29,7 +29,7 @@ test.each([
   [{ url: "ws://host/?token=a#b" }, "--url must not hold a #; write it as %23."],
   [{ redis: "http://:secret@host" }, "--redis must start with redis:// or rediss://."],
 ])("%j is refused", (raw, message) => {
-  expect(() => parseOptions(raw)).toThrow(new Error(message));
+  expect(() => parseOptions(runOptions, raw)).toThrow(new Error(message));
 });
 
 describe.concurrent("the command line", () => {

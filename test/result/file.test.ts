@@ -1,9 +1,9 @@
 import { expect, test } from "bun:test";
-import { readdirSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { readResult } from "../../src/result/read.ts";
 import { FORMAT_VERSION } from "../../src/result/result.ts";
-import { prepareOutput, writeResult } from "../../src/result/write.ts";
+import { prepareOutput } from "../../src/result/write.ts";
 import { ROOT, useFolders } from "../support/programs.ts";
 
 const folder = useFolders();
@@ -20,8 +20,6 @@ test.each(Array.from({ length: FORMAT_VERSION }, (_, at) => at + 1))(
 test("a result never replaces an earlier one", () => {
   const dir = folder({ "result.json": "earlier" });
   expect(() => prepareOutput(dir)).toThrow("holds an earlier result");
-  expect(readResult(writeResult(dir, JSON.parse(TEXT)))).toEqual(JSON.parse(TEXT));
-  expect(readdirSync(dir).sort()).toEqual(["result-2.json", "result.json"]);
   expect(readFileSync(join(dir, "result.json"), "utf8")).toBe("earlier");
 });
 

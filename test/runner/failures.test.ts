@@ -6,7 +6,7 @@ allowSlowTests();
 
 test("a format's trouble ends its own case, with a reason, and the others finish", async () => {
   const { byFormat, ...result } = await measureCases({
-    formats: ["json"],
+    format: ["json"],
     plugins: ["spins", "hangs", "throws", "exits", "drifts", "refuses", "rejects", "reuses"],
     stallMs: 1500,
   });
@@ -29,4 +29,12 @@ test("a format's trouble ends its own case, with a reason, and the others finish
 test("a server that dies fails its case", async () => {
   const { cases } = await measureCases({ plugins: ["kills-server"], scenario: "decode" });
   expect(cases).toMatchObject([{ status: "failed", reason: "the server was killed by SIGKILL" }]);
+});
+
+test("a case fails when the server counts other traffic than the client", async () => {
+  const { cases } = await measureCases({ plugins: ["pads-frames"], scenario: "decode" });
+  const reason =
+    /^the client sent 1 frames \((\d+) binary bytes\), but the server received 1 \((\d+)/;
+  const [, sent, received] = reason.exec(cases[0].reason);
+  expect([cases[0].status, received - sent]).toEqual(["failed", 1]);
 });

@@ -17,7 +17,7 @@ async function against({ message, open }, settings = {}) {
     websocket: { open, message: (socket, data) => message(socket, data, ++socket.data.count) },
   });
   const url = `ws://127.0.0.1:${server.port}/feed?key=QUERY-SECRET`;
-  const result = await measureCases({ formats: ["json"], url, stallMs: 1500, ...settings });
+  const result = await measureCases({ format: ["json"], url, stallMs: 1500, ...settings });
   return { ...result, measured: result.cases[0], seen };
 }
 
@@ -31,7 +31,7 @@ describe.concurrent("someone else's server", () => {
         open: (socket) => socket.send("hi"),
         message: (socket, text) => socket.send(Buffer.from(text)),
       },
-      { headers: { authorization: "HEADER-SECRET" }, connections: 3 },
+      { header: ["authorization: HEADER-SECRET"], connections: 3 },
     );
     expect(result.measured).toMatchObject({ status: "ok", sent: 200, received: 200 });
     expect(result.warnings.join()).toContain("greeting");
@@ -78,7 +78,7 @@ describe.concurrent("someone else's server", () => {
     const listener = Bun.listen({ hostname: "127.0.0.1", port: 0, socket: { data() {} } });
     const url = `ws://127.0.0.1:${listener.port}`;
     listener.stop(true);
-    const { cases } = await measureCases({ formats: ["json"], url });
+    const { cases } = await measureCases({ format: ["json"], url });
     expect(cases[0].reason).toBe(`cannot connect to ${url}: connection refused`);
   });
 

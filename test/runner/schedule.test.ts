@@ -1,22 +1,22 @@
 import { expect, test } from "bun:test";
+import { CaseError } from "../../src/plan/plan.ts";
 import { seededRandom } from "../../src/random.ts";
-import { CaseError } from "../../src/runner/plan.ts";
 import { measure } from "../../src/runner/schedule.ts";
 
-const TIMETABLE = Array.from({ length: 10 }, (_, at) => ({
+const SLICES = Array.from({ length: 10 }, (_, at) => ({
   phase: "encode",
   start: at * 5,
   count: 5,
 }));
 
 /** Runs the scheduler on cases that only keep a record, and throw where `trouble` says. */
-function fake(trouble = () => {}, timetable = TIMETABLE) {
+function fake(trouble = () => {}, slices = SLICES) {
   const record = { turns: [], started: [], stopped: [], mostAtOnce: 0 };
   let busy = 0;
   const outcomes = measure({
     cases: ["a", "b", "c"],
     runs: 3,
-    timetable,
+    slices,
     random: seededRandom(1),
     onProgress() {},
     async start(name) {
@@ -42,8 +42,8 @@ function fake(trouble = () => {}, timetable = TIMETABLE) {
 test("cases take turns on each slice, one at a time, in changing order", async () => {
   const { record, outcomes } = fake();
   const [firstRun] = (await outcomes).get("b");
-  expect(firstRun.slices.encode.map((slice) => slice.elapsedNs)).toEqual(
-    TIMETABLE.map(({ start }) => start),
+  expect(firstRun.timings.encode.map((slice) => slice.elapsedNs)).toEqual(
+    SLICES.map(({ start }) => start),
   );
   expect(record.mostAtOnce).toBe(1);
   const orders = new Set();
@@ -79,8 +79,8 @@ test("any other error ends the measurement, with every process stopped", async (
   expect(record.stopped.sort().join("")).toBe("abc");
 });
 
-test("a settling turn is taken, but does not count", async () => {
-  const { record, outcomes } = fake(undefined, [{ ...TIMETABLE[1], settling: true }, TIMETABLE[2]]);
-  expect((await outcomes).get("a")[0].slices).toEqual({ encode: [{ elapsedNs: 10 }] });
+test("a warm-up slice is taken, but does not count", async () => {
+  const { record, outcomes } = fake(undefined, [{ ...SLICES[1], warmUp: true }, SLICES[2]]);
+  expect((await outcomes).get("a")[0].timings).toEqual({ encode: [{ elapsedNs: 10 }] });
   expect(record.turns).toHaveLength(18);
 });

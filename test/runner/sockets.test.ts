@@ -1,10 +1,10 @@
 import { describe, expect, test } from "bun:test";
 import { isNativeAccelerationEnabled } from "msgpackr";
+import { listen } from "../../src/transport/bun-server.ts";
 import { startRelay } from "../../src/transport/relay.ts";
-import { ECHO } from "../../src/transport/routes.ts";
-import { startServer } from "../../src/transport/server.ts";
+import { ECHO } from "../../src/transport/route.ts";
 import { connect } from "../../src/transport/ws-client.ts";
-import { BUN, CHROMIUM, DENO, measureCases, NODE, SAMPLES } from "../support/measure.ts";
+import { CHROMIUM, DENO, measureCases, NODE, SAMPLES } from "../support/measure.ts";
 import { allowSlowTests } from "../support/timeout.ts";
 
 allowSlowTests();
@@ -15,8 +15,8 @@ const JSON_BYTES = Buffer.byteLength(TEXTS.join("")) / TEXTS.length;
 describe.concurrent("real sockets", () => {
   for (const client of ["ws", "native"]) {
     test.skipIf(!NODE)(`the ${client} client echoes text and bytes on Bun and Node`, async () => {
-      const runtimes = [BUN, NODE];
-      const { cases } = await measureCases({ formats: ["json", "binary"], runtimes, client });
+      const runtime = ["bun", "node"];
+      const { cases } = await measureCases({ format: ["json", "binary"], runtime, client });
       expect(cases.map(({ id }) => id)).toEqual(
         ["bun", "node"].flatMap((on) =>
           ["json", "binary"].map((f) => `test/${f}/echo/${on}/${client}`),
@@ -36,7 +36,7 @@ describe.concurrent("real sockets", () => {
 
   for (const [name, runtime] of Object.entries({ Deno: DENO, Chromium: CHROMIUM })) {
     test.skipIf(!runtime)(`${name} completes a run`, async () => {
-      const { cases } = await measureCases({ formats: ["protobuf"], runtimes: [runtime] });
+      const { cases } = await measureCases({ format: ["protobuf"], runtime: [runtime.path] });
       expect(cases).toMatchObject([{ status: "ok", received: 200, fidelity: { level: "exact" } }]);
     });
   }
@@ -44,7 +44,7 @@ describe.concurrent("real sockets", () => {
   test.skipIf(!NODE)("a TypeScript plug-in keeps its imports and add-on on Node", async () => {
     const { cases, environment } = await measureCases({
       plugins: ["with-imports"],
-      runtimes: [NODE],
+      runtime: ["node"],
       scenario: "decode",
     });
     expect(cases).toMatchObject([{ status: "ok", fidelity: { level: "exact" } }]);
@@ -55,8 +55,8 @@ describe.concurrent("real sockets", () => {
 
   test.skipIf(!NODE)("a broadcast delivers messages × subscribers, also in batches", async () => {
     const { cases } = await measureCases({
-      formats: ["binary"],
-      runtimes: [BUN, NODE],
+      format: ["binary"],
+      runtime: ["bun", "node"],
       scenario: "broadcast",
       connections: 7,
       messages: 103,
@@ -67,13 +67,13 @@ describe.concurrent("real sockets", () => {
 
   test("messages that would overflow a server's queue are held back by their bytes", async () => {
     const samples = [{ text: "x".repeat(100_000) }];
-    const { cases } = await measureCases({ formats: ["binary"], samples, messages: 500 });
+    const { cases } = await measureCases({ format: ["binary"], samples, messages: 500 });
     expect(cases).toMatchObject([{ status: "ok", sent: 500, received: 500 }]);
   });
 
   test("compressed bytes are those that a counting relay sees in a single pass", async () => {
-    const formats = ["json+ws-deflate", "json+ws-deflate-stateless"];
-    const [takeover, stateless] = (await measureCases({ formats })).cases;
+    const format = ["json+ws-deflate", "json+ws-deflate-stateless"];
+    const [takeover, stateless] = (await measureCases({ format })).cases;
     expect(takeover.wireBytes).toEqual(await countedByRelay("takeover"));
     expect(stateless.wireBytes).toEqual(await countedByRelay("stateless"));
     expect(takeover.wireBytes.received).toBeLessThan(stateless.wireBytes.received / 3);
@@ -83,7 +83,7 @@ describe.concurrent("real sockets", () => {
   });
 
   test.skipIf(!NODE)("a client that negotiates but never compresses is marked", async () => {
-    const settings = { formats: ["json+ws-deflate"], runtimes: [NODE], client: "native" };
+    const settings = { format: ["json+ws-deflate"], runtime: ["node"], client: "native" };
     const { cases, warnings } = await measureCases(settings);
     expect(cases[0].socketCompression).toMatchObject({ sent: false, received: true });
     expect(warnings.join()).toContain("the client did not compress");
@@ -91,7 +91,7 @@ describe.concurrent("real sockets", () => {
 });
 
 async function countedByRelay(compression) {
-  const server = await startServer({
+  const server = listen({
     host: "127.0.0.1",
     port: 0,
     compression,

@@ -1,11 +1,11 @@
 import { describe, expect, test } from "bun:test";
-import { tmpdir } from "node:os";
 import { Launcher } from "../../src/process/launcher.ts";
-import { Nursery } from "../../src/process/nursery.ts";
 import { findRedisServer, leaseRedis } from "../../src/process/redis.ts";
+import { findRuntime } from "../../src/process/runtimes.ts";
+import { ProcessSupervisor } from "../../src/process/supervisor.ts";
 import { inferSchema } from "../../src/schema/infer/index.ts";
 import { connectRedis } from "../../src/transport/store/redis.ts";
-import { BUN, measureCases, NODE, SAMPLES } from "../support/measure.ts";
+import { measureCases, NODE, SAMPLES } from "../support/measure.ts";
 import { eventually } from "../support/programs.ts";
 import { allowSlowTests } from "../support/timeout.ts";
 
@@ -15,14 +15,19 @@ const STORE = { scenario: "store", connections: 10, messages: 100 };
 
 describe.skipIf(!findRedisServer() || !NODE).concurrent("the store scenario", () => {
   test("it measures on a user's Redis, and leaves that as it was", async () => {
-    await using nursery = new Nursery(tmpdir());
-    const { url } = await leaseRedis(nursery);
+    await using supervisor = new ProcessSupervisor();
+    const { url } = await leaseRedis(supervisor);
     const redis = await connectRedis(url);
     await redis.set("theirs", "kept");
     await redis.config("SET", "requirepass", "PASSWORD");
     const redisUrl = `${url.replace("//", "//:PASSWORD@")}/?keyPrefix=app:`;
-    const formats = ["json", "binary"];
-    const result = await measureCases({ ...STORE, formats, runtimes: [BUN, NODE], redisUrl });
+    const format = ["json", "binary"];
+    const result = await measureCases({
+      ...STORE,
+      format,
+      runtime: ["bun", "node"],
+      redis: redisUrl,
+    });
 
     expect(result.cases).toMatchObject(Array(4).fill({ status: "ok", sent: 100, received: 100 }));
     const [json, binary, jsonOnNode] = result.cases.map(({ store }) => store.redisBytes);
@@ -30,43 +35,52 @@ describe.skipIf(!findRedisServer() || !NODE).concurrent("the store scenario", ()
     expect(jsonOnNode).toBe(json);
     expect(await redis.keys("*")).toEqual(["theirs"]);
     expect(JSON.stringify(result)).not.toContain("PASSWORD");
-    await expect(leaseRedis(nursery, url.replace("//", "//:WRONG-ONE@"))).rejects.toThrow(
+    await expect(leaseRedis(supervisor, url.replace("//", "//:WRONG-ONE@"))).rejects.toThrow(
       /^cannot use Redis at [\d.:]+ WRONGPASS/,
     );
     redis.disconnect();
   });
 
   test("Redis dying in mid-run fails the case", async () => {
-    await using nursery = new Nursery(tmpdir());
-    const { url: redisUrl } = await leaseRedis(nursery);
+    await using supervisor = new ProcessSupervisor();
+    const { url: redisUrl } = await leaseRedis(supervisor);
     const redis = await connectRedis(redisUrl);
-    const running = measureCases({ ...STORE, formats: ["json"], messages: 1e6, redisUrl });
+    const running = measureCases({ ...STORE, format: ["json"], messages: 1e6, redis: redisUrl });
     await eventually(async () => (await redis.dbsize()) > SAMPLES.length);
     const [key] = await redis.keys("*");
     expect(await redis.ttl(key)).toBeGreaterThan(0);
-    await nursery.stopAll();
+    await supervisor.stopAll();
     expect((await running).cases).toMatchObject([
       { status: "failed", reason: expect.stringContaining("Redis") },
     ]);
   });
 
-  test.each([
-    ["Bun", BUN],
-    ["Node", NODE],
-  ])("on %s a malformed body gets 400 and an oversized one 413", async (_, runtime) => {
-    await using nursery = new Nursery(tmpdir());
-    const launcher = new Launcher(nursery, 10_000);
-    const { path } = launcher.writeInput({ schema: inferSchema(SAMPLES), samples: SAMPLES });
-    const job = { inputPath: path, format: { base: "json", stages: [] }, ...STORE, batch: 1 };
-    const server = await launcher.server(runtime);
-    const { port } = await server.call("serve", job, await leaseRedis(nursery));
-    const url = `http://127.0.0.1:${port}/json/one`;
-    const post = async (body) => (await fetch(url, { method: "POST", body })).status;
+  test.each(["bun", "node"])(
+    "on %s a malformed body gets 400 and an oversized one 413",
+    async (runtime) => {
+      await using supervisor = new ProcessSupervisor();
+      const launcher = new Launcher(supervisor, 10_000);
+      const { path } = await launcher.writeSamples({
+        schema: inferSchema(SAMPLES),
+        samples: SAMPLES,
+      });
+      const spec = { samplesPath: path, format: { base: "json", stages: [] }, ...STORE, batch: 1 };
+      const server = await launcher.server(
+        await launcher.workerProgram("server", await findRuntime(runtime)),
+      );
+      await server.request("load", { spec });
+      const { port } = await server.request("serve", {
+        ...STORE,
+        redis: await leaseRedis(supervisor),
+      });
+      const url = `http://127.0.0.1:${port}/json/one`;
+      const post = async (body) => (await fetch(url, { method: "POST", body })).status;
 
-    expect((await fetch(url)).status).toBe(404);
-    expect(await post('{"id":1}')).toBe(201);
-    expect(await post('{"id":')).toBe(400);
-    expect(await (await fetch(url)).text()).toBe('{"id":1}');
-    expect(await post(new Uint8Array(17 * 2 ** 20))).toBe(413);
-  });
+      expect((await fetch(url)).status).toBe(404);
+      expect(await post('{"id":1}')).toBe(201);
+      expect(await post('{"id":')).toBe(400);
+      expect(await (await fetch(url)).text()).toBe('{"id":1}');
+      expect(await post(new Uint8Array(17 * 2 ** 20))).toBe(413);
+    },
+  );
 });

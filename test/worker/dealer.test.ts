@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import { Dealer } from "../../src/worker/dealer.ts";
+import { Dealer } from "../../src/worker/client/dealer.ts";
 
 test("every connection gets every sample before any twice, and knows which frame is which", () => {
   const [connections, samples] = [4, 20];
@@ -11,7 +11,7 @@ test("every connection gets every sample before any twice, and knows which frame
       expect(dealer.frameOf(connection, Math.floor(frame / connections))).toBe(frame);
       seen[connection].add(frame % samples);
     }
-    dealer.endStretch(40);
+    dealer.endExchange(40);
   }
   expect(seen.map(({ size }) => size)).toEqual([20, 20, 20, 20]);
 });

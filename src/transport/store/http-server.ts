@@ -8,15 +8,28 @@ const NO_BODY = Buffer.alloc(0);
 const HEADERS = { "content-type": "application/octet-stream" };
 
 /** Each runtime's own HTTP server, in front of the same service. */
-export function serveStore(
+export async function serveStore(
   host: string,
   port: number,
   store: StoreService,
-): RunningServer | Promise<RunningServer> {
-  return process.versions.bun ? onBun(host, port, store) : onNode(host, port, store);
+): Promise<RunningServer> {
+  const server = await (process.versions.bun ? onBun : onNode)(host, port, store).catch((error) => {
+    store.close();
+    throw error;
+  });
+  return {
+    ...store,
+    port: server.port,
+    stop() {
+      server.stop();
+      store.close();
+    },
+  };
 }
 
-function onBun(hostname: string, port: number, store: StoreService): RunningServer {
+type HttpServer = Pick<RunningServer, "port" | "stop">;
+
+async function onBun(hostname: string, port: number, store: StoreService): Promise<HttpServer> {
   const server = Bun.serve({
     hostname,
     port,
@@ -30,14 +43,10 @@ function onBun(hostname: string, port: number, store: StoreService): RunningServ
       return new Response(body as BodyInit, { status, headers: HEADERS });
     },
   });
-  return {
-    port: server.port as number,
-    traffic: store.traffic,
-    stop: () => void server.stop(true),
-  };
+  return { port: server.port as number, stop: () => void server.stop(true) };
 }
 
-async function onNode(host: string, port: number, store: StoreService): Promise<RunningServer> {
+async function onNode(host: string, port: number, store: StoreService): Promise<HttpServer> {
   const { createServer } = await import("node:http");
   const server = createServer({ keepAliveTimeout: 0 }, (request, response) => {
     const chunks: Buffer[] = [];
@@ -58,7 +67,6 @@ async function onNode(host: string, port: number, store: StoreService): Promise<
   await once(server.listen(port, host), "listening");
   return {
     port: (server.address() as AddressInfo).port,
-    traffic: store.traffic,
     stop: () => server.close().closeAllConnections(),
   };
 }

@@ -19,8 +19,8 @@ export interface Reply {
 export interface StoreService {
   traffic: Traffic;
   handle(method: string, path: string, body: Buffer): Promise<Reply>;
-  /** Redis's own account of what the messages with these ids take, summed. */
-  memoryUsage(route: StoreRoute, ids: string[]): Promise<number>;
+  /** Redis's own account of what these ids take, on a route that answers every path. */
+  storedBytes(ids: string[]): Promise<number>;
   close(): void;
 }
 
@@ -69,7 +69,8 @@ export async function openStore(
         return { status: 503, body: "Redis is gone, or refused the command.\n" };
       }
     },
-    async memoryUsage(route, ids) {
+    async storedBytes(ids) {
+      const route = routeFor("") as StoreRoute;
       const sizes = await Promise.all(ids.map((id) => redis.memory("USAGE", keyOf(route, id))));
       if (sizes.includes(null)) throw new Error("Redis lost a saved message");
       return sum(sizes as number[]);

@@ -1,4 +1,4 @@
-import { Client } from "../client.ts";
+import { clientHandlers } from "../client/index.ts";
 import { processHost, serveParent } from "../process-host.ts";
 
-serveParent(new Client(processHost));
+serveParent(clientHandlers(processHost));

@@ -1,4 +1,4 @@
 import { serveParent } from "../process-host.ts";
-import { Server } from "../server.ts";
+import { serverHandlers } from "../server/index.ts";
 
-serveParent(new Server());
+serveParent(serverHandlers());

@@ -1,1 +1,0 @@
-export { loadFileWorkloads } from "../index.ts";

@@ -1,0 +1,60 @@
+import type { Phase } from "../protocol/case.ts";
+import { sum } from "../stats/interval.ts";
+import type { Settings } from "./settings.ts";
+import type { Counts, Load } from "./slices.ts";
+import { DEFAULT_MESSAGES } from "./suites.ts";
+
+/** Rough nanoseconds per message in each phase, for fitting a run into its time budget. */
+export type Pilot = Partial<Record<Phase, number>>;
+
+const LATENCY_FRAMES = { max: 2000, min: 20 };
+const LATENCY_PHASE_NS = 0.3e9;
+/** The codec phases are cheap, so they go on past the run's count, up to the first of these. */
+const CODEC_LIMITS = { ns: 0.3e9, messages: 200_000, timesTheCount: 20 };
+/** What the floor and the warm-up slices add. */
+const OVERHEAD = 1.4;
+/** A pilot can miss a few huge messages, but no format moves bytes for less than this. */
+const MIN_NS_PER_BYTE = 5;
+
+/** How much one run sends: `count` if there is one, and otherwise what fits the time budget. */
+export function chooseCounts(
+  count: number | undefined,
+  pilots: readonly Pilot[],
+  load: Load,
+  { runs, rate, budgetMs }: Pick<Settings, "runs" | "rate" | "budgetMs">,
+): Counts {
+  const codecNs = ({ encode = 0, decode = 0 }: Pilot): number =>
+    Math.max(encode + decode, load.meanBytes * MIN_NS_PER_BYTE);
+  const loadNs = ({ roundTrip = 0, post = 0, get = 0 }: Pilot): number =>
+    Math.max(rate ? 1e9 / rate : 0, (roundTrip + post + get) * OVERHEAD);
+  const everyCaseNs = sum(pilots.map((pilot) => codecNs(pilot) + loadNs(pilot)));
+  const messages =
+    count ?? Math.min(DEFAULT_MESSAGES, roundDown((budgetMs * 1e6) / runs / everyCaseNs));
+  const enoughForCodecs = Math.min(
+    CODEC_LIMITS.messages,
+    CODEC_LIMITS.timesTheCount * (count ?? Infinity),
+    roundDown(CODEC_LIMITS.ns / Math.max(...pilots.map(codecNs))),
+  );
+
+  const slowestLatencyNs = Math.max(...pilots.map(({ latency = 0 }) => latency)) * load.batch;
+  const deliveries = load.scenario.fansOut ? load.connections : 1;
+  const latencyFrames = Math.min(
+    LATENCY_FRAMES.max / deliveries,
+    messages / 5,
+    LATENCY_PHASE_NS / slowestLatencyNs,
+  );
+  return {
+    messages,
+    codecMessages: Math.max(messages, enoughForCodecs),
+    latencyMessages: Math.min(
+      messages,
+      Math.ceil(Math.max(latencyFrames, LATENCY_FRAMES.min)) * load.batch,
+    ),
+  };
+}
+
+/** To two significant digits, so that a count reads as the rough choice that it is. */
+function roundDown(count: number): number {
+  const step = 10 ** Math.max(0, Math.floor(Math.log10(count)) - 1);
+  return Math.max(1, Math.floor(count / step) * step);
+}

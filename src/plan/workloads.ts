@@ -1,0 +1,78 @@
+import { InputError, unknownName } from "../errors.ts";
+import { BUILT_IN_WORKLOADS } from "../inputs/built-in/index.ts";
+import { loadFileWorkloads } from "../inputs/index.ts";
+import type { Workload } from "../inputs/workload.ts";
+import { type Scenario, scenarioNamed } from "../scenarios/index.ts";
+import { chooseFormats, type Plugin } from "./formats.ts";
+import type { Options } from "./options.ts";
+import type { WorkloadPlan } from "./plan.ts";
+import type { Settings } from "./settings.ts";
+import { DEFAULT_FORMATS, FILE_FORMATS, SUITES, type Suite } from "./suites.ts";
+
+const DEFAULT_SCENARIO = "echo";
+/** The share of a suite's messages that `--quick` sends. */
+const QUICK_SHARE = 0.4;
+
+/** The user's files, then the built-in workloads that the options name. */
+export async function loadWorkloads(options: Options): Promise<Workload[]> {
+  const builtIn = builtInNames(options).map((name) => {
+    const found = BUILT_IN_WORKLOADS.find((workload) => workload.name === name);
+    if (found) return found.load();
+    const valid = BUILT_IN_WORKLOADS.map((workload) => workload.name);
+    throw unknownName("workload", name, valid);
+  });
+  const own = options.files?.length ? await loadFileWorkloads(options.files, options) : [];
+  const clash = own.find(({ name }) => builtIn.some((workload) => workload.name === name));
+  if (clash) {
+    throw new InputError(`The file ${clash.name} has a built-in workload's name. Rename it.`);
+  }
+  return [...own, ...builtIn];
+}
+
+export function planWorkload(
+  workload: Workload,
+  plugins: readonly Plugin[],
+  settings: Settings,
+): WorkloadPlan {
+  const suite = SUITES.find((one) => !workload.capture && one.workloads.includes(workload.name));
+  const scenario = scenarioOf(settings, suite);
+  const formats = chooseFormats(settings.format ?? defaultFormats(scenario, suite), plugins);
+  const usual = scenarioOf({}, suite);
+  // A suite's count suits its own load. Any of these takes many times longer for each message.
+  const isSlower =
+    scenario.transport !== usual.transport ||
+    scenario.fansOut ||
+    settings.rate !== undefined ||
+    settings.url !== undefined ||
+    settings.runtimes.some(({ kind }) => kind === "chromium") ||
+    formats.some(({ spec }) => spec.compression);
+  const ownCount = suite && suite.messages * (settings.quick ? QUICK_SHARE : 1);
+  return {
+    workload,
+    formats,
+    scenario,
+    connections: settings.connections ?? scenario.defaults.connections,
+    messages: settings.messages ?? (isSlower ? undefined : ownCount),
+  };
+}
+
+export function scenarioOf({ scenario }: Options, suite?: Suite): Scenario {
+  return scenarioNamed(scenario ?? suite?.scenario ?? DEFAULT_SCENARIO);
+}
+
+function defaultFormats({ defaults }: Scenario, suite: Suite | undefined): string[] {
+  return defaults.formats ?? (suite ? (suite.formats ?? DEFAULT_FORMATS) : FILE_FORMATS);
+}
+
+/** A workload that is named narrows its suite to itself. */
+function builtInNames(options: Options): string[] {
+  const { files = [], workload: named = [] } = options;
+  const fallback = files.length + named.length > 0 ? [] : [scenarioOf(options).defaults.suite];
+  const suites = (options.suite ?? fallback).flatMap((name) => {
+    const found = SUITES.filter((suite) => name === "all" || suite.name === name);
+    if (found.length > 0) return found;
+    throw unknownName("suite", name, [...SUITES.map((suite) => suite.name), "all"]);
+  });
+  const whole = suites.filter(({ workloads }) => !named.some((name) => workloads.includes(name)));
+  return [...new Set([...whole.flatMap(({ workloads }) => workloads), ...named])];
+}

@@ -1,0 +1,31 @@
+import type { Workload } from "../inputs/workload.ts";
+import type { CasePlan } from "../plan/plan.ts";
+import type { Settings } from "../plan/settings.ts";
+import type { Sizes } from "../protocol/client.ts";
+import { BASELINE } from "../result/result.ts";
+import { median, sum } from "../stats/interval.ts";
+
+/** Tells the caller each kind of message in a capture, with its size in each format. */
+export function reportKinds(
+  { name: workload, capture }: Workload,
+  sized: readonly [CasePlan, Sizes][],
+  { batch, onProgress }: Settings,
+): void {
+  if (!capture) return;
+  // In a batch or a compressed stream, a message has no size of its own.
+  const apart = sized.filter(([{ format }]) => batch === 1 && !format.spec.compression);
+  const sizesByFormat = new Map(apart.map(([{ format }, one]) => [format.name, one.frameSizes]));
+  const json = sizesByFormat.get(BASELINE);
+  const kinds = capture.kinds.map(({ name, sampleIndexes }) => {
+    const own = (sizes: number[]): number[] => sampleIndexes.map((at) => sizes[at] as number);
+    const medians = [...sizesByFormat].map(([format, sizes]) => [format, median(own(sizes))]);
+    return {
+      name,
+      count: sampleIndexes.length,
+      shareOfBytes: json && sum(own(json)) / sum(json),
+      medianBytes: Object.fromEntries(medians),
+      lossyCount: {},
+    };
+  });
+  onProgress?.({ type: "kinds", workload, kinds });
+}

@@ -1,0 +1,59 @@
+import { BUILT_IN_FORMATS } from "../formats/catalog.ts";
+import type { Codec, Format } from "../formats/format.ts";
+import { withStages } from "../formats/stages/index.ts";
+import type { FormatSpec } from "../protocol/case.ts";
+import { parseSamples, type Samples } from "../protocol/samples.ts";
+import type { Schema } from "../schema/tree.ts";
+import type { Host } from "./host.ts";
+import { keepPrivate } from "./redact.ts";
+
+export async function loadSamples(host: Host, path: string): Promise<Samples> {
+  const input = parseSamples(await host.readFile(path));
+  keepPrivate(input);
+  return input;
+}
+
+export async function loadPlugin(host: Host, path: string): Promise<Format> {
+  const format = (await host.importModule(path)).default as Partial<Format> | undefined;
+  if (typeof format?.name !== "string" || typeof format.create !== "function") {
+    throw new Error("its default export must be an object with a `name` and a `create` function");
+  }
+  return format as Format;
+}
+
+/** With a batch, the codec's message is an array of the workload's messages. */
+export function frameSchema(schema: Schema, batch: number): Schema {
+  return batch === 1 ? schema : { ...schema, root: { kind: "array", items: schema.root } };
+}
+
+export function frameValues(samples: unknown[], batch: number): unknown[] {
+  return batch === 1 ? samples : chunked(samples, batch);
+}
+
+export async function createCodec(
+  host: Host,
+  spec: FormatSpec,
+  { schema, samples }: Samples,
+  batch: number,
+): Promise<Codec> {
+  const base = spec.pluginPath
+    ? await loadPlugin(host, spec.pluginPath)
+    : (BUILT_IN_FORMATS.find(({ name }) => name === spec.base) as Format);
+  const codec = await withStages(base, spec.stages).create({
+    schema: frameSchema(schema, batch),
+    samples: frameValues(samples, batch),
+  });
+  if (typeof codec?.encode !== "function" || typeof codec.decode !== "function") {
+    throw new Error("create must give an object with `encode` and `decode` functions");
+  }
+  if (codec.prepare && base.traits?.sameJob !== false) {
+    throw new Error("prepare is untimed, so the format must declare `traits: { sameJob: false }`");
+  }
+  return codec;
+}
+
+export function chunked<T>(items: readonly T[], size: number): T[][] {
+  return Array.from({ length: Math.ceil(items.length / size) }, (_, chunk) =>
+    items.slice(chunk * size, (chunk + 1) * size),
+  );
+}
