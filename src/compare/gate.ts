@@ -1,5 +1,5 @@
-import { formatChange, formatMargin, formatPercent, formatSize } from "../report/units.ts";
 import { judgeRatio, median, SMALLEST_GAP } from "../stats/interval.ts";
+import { formatChange, formatMargin, formatPercent, formatSize } from "../units.ts";
 import type { CaseChange } from "./changes.ts";
 import { isRise } from "./welch.ts";
 

@@ -1,8 +1,8 @@
 import { type Cell, type Column, type Table, type Tone, tabulate } from "../report/table.ts";
 import { terminalPen } from "../report/terminal.ts";
-import { formatChange, formatMargin, formatSize } from "../report/units.ts";
 import type { Case } from "../result/result.ts";
 import { judgeRatio } from "../stats/interval.ts";
+import { formatChange, formatMargin, formatSize } from "../units.ts";
 import { counted } from "../words.ts";
 import type { CaseChange, Comparison } from "./changes.ts";
 

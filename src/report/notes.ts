@@ -90,5 +90,3 @@ export function versionsOf(versions: Record<string, string>): string {
     .map(([name, version]) => (name.includes(version) ? name : `${name} ${version}`))
     .join(", ");
 }
-
-export { placeOf };

@@ -4,12 +4,11 @@ import {
   decidingMeasures,
   type Measure,
   SERIALIZE,
-  sizeOf,
   standings,
 } from "../../result/groups.ts";
 import type { Case } from "../../result/result.ts";
 import { BASELINE } from "../../result/result.ts";
-import { formatCall, formatNs, formatRough, formatSize, maybe } from "../../units.ts";
+import { formatCall, formatNs, maybe } from "../../units.ts";
 import {
   againstJsonColumn,
   FORMAT_COLUMN,
@@ -19,7 +18,6 @@ import {
   ratioCell,
   timeColumn,
 } from "../columns.ts";
-import { deliveriesPerSecond, messagesPerCore } from "../figures.ts";
 import { type Column, tabulate } from "../table.ts";
 import { type Bar, barChart } from "./bar-chart.ts";
 import type { Palette } from "./palette.ts";
@@ -92,63 +90,10 @@ export function timeFigure(
   return { title, hint: timeHint(bars), chart: barChart(title, bars), table };
 }
 
-interface Amount {
-  title: string;
-  hint: string;
-  of(measured: Case): number | undefined;
-  format(value: number): string;
-}
-
-/** The figures that only some scenarios have. */
-function amountsOf(contest: Contest): Amount[] {
-  const rate = (title: string, of: Amount["of"]) => ({
-    title,
-    of,
-    hint: "Longer is better.",
-    format: formatRough,
-  });
-  const size = (title: string, of: Amount["of"]) => ({
-    title,
-    of,
-    hint: "Shorter is better.",
-    format: formatSize,
-  });
-  if (decidingMeasures(contest).length === 0) {
-    return [size("Bytes a message", (c) => c.bytes?.mean), size("Bytes on the wire", sizeOf)];
-  }
-  return [
-    rate("Messages a second for one server core", messagesPerCore),
-    rate("Deliveries a second", (c) => deliveriesPerSecond(contest, c)),
-    rate("POST requests a second", (c) => c.store?.post.requestsPerSecond),
-    rate("GET requests a second", (c) => c.store?.get.requestsPerSecond),
-    size("Bytes in Redis", (c) => c.store?.redisBytes),
-  ];
-}
-
-function amountFigure(contest: Contest, amount: Amount, palette: Palette): Figure | undefined {
-  const { title, hint, of, format } = amount;
-  const cases = standings(contest);
-  const bars = cases.flatMap(
-    (c) =>
-      maybe(of(c), (value) => ({
-        value,
-        label: fullLabelOf(c),
-        text: format(value),
-        color: palette(c.format),
-      })) ?? [],
-  );
-  if (bars.length === 0) return undefined;
-  const table = tabulate(cases, [FORMAT_COLUMN, figure(title, of, format)]);
-  return { title, hint, chart: barChart(title, bars), table };
-}
-
 export function barFigures(contest: Contest, palette: Palette): (Figure | undefined)[] {
-  return [
-    ...[SERIALIZE, DESERIALIZE, ...decidingMeasures(contest)].map((measure) =>
-      timeFigure(contest, measure, palette),
-    ),
-    ...amountsOf(contest).map((amount) => amountFigure(contest, amount, palette)),
-  ];
+  return [SERIALIZE, DESERIALIZE, ...decidingMeasures(contest)].map((measure) =>
+    timeFigure(contest, measure, palette),
+  );
 }
 
 /** One workload's runtimes on one scale, each format's bars together. */

@@ -1,16 +1,7 @@
-import { costOf, totalNs } from "../../advice/cost.ts";
 import { CODEC, type Contest, decidingMeasures, sizeOf, standings } from "../../result/groups.ts";
 import type { Case, Percentiles } from "../../result/result.ts";
 import { scenarioNamed } from "../../scenarios/index.ts";
-import {
-  formatBandwidth,
-  formatBytes,
-  formatNs,
-  formatRough,
-  formatSize,
-  formatTick,
-  maybe,
-} from "../../units.ts";
+import { formatBytes, formatNs, formatSize, formatTick, maybe } from "../../units.ts";
 import {
   FORMAT_COLUMN,
   figure,
@@ -19,15 +10,11 @@ import {
   percentileColumns,
   timeColumn,
 } from "../columns.ts";
-import { linkColumn } from "../prices.ts";
 import { type Column, tabulate } from "../table.ts";
 import type { Palette } from "./palette.ts";
 import { capitalized, type Figure } from "./parts.ts";
 import { logScale } from "./plot.ts";
 import { lineChart, type Point, scatterChart } from "./point-charts.ts";
-
-const LINKS = [1e5, 1e6, 1e7, 1e8, 1e9, 1e10];
-const LINK_CURVE_STEPS = 30;
 
 /** A point, unless a coordinate is missing or has no place on a logarithmic axis. */
 function pointOf(
@@ -99,46 +86,8 @@ function latencyFigures(contest: Contest, palette: Palette): Figure[] {
   });
 }
 
-/** Drawn as a multiple of one format's cost, since the costs themselves span six powers of ten. */
-function costByLink(contest: Contest, palette: Palette): Figure | undefined {
-  const cases = standings(contest);
-  const costs = cases.flatMap((c) => costOf(contest, c) ?? []);
-  const base = costs.find(({ measured }) => measured === contest.json) ?? costs[0];
-  if (!base) return undefined;
-  const ownLink = contest.options.deployment?.linkBitsPerSecond;
-  const links = [...new Set([...LINKS, ...(ownLink ? [ownLink] : [])])].sort((a, b) => a - b);
-  const x = logScale(links, formatBandwidth, 1);
-  const [slowest, fastest] = x.domain;
-  const curve = Array.from(
-    { length: LINK_CURVE_STEPS + 1 },
-    (_, step) => slowest * (fastest / slowest) ** (step / LINK_CURVE_STEPS),
-  );
-  const points = costs.flatMap((cost) =>
-    curve.flatMap((link) =>
-      pointOf(cost.measured, palette, link, totalNs(cost, link) / totalNs(base, link)),
-    ),
-  );
-  if (points.length === 0) return undefined;
-  const title = "Cost by link speed (estimate)";
-  const formatY = (ratio: number) => `${formatRough(ratio)}×`;
-  return {
-    title,
-    hint: `CPU plus transfer time with network headers, as a multiple of ${base.measured.format}'s. Lower is better.`,
-    chart: lineChart(title, points, { x, formatY, dots: false, markX: ownLink }),
-    key: points,
-    table: tabulate(cases, [
-      FORMAT_COLUMN,
-      ...links.map((link) => linkColumn(contest, link, formatBandwidth(link))),
-    ]),
-  };
-}
-
 export function pointFigures(contest: Contest, palette: Palette): (Figure | undefined)[] {
-  return [
-    sizeAgainstTime(contest, palette),
-    ...latencyFigures(contest, palette),
-    costByLink(contest, palette),
-  ];
+  return [sizeAgainstTime(contest, palette), ...latencyFigures(contest, palette)];
 }
 
 /** Each format's time and size against the size of the JSON, over workloads that were run alike. */
