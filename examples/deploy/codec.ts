@@ -382,41 +382,26 @@ function maxTextBytes(out: Writer): number {
   return (out.pieceLength + out.text.length) * 3 + 6;
 }
 
-function putText(bytes: Uint8Array, at: number, out: Writer): number {
-  if (out.pieceCount === 0) return putBlock(bytes, at, out.text);
-  const isWritten = out.text === "" && copyPieces(bytes, at, out.pieceCount);
-  return isWritten ? at + out.pieceLength : putBlock(bytes, at, joinText(out));
-}
-
-/** False if one of them is not ASCII. */
-function copyPieces(bytes: Uint8Array, at: number, count: number): boolean {
-  for (let index = 0; index < count; index++) {
-    const piece = pieces[index] as string;
-    const length = piece.length;
-    const isAscii =
-      length <= SHORT_TEXT
-        ? copyAscii(bytes, at, piece)
-        : utf8Write.call(bytes, piece, at, length * 3) === length;
-    if (!isAscii) return false;
-    at += length;
+/** Lone surrogates are rare, and may pair up across a join, so they are looked for in the whole. */
+function putText(bytes: Uint8Array, start: number, { pieceCount, text }: Writer): number {
+  let at = start;
+  for (let index = 0; index < pieceCount && at >= 0; index++) {
+    at = putUtf8(bytes, at, pieces[index] as string);
   }
-  return true;
+  if (text !== "" && at >= 0) at = putUtf8(bytes, at, text);
+  if (at >= 0) return at;
+  const whole = pieces.slice(0, pieceCount).join("") + text;
+  return isWellFormed(whole) ? putUtf8(bytes, start, whole) : putUtf16(bytes, start, whole);
 }
 
-function joinText(out: Writer): string {
-  let text = "";
-  for (let index = 0; index < out.pieceCount; index++) text += pieces[index];
-  return text + out.text;
-}
-
-/** Halves of a surrogate pair that meet at a join are written as one. The reader parts them. */
-function putBlock(bytes: Uint8Array, at: number, text: string): number {
+/** Gives -1 for text with a lone surrogate. */
+function putUtf8(bytes: Uint8Array, at: number, text: string): number {
   const length = text.length;
   if (length <= SHORT_TEXT && copyAscii(bytes, at, text)) return at + length;
   const written: number = utf8Write
     ? utf8Write.call(bytes, text, at, length * 3)
     : textEncoder.encodeInto(text, bytes.subarray(at)).written;
-  return written === length || isWellFormed(text) ? at + written : putUtf16(bytes, at, text);
+  return written === length || isWellFormed(text) ? at + written : -1;
 }
 
 /** False if the text is not ASCII. */

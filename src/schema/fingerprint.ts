@@ -41,12 +41,7 @@ export function signatureOf(node: SchemaNode, renameRef = (name: string) => name
       return sign(node, { fields: `object(${node.fields.map(ofField)})` });
     case "ref":
       return sign(node, { name: `ref(${JSON.stringify(renameRef(node.name))})` });
-    case "null":
-    case "bool":
-    case "float32":
-    case "string":
-    case "bytes":
-    case "any":
+    default:
       return node.kind + sign(node, {});
   }
 }

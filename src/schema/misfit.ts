@@ -1,8 +1,10 @@
 import { type LeafType, valueTypeOf } from "./leaves.ts";
 import { formatPath, MAP_KEY, type PathStep } from "./path.ts";
 import {
+  childrenOf,
   type IntNode,
   intRange,
+  isRequired,
   leavesOf,
   type ObjectNode,
   resolve,
@@ -53,15 +55,15 @@ function check(schema: Schema, reference: SchemaNode, value: unknown): Fault | u
         ? undefined
         : fault("is not a member of the enum");
     case "array":
-      return checkItems(schema, value as unknown[], () => node.items);
+      return checkItems(schema, node, value as unknown[]);
     case "tuple":
       return (value as unknown[]).length === node.items.length
-        ? checkItems(schema, value as unknown[], (index) => node.items[index] as SchemaNode)
+        ? checkItems(schema, node, value as unknown[])
         : fault(`should have a length of ${node.items.length}`);
     case "object":
       return checkObject(schema, node, value as Record<string, unknown>);
     case "map":
-      return checkMap(schema, node.values, value as Record<string, unknown>);
+      return checkItems(schema, node, Object.values(value as object));
     default:
       return undefined;
   }
@@ -92,17 +94,11 @@ function checkFloat(kind: "float32" | "float64", value: number | bigint): Fault 
   return overflows ? fault("is out of range for float32") : undefined;
 }
 
-function checkItems(schema: Schema, items: unknown[], typeAt: (index: number) => SchemaNode) {
+function checkItems(schema: Schema, node: SchemaNode, items: unknown[]) {
+  const types = childrenOf(node);
   for (let index = 0; index < items.length; index++) {
-    const found = checkAt(schema, typeAt(index), items[index], index);
-    if (found) return found;
-  }
-  return undefined;
-}
-
-function checkMap(schema: Schema, values: SchemaNode, map: Record<string, unknown>) {
-  for (const value of Object.values(map)) {
-    const found = checkAt(schema, values, value, MAP_KEY);
+    const type = types[node.kind === "tuple" ? index : 0] as SchemaNode;
+    const found = checkAt(schema, type, items[index], node.kind === "map" ? MAP_KEY : index);
     if (found) return found;
   }
   return undefined;
@@ -150,9 +146,8 @@ function findWrongTag(variant: ConcreteNode, value: unknown): PathStep | undefin
   const isWrong = (type: SchemaNode, key: string | number) =>
     type.kind === "literal" && type.value !== (value as Record<string, unknown>)[key];
   if (variant.kind === "object") {
-    return variant.fields.find(
-      (field) => !field.optional && !field.zeroIsAbsent && isWrong(field.type, field.name),
-    )?.name;
+    return variant.fields.find((field) => isRequired(field) && isWrong(field.type, field.name))
+      ?.name;
   }
   const index = variant.kind === "tuple" ? variant.items.findIndex(isWrong) : -1;
   return index < 0 ? undefined : index;

@@ -104,6 +104,8 @@ export function resolve(schema: Schema, node: SchemaNode): Exclude<SchemaNode, R
   return resolve(schema, schema.definitions[node.name] as SchemaNode);
 }
 
+export const isRequired = (field: Field) => !field.optional && !field.zeroIsAbsent;
+
 export function childrenOf(node: SchemaNode): SchemaNode[] {
   switch (node.kind) {
     case "array":

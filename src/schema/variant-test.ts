@@ -7,6 +7,7 @@ import {
   type Field,
   type IntNode,
   intRange,
+  isRequired,
   type Leaf,
   leavesOf,
   type ObjectNode,
@@ -42,27 +43,6 @@ const TAG_SEARCH_DEPTH = 3;
 export function variantTester(schema: Schema): VariantTester {
   const deepTests: string[] = [];
   const deepTestNames = new Map<Leaf, string>();
-
-  function isPlainObject(value: string): string {
-    // The engine caches the first test at each place. The call handles the rare other objects.
-    return `(${value}?.constructor === Object || isPlainObject(${value}))`;
-  }
-
-  function surfaceTest(leaf: Leaf, value: string): string {
-    switch (leaf.kind) {
-      case "array":
-        return `Array.isArray(${value})`;
-      case "tuple":
-        return `Array.isArray(${value}) && ${value}.length === ${leaf.items.length}`;
-      case "object":
-      case "map":
-        return isPlainObject(value);
-      case "any":
-        return `${value} !== undefined`;
-      default:
-        return scalarTest(leaf, value);
-    }
-  }
 
   /** Passes every value of `node` and none of `rivals`; undefined if no cheap test does. */
   function cheapTest(node: SchemaNode, rivals: Leaf[], value: string, depth: number) {
@@ -117,7 +97,7 @@ export function variantTester(schema: Schema): VariantTester {
     return anyOf(
       leavesOf(schema, node).map((leaf) => {
         if (leaf.kind === "any") return `fitsAny(${value}, ${depth})`;
-        if (!isContainer(leaf)) return scalarTest(leaf, value);
+        if (!isContainer(leaf)) return surfaceTest(leaf, value);
         return `${declareDeepTest(leaf)}(${value}, ${depth})`;
       }),
     );
@@ -177,8 +157,6 @@ export function variantTester(schema: Schema): VariantTester {
   };
 }
 
-const isRequired = (field: Field) => !field.optional && !field.zeroIsAbsent;
-
 function allOf(tests: string[]): string {
   return [...new Set(tests)].filter((test) => test !== "true").join(" && ");
 }
@@ -187,8 +165,22 @@ function anyOf(tests: string[]): string {
   return tests.length > 1 ? `(${tests.join(" || ")})` : (tests[0] ?? "false");
 }
 
-function scalarTest(leaf: Leaf, value: string): string {
+/** The engine caches the first test at each place. The call handles the rare other objects. */
+const isPlainObject = (value: string) =>
+  `(${value}?.constructor === Object || isPlainObject(${value}))`;
+
+/** Checks all of a scalar, and only the outside of a container. */
+function surfaceTest(leaf: Leaf, value: string): string {
   switch (leaf.kind) {
+    case "array":
+      return `Array.isArray(${value})`;
+    case "tuple":
+      return `Array.isArray(${value}) && ${value}.length === ${leaf.items.length}`;
+    case "object":
+    case "map":
+      return isPlainObject(value);
+    case "any":
+      return `${value} !== undefined`;
     case "null":
       return `${value} === null`;
     case "literal":

@@ -1,8 +1,11 @@
 import { evaluate } from "../../codegen/javascript.ts";
 import type { Codec, CodecContext } from "../format.ts";
+import { writeCodecModule } from "./module.ts";
 import { writeProgram } from "./program.ts";
 
 export function create({ schema }: Pick<CodecContext, "schema">): Codec {
   const { encode, decode } = evaluate<Codec>(writeProgram(schema));
   return { encode, decode };
 }
+
+export const pageSource = ({ schema }: Pick<CodecContext, "schema">) => writeCodecModule(schema);
