@@ -1,23 +1,13 @@
-import { contains, leavesOf, type SchemaNode } from "../schema/tree.ts";
+import { childrenOf, contains, leavesOf, type SchemaNode } from "../schema/tree.ts";
 import type { CodecContext } from "./format.ts";
 
 type NodeTest = (node: SchemaNode) => boolean;
 
 function typesAt(node: SchemaNode, key: string): SchemaNode[] {
-  switch (node.kind) {
-    case "any":
-      return [node];
-    case "array":
-      return [node.items];
-    case "tuple":
-      return node.items.filter((_, index) => String(index) === key);
-    case "map":
-      return [node.values];
-    case "object":
-      return node.fields.filter(({ name }) => name === key).map(({ type }) => type);
-    default:
-      return [];
-  }
+  if (node.kind === "any") return [node];
+  if (node.kind === "tuple") return node.items.filter((_, index) => String(index) === key);
+  if (node.kind !== "object") return childrenOf(node);
+  return node.fields.filter(({ name }) => name === key).map(({ type }) => type);
 }
 
 /**

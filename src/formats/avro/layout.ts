@@ -3,6 +3,7 @@ import { zeroOf } from "../../schema/leaves.ts";
 import {
   type EnumNode,
   type Field,
+  intRange,
   type Leaf,
   type LiteralNode,
   leavesOf,
@@ -28,6 +29,11 @@ export interface Branch {
 const NULL: Leaf = { kind: "null" };
 const STRING: Leaf = { kind: "string" };
 const ABSENT = "Absent";
+/** Where Avro's name for a type is not the tree's. Enums and records get a number too. */
+const AVRO_NAMES: Partial<Record<Leaf["kind"], string>> = {
+  ...{ bool: "boolean", float32: "float", float64: "double", any: "string" },
+  ...{ enum: "Enum", literal: "Enum", object: "Record", tuple: "Record" },
+};
 
 /** The names that Avro allows, less those that every JavaScript object inherits. */
 function isAvroName(name: unknown): name is string {
@@ -172,26 +178,9 @@ export class AvroLayout {
   }
 
   private nameOf(leaf: Leaf): string {
-    switch (leaf.kind) {
-      case "bool":
-        return "boolean";
-      case "int":
-        return leaf.bits < 32 || (leaf.bits === 32 && leaf.signed) ? "int" : "long";
-      case "float32":
-        return "float";
-      case "float64":
-        return "double";
-      case "any":
-        return "string";
-      case "enum":
-      case "literal":
-        return numbered(this.typeNames, leaf, "Enum");
-      case "object":
-      case "tuple":
-        return numbered(this.typeNames, leaf, "Record");
-      default:
-        return leaf.kind;
-    }
+    if (leaf.kind === "int") return intRange(leaf).max < 2 ** 31 ? "int" : "long";
+    const name = AVRO_NAMES[leaf.kind] ?? leaf.kind;
+    return name === "Enum" || name === "Record" ? numbered(this.typeNames, leaf, name) : name;
   }
 }
 

@@ -1,6 +1,6 @@
 import { fieldSource, keySource, memberSource } from "../../codegen/source-text.ts";
 import { valueTypeOf } from "../../schema/leaves.ts";
-import type { Field, Leaf, ObjectNode, SchemaNode } from "../../schema/tree.ts";
+import type { EnumNode, Field, LiteralNode, ObjectNode, SchemaNode } from "../../schema/tree.ts";
 import { type ConversionRules, emitChoice, type Scope } from "../conversion.ts";
 import { type AvroLayout, avroNames, type Branch, membersOf } from "./layout.ts";
 
@@ -25,30 +25,22 @@ function namesOf({ fields }: ObjectNode): string[] {
   return avroNames(fields.map(({ name }) => name));
 }
 
-function renames(names: readonly unknown[], substitutes: string[]): boolean {
-  return substitutes.some((substitute, index) => substitute !== names[index]);
-}
-
 /** What changes in both directions. */
 function changesForm(layout: AvroLayout, node: SchemaNode): boolean {
   if (isChoice(node)) {
     const branches = layout.branches(node);
     return isWrapped(branches) || branches.some(({ boxed }) => boxed);
   }
-  switch (node.kind) {
-    case "enum":
-    case "literal":
-      return renames(membersOf(node), avroNames(membersOf(node)));
-    case "object": {
-      const names = node.fields.map(({ name }) => name);
-      return renames(names, namesOf(node));
-    }
-    default:
-      return node.kind === "tuple" || node.kind === "any";
-  }
+  if (node.kind === "tuple" || node.kind === "any") return true;
+  const keys = node.kind === "object" ? node.fields.map(({ name }) => name) : [];
+  const names = node.kind === "enum" || node.kind === "literal" ? membersOf(node) : keys;
+  return avroNames(names).some((name, index) => name !== names[index]);
 }
 
-function emitLookup(from: unknown[], to: unknown[], scope: Scope): string {
+/** Swaps an enum's members for their names in Avro, or back. */
+function emitLookup(node: EnumNode | LiteralNode, scope: Scope, toAvro: boolean): string {
+  const [members, names] = [membersOf(node), avroNames(membersOf(node))];
+  const [from, to] = toAvro ? [members, names] : [names, members];
   return `return ${scope.constant(new Map(from.map((key, index) => [key, to[index]])))}.get(value);`;
 }
 
@@ -130,12 +122,8 @@ function emitFromRecord(layout: AvroLayout, node: ObjectNode, scope: Scope): str
   return [`let item, out = { ${entries.join(", ")} };`, ...additions, "return out;"].join("\n");
 }
 
-interface Helpers extends Record<string, unknown> {
-  toBuffer(bytes: Uint8Array): Uint8Array;
-  toJsonText(value: unknown): string;
-}
-
-export function toAvroRules(layout: AvroLayout, helpers: Helpers): ConversionRules {
+/** The helpers are `toBuffer(bytes)` and `toJsonText(value)`. */
+export function toAvroRules(layout: AvroLayout, helpers: Record<string, unknown>): ConversionRules {
   return {
     helpers,
     changes: (node) =>
@@ -144,22 +132,13 @@ export function toAvroRules(layout: AvroLayout, helpers: Helpers): ConversionRul
       (node.kind === "object" && !node.fields.every((field) => passesAsIs(layout, field))),
     emit(node, scope) {
       if (isChoice(node)) return emitToBranch(layout.branches(node), scope);
-      const leaf = node as Leaf;
-      switch (leaf.kind) {
-        case "enum":
-        case "literal":
-          return emitLookup(membersOf(leaf), avroNames(membersOf(leaf)), scope);
-        case "object":
-          return emitToRecord(layout, leaf, scope);
-        case "tuple": {
-          const items = leaf.items.map((item, i) => `_${i}: ${scope.convert(item, `value[${i}]`)}`);
-          return `return { ${items.join(", ")} };`;
-        }
-        default:
-          if (leaf.kind === "bytes") return "return toBuffer(value);";
-          // A field that was only ever null is `any`; this costs it the one byte of a union's null.
-          return 'return value === null ? "" : toJsonText(value);';
-      }
+      if (node.kind === "enum" || node.kind === "literal") return emitLookup(node, scope, true);
+      if (node.kind === "object") return emitToRecord(layout, node, scope);
+      if (node.kind === "bytes") return "return toBuffer(value);";
+      // A field that was only ever null is `any`; this costs it the one byte of a union's null.
+      if (node.kind !== "tuple") return 'return value === null ? "" : toJsonText(value);';
+      const items = node.items.map((item, i) => `_${i}: ${scope.convert(item, `value[${i}]`)}`);
+      return `return { ${items.join(", ")} };`;
     },
   };
 }
@@ -174,18 +153,10 @@ export function fromAvroRules(layout: AvroLayout): ConversionRules {
       (node.kind === "object" && node.fields.some((field) => layout.tracksAbsence(field))),
     emit(node, scope) {
       if (isChoice(node)) return emitFromBranch(layout.branches(node), scope);
-      const leaf = node as Leaf;
-      switch (leaf.kind) {
-        case "enum":
-        case "literal":
-          return emitLookup(avroNames(membersOf(leaf)), membersOf(leaf), scope);
-        case "object":
-          return emitFromRecord(layout, leaf, scope);
-        case "tuple":
-          return `return [${leaf.items.map((item, i) => scope.convert(item, `value._${i}`)).join(", ")}];`;
-        default:
-          return 'return value === "" ? null : JSON.parse(value);';
-      }
+      if (node.kind === "enum" || node.kind === "literal") return emitLookup(node, scope, false);
+      if (node.kind === "object") return emitFromRecord(layout, node, scope);
+      if (node.kind !== "tuple") return 'return value === "" ? null : JSON.parse(value);';
+      return `return [${node.items.map((item, i) => scope.convert(item, `value._${i}`)).join(", ")}];`;
     },
   };
 }

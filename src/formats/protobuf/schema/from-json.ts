@@ -9,6 +9,7 @@ import {
   type Schema,
   type SchemaNode,
 } from "../../../schema/tree.ts";
+import { isRecord } from "../../../schema/value-type.ts";
 import {
   readBytes,
   readDuration,
@@ -206,9 +207,7 @@ function unusedMessage(node: ObjectNode): MessageUse {
 }
 
 function entriesOf(json: unknown): [string, unknown][] {
-  if (typeof json !== "object" || json === null || Array.isArray(json)) {
-    throw new Unfit("expected an object");
-  }
+  if (!isRecord(json)) throw new Unfit("expected an object");
   return Object.entries(json);
 }
 
