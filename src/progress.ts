@@ -11,6 +11,8 @@ export type ProgressEvent =
   | { type: "warning"; text: string }
   /** A capture's kinds of message. Their names come from the messages, so no result holds them. */
   | { type: "kinds"; workload: string; kinds: KindSizes[] }
+  /** A line that a child process printed. It may quote the messages. */
+  | { type: "output"; text: string }
   /** The result is now in this file. */
   | { type: "saved"; path: string };
 
@@ -37,3 +39,21 @@ export const controlOptions = {
 };
 
 export type Control = OptionsOut<typeof controlOptions>;
+
+const PAUSE_EVERY_MS = 50;
+
+/** A long loop that lets the event loop turn now and then, so that an abort is seen and thrown. */
+export async function forEachPausing<T>(
+  items: Iterable<T>,
+  { signal }: Control,
+  visit: (item: T, index: number) => void,
+): Promise<void> {
+  let [index, pausedMs] = [0, performance.now()];
+  for (const item of items) {
+    visit(item, index++);
+    if (performance.now() - pausedMs < PAUSE_EVERY_MS) continue;
+    await new Promise(setImmediate);
+    signal?.throwIfAborted();
+    pausedMs = performance.now();
+  }
+}
