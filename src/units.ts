@@ -47,7 +47,16 @@ export function formatSize(bytes: number): string {
 
 /** In decimal units. */
 export function formatBytes(bytes: number): string {
-  return inUnits(bytes, ["B", "kB", "MB", "GB", "TB"]);
+  return inUnits(bytes, ["B", "kB", "MB", "GB", "TB", "PB"]);
+}
+
+/** Three significant digits, and cents below $10. */
+export function formatDollars(dollars: number): string {
+  if (dollars > 0 && dollars < 0.01) return "<$0.01";
+  if (dollars > 0 && dollars < 9.995) return `$${dollars.toFixed(2)}`;
+  return dollars < 999_500
+    ? `$${formatRough(dollars < 100 ? Math.round(dollars) : dollars)}`
+    : `$${formatRough(dollars / 1e6)}M`;
 }
 
 export function formatBandwidth(bitsPerSecond: number): string {

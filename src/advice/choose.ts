@@ -1,101 +1,87 @@
-import {
-  CODEC,
-  type Contest,
-  decidingMeasures,
-  fastestFirst,
-  isEligible,
-  type Measure,
-  sizeOf,
-} from "../result/groups.ts";
-import type { Case } from "../result/result.ts";
-import { judgeRatio } from "../stats/interval.ts";
+import { type Candidate, EFFORTS, type Effort } from "./candidates.ts";
+import { billOf, type Pricing } from "./pricing.ts";
 
-/** A gain below this share of JSON's time does not pay for a change of protocol. */
-export const TRIVIAL_SHARE = 0.1;
+/** A change must save this share of the cost of the choice before it. */
+export const MIN_SAVING_SHARE = 0.1;
+/** A standard wins against a format that is no more than this much cheaper. */
+export const STANDARD_MARGIN = 0.05;
 
-export interface Choice {
-  pick: Case;
-  /** The others that the measure cannot tell from it. */
-  tied: Case[];
-  /** Faster than the pick by this measure, yet no clear gain over JSON on the whole. */
-  passedOver?: Case[];
-  measure: Measure;
+/** The options for one workload, and the terms on which they are weighed. */
+export interface Choices {
+  pricing: Pricing;
+  today: Candidate;
+  /** Today, and every other option that is not ruled out. */
+  allowed: Candidate[];
 }
 
-/** The cases that none of the others is known to beat, fastest first. */
-function leaders(contest: Contest, cases: Case[], measure: Measure): Case[] {
-  const { of } = measure;
-  const order = fastestFirst(cases.filter(of), measure);
-  const best = order[0] && of(order[0]);
-  if (!best) return [];
-  const outsiders = contest.measured.filter((c) => !cases.includes(c)).flatMap((c) => of(c) ?? []);
-  return order.filter((c) => {
-    const estimate = of(c);
-    if (estimate?.rank === undefined) return false;
-    if (estimate.rank === best.rank) return true;
-    // Ranks count outsiders too, such as a lossy format, and losing to those alone is no loss.
-    const fasterOutsiders = outsiders.filter(({ value }) => value < estimate.value).length;
-    const [ours, theirs] =
-      estimate.vsJson && best.vsJson ? [estimate.vsJson, best.vsJson] : [estimate, best];
-    return (
-      estimate.rank - 1 <= fasterOutsiders &&
-      (ours.low ?? ours.value) <= (theirs.high ?? theirs.value)
-    );
-  });
+export function minSaving({ worth }: Pricing, effort: Effort): number {
+  return effort === "setting" ? worth / 10 : worth;
 }
 
-/** The fastest of the cases. A tie goes to the faster codec, and then to the smaller message. */
-export function fastestOf(contest: Contest, cases: Case[], measure: Measure): Choice | undefined {
-  const front = leaders(contest, cases, measure);
-  // Socket compression works outside the codec, so its codec time says nothing for it.
-  const plain = front.filter((c) => !c.socketCompression);
-  const byCodec = leaders(contest, plain, CODEC);
-  const finalists = [byCodec, plain, front].find((list) => list.length > 0) ?? [];
-  const [pick] = finalists.toSorted((a, b) => (sizeOf(a) ?? 0) - (sizeOf(b) ?? 0));
-  return pick && { pick, tied: front.filter((c) => c !== pick), measure };
+/** What a change saves per month, in dollars and as a share of the cost before it. */
+export interface Change {
+  from: Candidate;
+  to: Candidate;
+  saving: number;
+  share: number;
 }
 
-export function callAgainstJson(measured: Case, { of }: Measure) {
-  const ratio = of(measured)?.vsJson;
-  return ratio ? judgeRatio(ratio) : "unknown";
+export function changeOf(pricing: Pricing, from: Candidate, to: Candidate, scale: number): Change {
+  const before = billOf(pricing, from, scale).total;
+  const saving = before - billOf(pricing, to, scale).total;
+  // Compressing costs ten times as much CPU on one runtime as on another. Where both options pay
+  // for it, it stays out of the share, or the runtime would decide between two sizes of message.
+  const cpuNs = Math.min(from.compressionNs ?? 0, to.compressionNs ?? 0);
+  const base = before - billOf(pricing, { cpuNs }, scale).total;
+  return { from, to, saving, share: base > 0 ? saving / base : 0 };
 }
 
-/** The share of JSON's time that the case saves. */
-export function gainOf(measured: Case, { of }: Measure): number {
-  return 1 - (of(measured)?.vsJson?.value ?? 1);
+export function cheapestOf(
+  pricing: Pricing,
+  candidates: Candidate[],
+  scale: number,
+): Candidate | undefined {
+  const cost = (candidate: Candidate) => billOf(pricing, candidate, scale).total;
+  const sorted = candidates.toSorted((a, b) => cost(a) - cost(b));
+  const [cheapest] = sorted;
+  const standard = sorted.find(({ measured }) => measured.traits.standard);
+  if (!cheapest || !standard) return cheapest;
+  return changeOf(pricing, standard, cheapest, scale).share <= STANDARD_MARGIN
+    ? standard
+    : cheapest;
 }
 
-/** A deciding measure on which the case is slower than JSON, by enough to matter. */
-export function setbackOf(contest: Contest, measured: Case): Measure | undefined {
-  return decidingMeasures(contest).find(
-    (measure) =>
-      callAgainstJson(measured, measure) === "slower" &&
-      gainOf(measured, measure) <= -TRIVIAL_SHARE,
-  );
-}
-
-/**
- * The case to move to. While JSON is itself a sound choice, that takes a gain that is both
- * significant and large enough, and no such loss; undefined then means "stay with JSON".
- */
-export function bestMove(contest: Contest, cases: Case[]): Choice | undefined {
-  const jsonIsSound = contest.json && isEligible(contest.json);
-  for (const measure of decidingMeasures(contest)) {
-    const isGain = (c: Case) => callAgainstJson(c, measure) === "faster" && !setbackOf(contest, c);
-    const isWorthIt = (c: Case) => isGain(c) && gainOf(c, measure) >= TRIVIAL_SHARE;
-    const choice = fastestOf(contest, jsonIsSound ? cases.filter(isWorthIt) : cases, measure);
-    if (!choice) continue;
-    const front = leaders(contest, cases, measure).filter((c) => c !== contest.json);
-    if (!front.includes(choice.pick)) return { ...choice, passedOver: front };
-    // Among formats that cannot be told apart, which one cleared the threshold is chance.
-    const { pick } = (jsonIsSound && fastestOf(contest, front.filter(isGain), measure)) || choice;
-    return { pick, tied: front.filter((c) => c !== pick), measure };
+/** Climbs from today through the efforts, and takes each step that pays. */
+export function climb({ pricing, today, allowed }: Choices, scale: number): Candidate {
+  let choice = today;
+  for (const effort of EFFORTS.slice(1)) {
+    const alike = allowed.filter((candidate) => candidate.effort === effort);
+    const best = cheapestOf(pricing, alike, scale);
+    if (!best) continue;
+    const { saving, share } = changeOf(pricing, choice, best, scale);
+    if (share >= MIN_SAVING_SHARE && saving >= minSaving(pricing, effort)) choice = best;
   }
-  return undefined;
+  return choice;
 }
 
-/** The cases that share the least size. Sizes are exact, so only equal ones tie. */
-export function smallestOf(cases: Case[], size: (c: Case) => number | undefined): Case[] {
-  const least = Math.min(...cases.map((c) => size(c) ?? Infinity));
-  return cases.filter((c) => size(c) === least);
+/** Every scale of two digits, from 1 to 99,000,000. */
+const SCALES = [1, 2, 3, 4, 5, 6, 7, 8, 9].concat(
+  Array.from({ length: 7 * 90 }, (_, at) => (10 + (at % 90)) * 10 ** Math.floor(at / 90)),
+);
+
+/** From this scale up, the advice is another. */
+export interface Threshold {
+  scale: number;
+  from: Candidate;
+  to: Candidate;
+}
+
+export function thresholdsOf(choices: Choices): Threshold[] {
+  const thresholds: Threshold[] = [];
+  for (const scale of SCALES) {
+    const from = thresholds.at(-1)?.to ?? choices.today;
+    const to = climb(choices, scale);
+    if (to !== from) thresholds.push({ scale, from, to });
+  }
+  return thresholds;
 }

@@ -1,26 +1,74 @@
 import { type OptionsIn, parseOptions } from "../options.ts";
-import { BASELINE, type Result } from "../result/result.ts";
-import { deploymentOptions, withDeployment } from "./options.ts";
-import { verdictsOf } from "./verdict.ts";
+import type { Result } from "../result/result.ts";
+import { type Candidate, type Effort, todayOf } from "./candidates.ts";
+import { adviceOptions, withDeployment } from "./options.ts";
+import { billOf } from "./pricing.ts";
+import { allNotesOf, type Verdict, type Verdicts, verdictsOf } from "./verdict.ts";
 
-export type AdviseOptions = OptionsIn<typeof deploymentOptions>;
+export type AdviseOptions = OptionsIn<typeof adviceOptions>;
 
+/** What to do about one workload. */
 export interface Advice {
   workload: string;
+  /** The format that is deployed now. */
   today: string;
   headline: string;
+  /** The format to use. Absent without a scale, or where no advice can be given. */
   use?: string;
+  /** A figure that needs a scale, or that was not measured, is absent. */
+  options: {
+    format: string;
+    /** The server's library, when the result has one. A format may have several. */
+    library?: string;
+    effort: Effort;
+    /** Why it cannot be recommended. */
+    ruledOut?: string;
+    /** Per message that a client receives, with every network header. */
+    networkBytes?: number;
+    gbAMonth?: number;
+    cores?: number;
+    /** In dollars: egress, server CPU and server memory. */
+    monthlyCost?: number;
+  }[];
   notes: string[];
 }
 
-/** What to use for each workload of a result. The options override those that it was saved with. */
-export function advise(result: Result, options: AdviseOptions = {}): Advice[] {
-  const verdicts = verdictsOf(withDeployment(result, parseOptions(deploymentOptions, options)));
-  return verdicts.map(({ contest: { workload }, headline, use, sentences }) => ({
-    workload,
-    today: BASELINE,
+function withoutUndefined<Fields extends object>(fields: Fields): Fields {
+  return Object.fromEntries(
+    Object.entries(fields).filter(([, value]) => value !== undefined),
+  ) as Fields;
+}
+
+function optionOf({ costs }: Verdict, candidate: Candidate): Advice["options"][number] {
+  const { measured, effort, ruledOut, networkBytes } = candidate;
+  const scale = networkBytes === undefined ? undefined : costs?.pricing.scale;
+  const bill = costs && scale ? billOf(costs.pricing, candidate, scale) : undefined;
+  return withoutUndefined({
+    format: measured.format,
+    library: measured.server?.library,
+    effort,
+    ruledOut,
+    networkBytes,
+    gbAMonth: bill?.gigabytes,
+    cores: bill?.cores,
+    monthlyCost: bill?.total,
+  });
+}
+
+function adviceOf(verdicts: Verdicts): Advice {
+  const [verdict] = verdicts;
+  const { group, headline, use, candidates } = verdict;
+  return withoutUndefined({
+    workload: group.workload,
+    today: todayOf(group),
     headline,
-    use: use?.format,
-    notes: sentences,
-  }));
+    use: use?.measured.format,
+    options: candidates.map((candidate) => optionOf(verdict, candidate)),
+    notes: allNotesOf(verdicts).map(({ text, code = [] }) => [text, ...code].join("\n")),
+  });
+}
+
+/** The advice for each workload of a result. The options override those that it was saved with. */
+export function advise(result: Result, options: AdviseOptions = {}): Advice[] {
+  return verdictsOf(withDeployment(result, parseOptions(adviceOptions, options))).map(adviceOf);
 }

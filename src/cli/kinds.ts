@@ -1,12 +1,33 @@
+import { todayOf } from "../advice/candidates.ts";
 import type { KindSizes } from "../progress.ts";
 import { tabulate } from "../report/table.ts";
 import { terminalPen } from "../report/terminal.ts";
+import type { Result } from "../result/result.ts";
 import { formatCount, formatPercent, formatSize, maybe } from "../units.ts";
+import { listOf } from "../words.ts";
 
+const MAX_LOSSY_KINDS = 3;
+
+/** What no report can say, since the names of kinds come from the messages and are never saved. */
 export function renderKinds(
   { workload, kinds }: { workload: string; kinds: KindSizes[] },
-  color: boolean,
+  { options, workloads }: Result,
+  { details = false, color }: { details?: boolean; color: boolean },
 ): string {
+  const pen = terminalPen(color);
+  const today = todayOf({ options, facts: workloads.find(({ name }) => name === workload) });
+  const changed = kinds.filter(({ lossyCount }) => lossyCount[today]);
+  const named = changed.map(
+    ({ name, lossyCount }) => `${name} (${formatCount(lossyCount[today] ?? 0)})`,
+  );
+  const shown =
+    named.length > MAX_LOSSY_KINDS ? [...named.slice(0, MAX_LOSSY_KINDS), "others"] : named;
+  const loss =
+    kinds.length > 1 && named.length > 0
+      ? pen.paragraph(`Kinds of message that ${today} changes: ${listOf(shown)}.`)
+      : "";
+  if (!details) return loss && pen.page([loss]);
+
   const formats = Object.keys(kinds[0]?.medianBytes ?? {});
   const table = tabulate(kinds, [
     { header: "kind", align: "left", key: true, cell: (kind) => kind.name },
@@ -17,7 +38,6 @@ export function renderKinds(
       cell: (kind: KindSizes) => maybe(kind.medianBytes[header], formatSize),
     })),
   ]);
-  const pen = terminalPen(color);
   const sizes = formats.length > 0 ? ", with the median bytes in each format" : "";
-  return `${pen.page([pen.heading(`${workload}: kinds of message${sizes}`), pen.table(table)])}\n`;
+  return `\n${pen.page([`${pen.heading(`${workload}: kinds of message${sizes}`)}\n${pen.table(table)}`, loss])}`;
 }

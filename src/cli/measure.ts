@@ -27,7 +27,9 @@ export async function measureAndPrint(
 
   const { render } = await import("../report/index.ts");
   const color = usesColor(process.stdout);
-  const kinds = afterwards.map((one) => (one.type === "kinds" ? renderKinds(one, color) : ""));
+  const kinds = afterwards.map((one) =>
+    one.type === "kinds" ? renderKinds(one, result, { color }) : "",
+  );
   print(json ? formatResult(result) : kinds.join("") + render(result, { color }));
   result.warnings.forEach(printWarning);
   for (const event of afterwards) {

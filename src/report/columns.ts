@@ -1,19 +1,9 @@
-import { type Measure, uncompressedDirections } from "../result/groups.ts";
-import { BASELINE, type Case, type Interval, type Percentiles } from "../result/result.ts";
+import { type CaseGroup, labelOf } from "../result/groups.ts";
+import type { Measure } from "../result/measures.ts";
+import type { Case, Interval, Percentiles } from "../result/result.ts";
 import { judgeRatio } from "../stats/interval.ts";
-import { formatNs, formatRatio, formatSize, formatUs, maybe } from "../units.ts";
-import type { Cell, Column } from "./table.ts";
-
-export const RATIO_TONES = {
-  faster: "good",
-  slower: "bad",
-  tie: undefined,
-  unknown: undefined,
-} as const;
-const FIDELITY_TONES = { exact: undefined, rounded: "caution", lossy: "bad" } as const;
-
-export const NOT_SAME_JOB_MARK = "*";
-export const NOT_COMPRESSED_MARK = "†";
+import { formatNs, formatRatio, formatUs, maybe } from "../units.ts";
+import type { Cell, Column, Tone } from "./table.ts";
 
 export const PERCENTILES = [
   ["p50", "p50"],
@@ -22,87 +12,57 @@ export const PERCENTILES = [
   ["max", "max"],
 ] as const;
 
-/** The format's name, with the marks that the notes explain. */
-export function labelOf(measured: Case): string {
-  const job = measured.traits.sameJob === false ? NOT_SAME_JOB_MARK : "";
-  const compression = uncompressedDirections(measured).length > 0 ? NOT_COMPRESSED_MARK : "";
-  return measured.format + job + compression;
+const RATIO_TONES: Record<string, Tone> = { faster: "good", slower: "bad" };
+
+export function ratioCell(ratio: Interval, format = formatRatio): Cell {
+  return { text: format(ratio), tone: RATIO_TONES[judgeRatio(ratio)] };
 }
 
-/** For a chart or an estimate, where no fidelity column warns against a fast, small, lossy format. */
-export function fullLabelOf(measured: Case): string {
-  return labelOf(measured) + (measured.fidelity?.level === "lossy" ? " (lossy)" : "");
+/** For a chart, where nothing else warns against a fast, small, lossy format. */
+export function chartLabelOf(group: CaseGroup, measured: Case): string {
+  const { fidelity, traits } = measured;
+  const caveat =
+    fidelity?.level === "lossy"
+      ? " (lossy)"
+      : traits.sameJob === false
+        ? " (not the same job)"
+        : "";
+  return labelOf(group, measured) + caveat;
 }
 
-export function ratioCell(ratio: Interval): Cell {
-  return { text: formatRatio(ratio), tone: RATIO_TONES[judgeRatio(ratio)] };
+export function formatColumn(group: CaseGroup): Column<Case> {
+  return { header: "format", align: "left", key: true, cell: (c) => labelOf(group, c) };
 }
-
-export const FORMAT_COLUMN: Column<Case> = {
-  header: "format",
-  align: "left",
-  key: true,
-  cell: (c) => ({ text: labelOf(c), format: c.format }),
-};
-
-export const FIDELITY_COLUMN: Column<Case> = {
-  header: "fidelity",
-  align: "left",
-  cell: (c) => maybe(c.fidelity, ({ level }) => ({ text: level, tone: FIDELITY_TONES[level] })),
-};
 
 /** A column of one number, which a case may lack. */
-export function figure<Item = Case>(
+export function figure(
   header: string,
-  of: (item: Item) => number | undefined,
+  of: (c: Case) => number | undefined,
   format: (value: number) => string,
-): Column<Item> {
-  return { header, cell: (item) => maybe(of(item), format) };
+): Column<Case> {
+  return { header, cell: (c) => maybe(of(c), format) };
 }
-
-export const BYTES_COLUMN = figure("bytes", (c) => c.bytes?.mean, formatSize);
 
 export function timeColumn({ name, of }: Measure): Column<Case> {
   return figure(name, (c) => of(c)?.value, formatNs);
 }
 
 /** A shared rank reads "1=". */
-export function rankColumn(cases: Case[], { of }: Measure): Column<Case> {
-  const isShared = (rank: number) => cases.filter((c) => of(c)?.rank === rank).length > 1;
+export function rankColumn({ measured }: CaseGroup, { of }: Measure): Column<Case> {
+  const isShared = (rank: number) => measured.filter((c) => of(c)?.rank === rank).length > 1;
   return {
     header: "#",
     align: "left",
-    key: true,
     cell: (c) => maybe(of(c)?.rank, (rank) => `${rank}${isShared(rank) ? "=" : ""}`),
   };
 }
 
-export function againstJsonColumn({ of }: Measure): Column<Case> {
+export function againstJsonColumn({ json }: CaseGroup, { of }: Measure): Column<Case> {
   return {
     header: "against JSON",
     align: "left",
     cell: (c) =>
-      c.format === BASELINE && of(c)
-        ? { text: "baseline", tone: "quiet" }
-        : maybe(of(c)?.vsJson, ratioCell),
-  };
-}
-
-export function barColumn(
-  cases: Case[],
-  of: (c: Case) => number | undefined,
-  floorOf?: (c: Case) => number | undefined,
-): Column<Case> {
-  const longest = Math.max(...cases.map((c) => of(c) ?? 0)) || 1;
-  return {
-    header: "",
-    align: "left",
-    cell: (c) =>
-      maybe(of(c), (value) => ({
-        text: "",
-        format: c.format,
-        bar: { share: value / longest, floorShare: Math.min(value, floorOf?.(c) ?? 0) / longest },
-      })),
+      c === json && of(c) ? { text: "baseline", tone: "quiet" } : maybe(of(c)?.vsJson, ratioCell),
   };
 }
 

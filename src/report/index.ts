@@ -1,5 +1,5 @@
 import { advise } from "../advice/index.ts";
-import { deploymentOptions, withDeployment } from "../advice/options.ts";
+import { adviceOptions, withDeployment } from "../advice/options.ts";
 import { type OptionsIn, parseOptions, toggle } from "../options.ts";
 import type { Result } from "../result/result.ts";
 import { renderCsv } from "./csv.ts";
@@ -7,17 +7,22 @@ import { renderMarkdown } from "./markdown.ts";
 import { reportOptions } from "./options.ts";
 import { renderTerminal } from "./terminal.ts";
 
-const renderOptions = { ...reportOptions, ...deploymentOptions, color: toggle.optional() };
+const renderOptions = { ...reportOptions, ...adviceOptions, color: toggle.optional() };
 
 export type RenderOptions = OptionsIn<typeof renderOptions>;
 
 /** A report of the result, as text. The options override those that it was saved with. */
 export function render(saved: Result, options: RenderOptions = {}): string {
-  const { as = "terminal", color = false, ...rest } = parseOptions(renderOptions, options);
+  const {
+    as = "terminal",
+    color = false,
+    details = false,
+    ...rest
+  } = parseOptions(renderOptions, options);
   const result = withDeployment(saved, rest);
   switch (as) {
     case "terminal":
-      return renderTerminal(result, { color });
+      return renderTerminal(result, { color, details });
     case "html":
       // The chart library is slow to load, so only this form waits for it.
       return (require("./html/index.ts") as typeof import("./html/index.ts")).renderHtml(result);

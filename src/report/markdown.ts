@@ -1,10 +1,17 @@
-import { unweighed, type Verdict, verdictsOf } from "../advice/verdict.ts";
-import { type Contest, conditionsOf, contestsByWorkload, titleOf } from "../result/groups.ts";
+import type { Note } from "../advice/note.ts";
+import type { Verdict } from "../advice/verdict.ts";
 import type { Result } from "../result/result.ts";
-import { againstBunTable, detailTables, mainTable } from "./figures.ts";
-import { legendOf, machineOf, notesOf, versionsOf } from "./notes.ts";
-import { priceListsOf } from "./prices.ts";
-import { hasFigures, type Table, withoutBars } from "./table.ts";
+import {
+  conditionsOf,
+  detailLegend,
+  detailRemarks,
+  provenanceOf,
+  tableRemarks,
+} from "./captions.ts";
+import { detailTables } from "./detail-tables.ts";
+import { outlineOf, type Section } from "./outline.ts";
+import { summaryTable } from "./summary-table.ts";
+import type { Table } from "./table.ts";
 import { printable } from "./text.ts";
 
 const ENTITIES: Record<string, string> = { "<": "&lt;", ">": "&gt;", "&": "&amp;" };
@@ -22,12 +29,16 @@ function line(text: string): string {
   return plain(text.trim()).replace(/^(\d*)([-+=]|(?<=\d)[.)])/, "$1\\$2");
 }
 
-function list(items: string[]): string {
-  return items.map((item) => `- ${line(item)}`).join("\n");
+/** Code is indented and not fenced, since nothing in it can end an indented block. */
+function list(items: Note[]): string {
+  const block = (code: string[]) =>
+    `\n\n${code.map((text) => `      ${printable(text)}\n`).join("")}`;
+  return items
+    .map(({ text, code }) => `- ${line(text)}${code?.length ? block(code) : ""}`)
+    .join("\n");
 }
 
-function markdownTable(table: Table): string {
-  const { headings, rows } = withoutBars(table);
+function markdownTable({ headings, rows }: Table): string {
   return [
     headings.map(({ header }) => plain(header)),
     headings.map(({ align }) => (align === "left" ? ":--" : "--:")),
@@ -37,56 +48,54 @@ function markdownTable(table: Table): string {
     .join("\n");
 }
 
-function tables(all: Table[]): string[] {
-  return all.filter(hasFigures).map(markdownTable);
-}
-
-function folded(summary: string, blocks: string[]): string[] {
-  return blocks.length > 0
-    ? [`<details><summary>${summary}</summary>`, ...blocks, "</details>"]
-    : [];
-}
-
-function writeVerdict(verdict: Verdict): string[] {
-  const { title, headline, sentences } = verdict;
-  const { priceLists, assumptions } = priceListsOf(verdict);
+function writeSummary(verdict: Verdict): string[] {
+  const { group } = verdict;
   return [
-    `### ${plain(`${title}: ${headline}`)}`,
-    list(sentences),
-    ...priceLists.flatMap((prices) => [`${line(prices.title)}:`, markdownTable(prices.table)]),
-    line(assumptions),
+    line(`${group.title}: ${conditionsOf(group)}`),
+    group.measured.length > 0 ? markdownTable(summaryTable(verdict)) : "",
+    list(tableRemarks(verdict)),
   ];
 }
 
-function writeContest(contest: Contest): string[] {
-  const againstBun = tables([againstBunTable(contest)]);
+function writeDetails(verdict: Verdict): string[] {
   return [
-    `### ${plain(titleOf(contest))}`,
-    line(conditionsOf(contest)),
-    ...tables([mainTable(contest)]),
-    list(notesOf(contest).map(({ text }) => text)),
-    ...againstBun.flatMap((table) => [`${line(contest.runtime)} against bun:`, table]),
-    ...folded("More figures", tables(detailTables(contest))),
+    ...detailTables(verdict).flatMap(({ title, table }) => [
+      `#### ${plain(`${verdict.group.title}: ${title}`)}`,
+      markdownTable(table),
+    ]),
+    list(detailRemarks(verdict.group)),
+  ];
+}
+
+function writeSection({
+  workload,
+  headline,
+  verdicts,
+  legend,
+  notes,
+  smallPrint,
+  details,
+}: Section): string[] {
+  return [
+    `## ${plain(`${workload}: ${headline}`)}`,
+    list(notes),
+    ...verdicts.flatMap(writeSummary),
+    line(`${legend} ${smallPrint}`),
+    "<details><summary>Details</summary>",
+    list(details),
+    ...verdicts.flatMap(writeDetails),
+    "</details>",
   ];
 }
 
 export function renderMarkdown(result: Result): string {
-  const { wirebench, startedAt, environment, warnings } = result;
-  const setting = [
-    `wirebench ${wirebench}`,
-    startedAt,
-    versionsOf(environment.runtimes),
-    machineOf(result),
-  ];
+  const { sections, smallPrint } = outlineOf(result);
+  const warnings = list(result.warnings.map((text) => ({ text })));
   const blocks = [
-    "## Verdict",
-    ...verdictsOf(result).flatMap(writeVerdict),
-    line(unweighed(result)),
-    ...(warnings.length > 0 ? ["## Warnings", list(warnings)] : []),
-    "## Figures",
-    ...contestsByWorkload(result).flat().flatMap(writeContest),
-    line(legendOf(result)),
-    line(setting.filter(Boolean).join("; ")),
+    ...sections.flatMap(writeSection),
+    ...(warnings ? ["## Warnings", warnings] : []),
+    "## Notes",
+    ...[smallPrint, detailLegend(result), provenanceOf(result)].map(line),
   ];
   return `${blocks.filter(Boolean).join("\n\n")}\n`;
 }

@@ -3,10 +3,6 @@ export type Tone = "good" | "bad" | "caution" | "quiet";
 export interface Cell {
   text: string;
   tone?: Tone;
-  /** Drawn in place of the text: its length, and the floor's part, as shares of the column. */
-  bar?: { share: number; floorShare: number };
-  /** The format whose colour the cell carries. */
-  format?: string;
 }
 
 export interface Heading {
@@ -27,7 +23,7 @@ export interface Table {
   rows: Cell[][];
 }
 
-/** One row an item. A column that is undefined for every item is left out. */
+/** One row per item. A column that is undefined for every item is left out. */
 export function tabulate<Item>(items: readonly Item[], columns: readonly Column<Item>[]): Table {
   const filled = columns
     .map(({ cell, ...heading }) => ({ heading, cells: items.map((item) => cell(item)) }))
@@ -46,9 +42,4 @@ export function tabulate<Item>(items: readonly Item[], columns: readonly Column<
 /** Whether the table holds anything besides the names of its rows. */
 export function hasFigures(table: Table): boolean {
   return table.headings.some((heading) => !heading.key);
-}
-
-export function withoutBars({ headings, rows }: Table): Table {
-  const isText = (_: unknown, column: number) => !rows.some((row) => row[column]?.bar);
-  return { headings: headings.filter(isText), rows: rows.map((row) => row.filter(isText)) };
 }

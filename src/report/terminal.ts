@@ -1,60 +1,91 @@
 import picocolors from "picocolors";
-import { unweighed, type Verdict, verdictsOf } from "../advice/verdict.ts";
-import { type Contest, conditionsOf, contestsByWorkload, titleOf } from "../result/groups.ts";
+import type { Note } from "../advice/note.ts";
+import type { Verdict } from "../advice/verdict.ts";
 import type { Result } from "../result/result.ts";
-import { alignedTable, paint, TERMINAL_WIDTH } from "./aligned-table.ts";
-import { againstBunTable, detailTables, mainTable } from "./figures.ts";
-import { legendOf, notesOf } from "./notes.ts";
-import { priceListsOf } from "./prices.ts";
-import { hasFigures, type Table, type Tone } from "./table.ts";
-import { printable, wrap } from "./text.ts";
+import { alignedTable, paint } from "./aligned-table.ts";
+import {
+  conditionsOf,
+  detailLegend,
+  detailRemarks,
+  provenanceOf,
+  tableRemarks,
+} from "./captions.ts";
+import { detailTables } from "./detail-tables.ts";
+import { outlineOf, type Section } from "./outline.ts";
+import { summaryTable } from "./summary-table.ts";
+import type { Table, Tone } from "./table.ts";
+import { printable } from "./text.ts";
 
-export function renderTerminal(result: Result, { color }: { color: boolean }): string {
-  const pen = terminalPen(color);
-  const contests = contestsByWorkload(result).flat();
-  return pen.page([
-    ...contests.flatMap((contest) => drawContest(contest, pen)),
-    pen.paragraph(legendOf(result), "quiet"),
-    pen.heading("Verdict"),
-    ...verdictsOf(result).flatMap((verdict) => drawVerdict(verdict, pen)),
-    pen.paragraph(unweighed(result), "quiet"),
-  ]);
-}
-
-function drawVerdict(verdict: Verdict, pen: Pen): string[] {
-  const { title, headline, sentences } = verdict;
-  const { priceLists, assumptions } = priceListsOf(verdict);
-  return [
-    [pen.heading(`${title}: ${headline}`), ...sentences.map((text) => pen.item(text))].join("\n"),
-    ...priceLists.map((list) => `${pen.paragraph(list.title)}\n${pen.table(list.table)}`),
-    pen.paragraph(assumptions, "quiet"),
-  ];
-}
-
-function drawContest(contest: Contest, pen: Pen): string[] {
-  const againstBun = againstBunTable(contest);
-  const notes = notesOf(contest).map(({ text, tone }) => pen.item(text, tone));
-  return [
-    `${pen.heading(titleOf(contest))}\n${pen.paragraph(conditionsOf(contest), "quiet")}`,
-    ...[mainTable(contest), ...detailTables(contest)].map(pen.table),
-    notes.join("\n"),
-    ...(hasFigures(againstBun)
-      ? [pen.heading(`${titleOf(contest)}, against bun`), pen.table(againstBun)]
-      : []),
-  ];
-}
+const WIDTH = 80;
 
 type Pen = ReturnType<typeof terminalPen>;
 
 /** Everything that it draws is made printable, and fits the terminal. */
 export function terminalPen(color: boolean) {
-  const { bold } = picocolors.createColors(color);
-  const lines = (text: string, indent = 0) => wrap(printable(text), TERMINAL_WIDTH - indent);
+  const { bold, cyan } = picocolors.createColors(color);
+  const wrap = (text: string, indent = 0) =>
+    Bun.wrapAnsi(printable(text), WIDTH - indent, { hard: true });
   return {
-    heading: (text: string) => bold(lines(text).join("\n")),
-    paragraph: (text: string, tone?: Tone) => paint(lines(text).join("\n"), tone, color),
-    item: (text: string, tone?: Tone) => paint(`- ${lines(text, 2).join("\n  ")}`, tone, color),
-    table: (table: Table) => alignedTable(table, { color, width: TERMINAL_WIDTH }),
+    heading: (text: string) => bold(wrap(text)),
+    paragraph: (text: string, tone?: Tone) => paint(wrap(text), tone, color),
+    item: (text: string, tone?: Tone) =>
+      paint(`- ${wrap(text, 2).replaceAll("\n", "\n  ")}`, tone, color),
+    /** Never wrapped, so that it can be copied. */
+    code: (line: string) => `    ${cyan(printable(line))}`,
+    table: (table: Table) => alignedTable(table, { color, width: WIDTH }),
     page: (blocks: string[]) => `${blocks.filter(Boolean).join("\n\n")}\n`,
   };
+}
+
+function lines(...parts: string[]): string {
+  return parts.filter(Boolean).join("\n");
+}
+
+function drawSummary(verdict: Verdict, pen: Pen): string {
+  const { group } = verdict;
+  return lines(
+    pen.heading([group.title, conditionsOf(group)].filter(Boolean).join(": ")),
+    pen.table(summaryTable(verdict)),
+    ...tableRemarks(verdict).map(({ text, tone }) => pen.paragraph(text, tone)),
+  );
+}
+
+function drawDetails(verdict: Verdict, pen: Pen): string[] {
+  return [
+    ...detailTables(verdict).map(({ title, table }) =>
+      lines(pen.paragraph(title), pen.table(table)),
+    ),
+    lines(...detailRemarks(verdict.group).map(({ text }) => pen.item(text))),
+  ];
+}
+
+function drawSection(section: Section, pen: Pen, details: boolean): string[] {
+  const { headline, verdicts, legend, notes, smallPrint } = section;
+  const drawNote = ({ text, code = [] }: Note) => lines(pen.item(text), ...code.map(pen.code));
+  return [
+    ...verdicts.flatMap((verdict, at) => [
+      lines(drawSummary(verdict, pen), at === 0 ? pen.paragraph(legend, "quiet") : ""),
+      ...(details ? drawDetails(verdict, pen) : []),
+    ]),
+    lines(
+      pen.heading(headline),
+      ...[...notes, ...(details ? section.details : [])].map(drawNote),
+      pen.paragraph(smallPrint, "quiet"),
+    ),
+  ];
+}
+
+export function renderTerminal(
+  result: Result,
+  { color, details }: { color: boolean; details: boolean },
+): string {
+  const pen = terminalPen(color);
+  const { sections, smallPrint } = outlineOf(result);
+  const footnotes = details
+    ? [smallPrint, detailLegend(result), provenanceOf(result)]
+    : [smallPrint];
+  return pen.page([
+    ...sections.flatMap((section) => drawSection(section, pen, details)),
+    ...footnotes.map((text) => pen.paragraph(text, "quiet")),
+  ]);
 }

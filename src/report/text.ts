@@ -9,8 +9,3 @@ export function printable(text: string): string {
     return point <= 0xff ? `\\x${hex.padStart(2, "0")}` : `\\u${hex.padStart(4, "0")}`;
   });
 }
-
-/** Breaks at spaces. A word longer than the width keeps its own line. */
-export function wrap(text: string, width: number): string[] {
-  return Bun.wrapAnsi(text, width).split("\n");
-}

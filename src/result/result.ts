@@ -51,6 +51,8 @@ const server = z.object({
   encodeNs: estimate.optional(),
   decodeNs: estimate.optional(),
   codecNs: estimate.optional(),
+  /** Of the whole process, during the round trip. A browser's case has no other CPU figure. */
+  cpuNs: amount.optional(),
   /** The mean size of a message as the server's library encodes it. */
   bytes: amount.optional(),
 });
@@ -83,7 +85,7 @@ const measuredCase = z.object({
    * captured frame, and socket compression over that stream alone. It is calculated, so every run
    * agrees. `maxBytes` is the largest frame.
    */
-  egress: z.object({ wireBytes: amount, maxBytes: amount }).optional(),
+  egress: z.object({ payloadBytes: amount, wireBytes: amount, maxBytes: amount }).optional(),
   /** What the format adds to a web page, minified and gzipped. Absent if it cannot run in one. */
   bundleBytes: amount.optional(),
   /** Present when the case asks for permessage-deflate; says what really happened. */
@@ -95,6 +97,8 @@ const measuredCase = z.object({
       serverSetting: z.string().optional(),
     })
     .optional(),
+  /** With `--url`, the messages that were kept in flight to fill the link. */
+  window: count.optional(),
   sent: count.optional(),
   received: count.optional(),
   encodeNs: estimate.optional(),
@@ -158,6 +162,8 @@ const workloadFacts = z.object({
   traffic: z.object({ received: traffic, sent: traffic }).optional(),
   /** The share of the captured bytes that could not be read as messages. */
   skippedShare: amount.optional(),
+  /** The file and the flags that read it, for a command that the advice prints. */
+  inputArguments: z.array(z.string()).optional(),
   fields: z.array(fieldBytes).optional(),
   /** The share of the received messages' JSON bytes that is short decimals, such as prices. */
   decimalShare: amount.optional(),

@@ -1,6 +1,8 @@
 import { expect, test } from "bun:test";
 import { parseHTML } from "linkedom";
+import { advise } from "../../src/advice/index.ts";
 import { renderCsv } from "../../src/report/csv.ts";
+import { render } from "../../src/report/index.ts";
 import { renderMarkdown } from "../../src/report/markdown.ts";
 import { printable } from "../../src/report/text.ts";
 import {
@@ -11,15 +13,31 @@ import {
   JSON_CASE,
 } from "../support/results.ts";
 
-test("Markdown leads with the verdict, and then has the warnings and the tables", () => {
+test("Markdown leads with the advice, and then has the table and the warnings", () => {
+  const deployment = { clients: 100_000, clientRate: 10 };
   const text = renderMarkdown(
-    buildResult([JSON_CASE, BINARY], { warnings: ["The runs are noisy."] }),
+    buildResult([JSON_CASE, BINARY], { deployment, warnings: ["The runs are noisy."] }),
   );
-  expect(text).toStartWith("## Verdict\n\n### feed on bun: Use binary.\n\n- The fastest");
+  expect(text).toStartWith(
+    "## feed: Use binary, and save \\$7,790 per month (34%).\n\n- The monthly cost",
+  );
+  expect(text).toContain("\n\n      wirebench generate feed --out wire\n");
+  expect(text).toContain("| binary | 40 | 42 | 80.0 ns | 120 ns | 1.50 µs | 0.50× | \\$15,000 |");
   expect(text).toContain("## Warnings\n\n- The runs are noisy.");
-  expect(text).toContain(
-    "| 1 | binary | 40 | 80.0 ns | 120 ns | 1.50 µs | 2.0× faster ±3% | exact |",
-  );
+});
+
+test("the JSON report is the advice", () => {
+  const result = buildResult([JSON_CASE, BINARY]);
+  const scale = { clients: 9, clientRate: 2 };
+  expect(JSON.parse(render(result, { as: "json", ...scale }))).toStrictEqual({
+    advice: advise(result, scale),
+  });
+});
+
+test("CSV keeps the columns of the first release where they were", () => {
+  const header = renderCsv(buildResult([])).trimEnd().split(",");
+  expect(header.slice(5, 7)).toEqual(["runtime", "traits.standard"]);
+  expect(header.indexOf("store.redisBytes")).toBe(134);
 });
 
 test.skipIf(!Bun.markdown)("hostile names stay text once the Markdown is rendered", () => {
@@ -30,12 +48,12 @@ test.skipIf(!Bun.markdown)("hostile names stay text once the Markdown is rendere
     [...document.querySelectorAll(selector)].map((node) =>
       node.textContent.replaceAll("\u200b", ""),
     );
-  expect(texts("script, img, a, code, strong, em, h1, ol, hr")).toEqual([]);
+  expect(texts("script, img, a, :not(pre) > code, strong, em, h1, ol, hr")).toEqual([]);
   expect(texts("td")).toEqual(expect.arrayContaining(HOSTILE_NAMES.map(printable)));
   expect(texts("li")).toEqual(expect.arrayContaining(result.warnings));
 });
 
-test("CSV has one row a case, and the same columns whatever was run", () => {
+test("CSV has one row per case, and the same columns whatever was run", () => {
   const broken = { format: "broken", status: "failed", reason: "it exited" };
   const [header, ...rows] = renderCsv(buildResult([JSON_CASE, { ...BINARY, margin: 0 }, broken]))
     .trimEnd()

@@ -2,6 +2,7 @@ import { afterAll, beforeAll, describe, expect, test } from "bun:test";
 import { parseHTML } from "linkedom";
 import { renderHeadlineChart } from "../../src/report/html/headline-chart.ts";
 import { renderHtml } from "../../src/report/html/index.ts";
+import { paletteOf } from "../../src/report/html/palette.ts";
 import {
   BINARY,
   buildResult,
@@ -27,39 +28,40 @@ const TWO_BY_TWO = ["bun", "node"].flatMap((runtime) =>
   ),
 );
 
-test("the verdict comes first, and every chart has its table", () => {
-  const page = pageOf(buildResult(TWO_BY_TWO, { warnings: ["The runs are noisy."] }));
-  expect(textsOf(page, "h2")).toEqual([
-    "Verdict",
-    "Warnings",
-    "x1",
-    "x3",
-    "Growth with message size",
-    "Fidelity",
-    "Method",
-    "Environment",
-  ]);
-  expect(textsOf(page, "figcaption b")).toEqual(
+const STUDY = { facts: { source: "built-in" } };
+const openCharts = (page) => textsOf(page, "main > .answer figcaption b");
+
+test("a capture's page opens with the advice and its costs, and folds the rest away", () => {
+  const page = pageOf(
+    buildResult(FIELD, { deployment: { clients: 1000, clientRate: 10 }, warnings: ["Noisy."] }),
+  );
+  expect(textsOf(page, "h1")).toEqual([expect.stringMatching(/^Turn on socket compression/)]);
+  expect(openCharts(page)).toEqual(["Monthly cost by option", "Monthly cost against scale"]);
+  expect([...page.querySelectorAll("table")].filter((table) => !table.closest("details"))).toEqual(
+    [],
+  );
+  expect(textsOf(page, "summary")[0]).toBe("1 warning");
+});
+
+test("a study's page opens with one answer and one chart", () => {
+  const page = pageOf(buildResult(TWO_BY_TWO, STUDY));
+  expect(textsOf(page, "h1")).toEqual(["binary is the fastest in 4 of 4 comparisons."]);
+  expect(openCharts(page)).toEqual(["Times as fast as JSON, by round trip"]);
+  expect(textsOf(page, "details figcaption b")).toEqual(
     expect.arrayContaining([
       "Serialize",
-      "Deserialize",
-      "Round trip",
       "Size against time",
       "Latency by percentile",
-      "Round trip, by runtime",
       "Codec time by message size",
     ]),
   );
-  const figures = [...page.querySelectorAll("figure")];
-  expect(
-    figures.filter((figure) => !figure.querySelector("svg") || !figure.querySelector("td")),
-  ).toEqual([]);
 });
 
 test.each([
   [{ scenario: "store" }, ["POST", "GET latency by percentile"]],
   [{ scenario: "broadcast" }, ["Fan-out"]],
   [{ scenario: "decode", rate: 100 }, ["Mean latency", "CPU time"]],
+  [{ command: "sizes", ...STUDY }, ["Bytes on the wire"]],
 ])("a result with %j has its own charts", (options, charts) => {
   expect(chartsOf(buildResult([JSON_CASE, BINARY], options))).toEqual(
     expect.arrayContaining(charts),
@@ -72,17 +74,10 @@ test("a lossy format is labelled so in the charts", () => {
   expect(new Set(labels)).toEqual(new Set(["binary (lossy)"]));
 });
 
-test("a format keeps its colour when the ranking flips, and twenty formats have twenty colours", () => {
-  const many = Array.from({ length: 18 }, (_, n) => ({ format: `f${n}`, workload: "b" }));
-  const cases = [JSON_CASE, BINARY, { ...BINARY, workload: "b", bytes: 500 }, ...many];
-  const swatches = [
-    ...pageOf(buildResult(cases, { command: "sizes" })).querySelectorAll("td .swatch"),
-  ];
-  const colors = swatches.map((swatch) => swatch.getAttribute("style"));
-  expect(new Set(swatches.map((swatch, n) => swatch.parentNode.textContent + colors[n])).size).toBe(
-    20,
-  );
-  expect(new Set(colors).size).toBe(20);
+test("twenty formats have twenty colours", () => {
+  const many = Array.from({ length: 20 }, (_, n) => ({ format: `f${n}` }));
+  const palette = paletteOf(buildResult(many, { command: "sizes" }));
+  expect(new Set(many.map(({ format }) => palette(format))).size).toBe(20);
 });
 
 test.each([
@@ -103,7 +98,7 @@ test.each([
   const page = renderHtml(
     buildResult(cases, { deployment: { clients: 1, clientRate: 1, linkBitsPerSecond: 1e6 } }),
   );
-  expect(page).toContain("<h2>Environment</h2>");
+  expect(page).toContain("Method and environment");
   expect(page).not.toMatch(/NaN|undefined|Infinity/);
 });
 
@@ -150,7 +145,7 @@ describe.skipIf(!CHROMIUM)("in Chromium", () => {
         ];
       });
     };
-    expect(await look("light")).toEqual([390, "rgb(246, 247, 249)", "rgb(27, 32, 41)"]);
+    expect(await look("light")).toEqual([390, "rgb(255, 255, 255)", "rgb(27, 32, 41)"]);
     expect(await look("dark")).toEqual([390, "rgb(14, 17, 22)", "rgb(230, 233, 238)"]);
     expect(requests).toEqual([]);
   });

@@ -1,18 +1,21 @@
 import { expect, test } from "bun:test";
 import { alignedTable } from "../../src/report/aligned-table.ts";
 import { tabulate } from "../../src/report/table.ts";
-import { printable, wrap } from "../../src/report/text.ts";
-import { formatBytes, formatChange, formatNs, formatRatio, formatSize } from "../../src/units.ts";
+import { printable } from "../../src/report/text.ts";
+import {
+  formatBytes,
+  formatChange,
+  formatDollars,
+  formatNs,
+  formatRatio,
+  formatSize,
+} from "../../src/units.ts";
 
 test("control, escape and bidi codes are written out, and other text is left alone", () => {
   expect(printable("a\u001b[31m\r\n\u009b\u202e\u2028\ud800")).toBe(
     "a\\x1b[31m\\x0d\\x0a\\x9b\\u202e\\u2028\\ud800",
   );
   expect(printable("größe 価格 👩‍👧")).toBe("größe 価格 👩‍👧");
-});
-
-test("lines break at spaces, and a long word keeps its own line", () => {
-  expect(wrap("aa bb cc dddddddd e", 5)).toEqual(["aa bb", "cc", "dddddddd", "e"]);
 });
 
 test("a figure that rounds up to the next unit takes that unit", () => {
@@ -25,6 +28,19 @@ test("a figure that rounds up to the next unit takes that unit", () => {
   ]);
   expect([13, 999_999, 2.7e9].map(formatBytes)).toEqual(["13 B", "1 MB", "2.7 GB"]);
   expect([13, 13.66, 6882.4].map(formatSize)).toEqual(["13", "13.7", "6,882"]);
+});
+
+test("money has three digits, and cents only where they matter", () => {
+  expect([0, 0.004, 8.624, 9.997, 64.4, 30_812, 999_700, 12.34e6].map(formatDollars)).toEqual([
+    "$0",
+    "<$0.01",
+    "$8.62",
+    "$10",
+    "$64",
+    "$30,800",
+    "$1M",
+    "$12.3M",
+  ]);
 });
 
 test("a change is never rounded to nothing or to everything", () => {
@@ -78,5 +94,22 @@ test("columns that do not fit go on below, under the same row names", () => {
     "name    second",
     "価格         -",
     "x\\x09y       3",
+  ]);
+});
+
+test("before that, headers wrap and a long name takes a line of its own", () => {
+  const wide = tabulate(
+    ["a", "a-name-that-is-much-too-long"],
+    [
+      { header: "name", align: "left", key: true, cell: (name) => name },
+      { header: "round trip", cell: () => "1" },
+    ],
+  );
+  expect(alignedTable(wide, { width: 26 }).split("\n")).toEqual([
+    "                     round",
+    "name                  trip",
+    "a                        1",
+    "a-name-that-is-much-too-long",
+    "                         1",
   ]);
 });

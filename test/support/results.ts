@@ -32,6 +32,11 @@ function estimator(specs, runs) {
   };
 }
 
+function serverOf(spec, estimate) {
+  const time = (share) => estimate(spec, ({ server }) => (server?.codecNs ?? 1) * share);
+  return { ...spec.server, encodeNs: time(0.4), decodeNs: time(0.6), codecNs: time(1) };
+}
+
 function percentiles(p50) {
   return { p50, p99: p50 * 2, p999: p50 * 5, max: p50 * 20 };
 }
@@ -78,7 +83,7 @@ function timings(spec, estimate, { scenario, rate }) {
 }
 
 /**
- * A valid result from a few numbers a case: `format`, `bytes`, `codecNs`, `roundTripNs` (under a
+ * A valid result from a few numbers per case: `format`, `bytes`, `codecNs`, `roundTripNs` (under a
  * rate the mean latency, in a store the POST) and the `margin` of its intervals. `with` overrides
  * fields of the finished case, `facts` those of every workload.
  */
@@ -97,10 +102,17 @@ export function buildResult(
   const estimate = estimator(specs, runs);
   const cases = specs.map((spec) => {
     const { workload, format, runtime, status = "ok", reason, bytes } = spec;
-    const id = `${workload}/${format}/${runtime}`;
+    const id = [workload, format, runtime, spec.server?.library].filter(Boolean).join("/");
     const traits = { standard: true, ...spec.traits };
     const identity = { id, workload, format, runtime, scenario, client: "ws", samples: 1000 };
-    if (status !== "ok") return { ...identity, traits, status, reason };
+    if (status !== "ok")
+      return {
+        ...identity,
+        traits,
+        status,
+        reason,
+        server: spec.server && { name: spec.server.name, library: spec.server.library },
+      };
     const wire = spec.wireBytes ?? bytes + 2;
     return {
       ...identity,
@@ -111,6 +123,8 @@ export function buildResult(
       wireBytes: { sent: scenario === "broadcast" ? 0 : wire + 4, received: wire },
       socketCompression: spec.socketCompression,
       serverBytesPerConnection: spec.serverBytesPerConnection,
+      egress: { wireBytes: wire, payloadBytes: bytes, maxBytes: spec.maxBytes ?? wire },
+      server: spec.server && serverOf(spec, estimate),
       ...(isRun && timings(spec, estimate, { scenario, rate: options.rate })),
       ...spec.with,
     };
@@ -135,6 +149,10 @@ export function buildResult(
       source: "file",
       schemaSource: "inferred",
       digest: "abc",
+      traffic: {
+        received: { messages: 1000, frames: 1000, bytes: 1000 * (specs[0]?.bytes ?? 0) },
+        sent: { messages: 0, frames: 0, bytes: 0 },
+      },
       samples: 1000,
       ...(isRun && { messages: 100_000, connections: 1 }),
       ...facts,

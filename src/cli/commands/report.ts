@@ -1,4 +1,4 @@
-import { deploymentOptions } from "../../advice/options.ts";
+import { adviceOptions } from "../../advice/options.ts";
 import { reportOptions } from "../../report/options.ts";
 import { readResult } from "../../result/read.ts";
 import type { Command } from "../command.ts";
@@ -7,9 +7,12 @@ import { print, printWarning, usesColor } from "../print.ts";
 
 export const report: Command = {
   usage: "report <result>",
-  summary: "draw a saved result again, on standard output",
-  options: { "Output:": reportOptions, "Your deployment, for the advice:": deploymentOptions },
-  examples: ["report results/reference --as markdown --clients 10000 --client-rate 20"],
+  summary: "draw a saved result again, or advise on it for another deployment",
+  options: { "Output:": reportOptions, "Your deployment, for the advice:": adviceOptions },
+  examples: [
+    "report results/example --clients 500 --price egress=0.09",
+    "report results/reference --as markdown",
+  ],
   async run([path = ""], flags) {
     const { render } = await import("../../report/index.ts");
     const result = readResult(path);

@@ -1,45 +1,25 @@
-import { type Contest, titleOf } from "../../result/groups.ts";
 import type { Result } from "../../result/result.ts";
 import { formatCount } from "../../units.ts";
-import { counted, listOf } from "../../words.ts";
-import { fidelityNote, legendOf, machineOf, versionsOf } from "../notes.ts";
+import { counted } from "../../words.ts";
+import { detailLegend, machineOf, versionsOf } from "../captions.ts";
 import { type Content, html, type Markup } from "./markup.ts";
 import { bulletList } from "./parts.ts";
 
-const FIDELITY_TERMS =
-  "Each message was decoded by a second instance of its codec and compared with the original. Rounded means that only a declared float32 or the sign of zero changed. A lossy format is measured, but never recommended.";
+const FIDELITY_METHOD =
+  "Each message was decoded by a second instance of its codec and compared with the original. Rounded means that only a declared float32 or the sign of zero changed.";
 
 const TIMING_METHOD = [
   "Each format runs in a process of its own, fresh for each run, and does the same job: from a plain value to bytes, and back to a fully decoded value.",
   "Formats take turns in shuffled order, and each is compared with JSON turn by turn, so the machine's drift cancels. A paced run is one unbroken stretch for each format.",
   "Intervals are Student's t over the runs. Two formats differ when the 95% interval of their ratio excludes 1 and the gap is over 2%; otherwise they share a rank.",
-  "Estimates are calculated, not measured. They add the TLS, TCP and IP headers of a frame that is sent on its own.",
 ];
-
-export function fidelityFindings(contests: Contest[]): Markup {
-  const findings = contests.flatMap((contest) =>
-    contest.measured.flatMap((measured) => {
-      const note = fidelityNote(measured);
-      return note ? { ...note, format: measured.format, where: titleOf(contest) } : [];
-    }),
-  );
-  const alike = Map.groupBy(findings, ({ where, text }) => JSON.stringify([where, text]));
-  const notes = [...alike.values()].flatMap((same) =>
-    same.slice(0, 1).map(({ where, text, tone }) => ({
-      text: `${where}, ${listOf(same.map(({ format }) => format))}: ${text}`,
-      tone,
-    })),
-  );
-  const body = bulletList(notes) || html`<p>No format that ran changed a message.</p>`;
-  return html`${body}<small>${FIDELITY_TERMS}</small>`;
-}
 
 export function method(result: Result): Content {
   const steps =
     result.options.command === "run"
       ? TIMING_METHOD
       : ["Sizes come from one pass over the messages, with no socket. Wire bytes are calculated."];
-  return bulletList([...steps, legendOf(result)].map((text) => ({ text })));
+  return bulletList([...steps, FIDELITY_METHOD, detailLegend(result)].map((text) => ({ text })));
 }
 
 export function environment(result: Result): Markup {

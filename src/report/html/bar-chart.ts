@@ -7,7 +7,7 @@ import { CHART_WIDTH, drawPlot } from "./plot.ts";
 export const BAR_ROW_HEIGHT = 34;
 
 /** A very wide interval runs off the chart at this multiple of the longest bar. */
-const FURTHEST_WHISKER = 1.4;
+const MAX_WHISKER_FACTOR = 1.4;
 
 /** In pixels, allowing for a wide system font. */
 const LETTER_WIDTH = 6.5;
@@ -25,7 +25,7 @@ export interface Bar extends Interval {
 export function barChart(description: string, bars: Bar[]): Markup {
   const longest = Math.max(...bars.map(({ value }) => value));
   const furthest = Math.max(...bars.map(({ value, high }) => high ?? value));
-  const end = Math.min(furthest, longest * FURTHEST_WHISKER) || 1;
+  const end = Math.min(furthest, longest * MAX_WHISKER_FACTOR) || 1;
   const y = (_: Bar, row: number) => row;
   const band = { y, insetTop: 18, insetBottom: 6, rx: 2 };
   const solidFrom = ({ floor = 0, value }: Bar) => Math.min(floor, value);

@@ -1,20 +1,16 @@
-import {
-  contestsByWorkload,
-  decidingMeasures,
-  sizeOf,
-  standings,
-  titleOf,
-} from "../../result/groups.ts";
+import { capitalized } from "../../advice/note.ts";
+import { verdictsOf } from "../../advice/verdict.ts";
+import { wireBytesOf } from "../../result/groups.ts";
+import { decidingMeasures } from "../../result/measures.ts";
 import type { Result } from "../../result/result.ts";
 import { formatBytes, maybe } from "../../units.ts";
 import { BAR_ROW_HEIGHT, barChart } from "./bar-chart.ts";
-import { timeBars, timeHint } from "./bar-figures.ts";
 import { html } from "./markup.ts";
 import { paletteOf } from "./palette.ts";
-import { capitalized } from "./parts.ts";
 import { CHART_WIDTH } from "./plot.ts";
+import { timeBars, timeHint } from "./time-figures.ts";
 
-const PANELS_A_ROW = 3;
+const PANELS_PER_ROW = 3;
 const GAP = 24;
 const HEADER_HEIGHT = 64;
 const PANEL_TITLE_HEIGHT = 26;
@@ -25,23 +21,23 @@ const PANEL_TITLE_HEIGHT = 26;
  */
 export function renderHeadlineChart(result: Result): string {
   const palette = paletteOf(result);
-  const panels = contestsByWorkload(result).flatMap(([contest]) => {
-    const [measure] = decidingMeasures(contest);
+  const panels = verdictsOf(result).flatMap(([verdict]) => {
+    const [measure] = decidingMeasures(verdict.group);
     if (!measure) return [];
-    const bars = timeBars(standings(contest), measure, palette).map((bar) => ({
+    const bars = timeBars(verdict, measure, palette).map((bar) => ({
       ...bar,
-      label: [bar.label, maybe(sizeOf(bar.measured), formatBytes)].filter(Boolean).join(", "),
+      label: [bar.label, maybe(wireBytesOf(bar.measured), formatBytes)].filter(Boolean).join(", "),
     }));
-    return { title: titleOf(contest), measure: measure.name, bars };
+    return { title: verdict.group.title, measure: measure.name, bars };
   });
   const rows = Math.max(0, ...panels.map(({ bars }) => bars.length));
   const step = { x: CHART_WIDTH + GAP, y: PANEL_TITLE_HEIGHT + rows * BAR_ROW_HEIGHT + GAP };
-  const width = GAP + step.x * Math.max(2, Math.min(PANELS_A_ROW, panels.length));
-  const height = HEADER_HEIGHT + step.y * Math.ceil(panels.length / PANELS_A_ROW);
+  const width = GAP + step.x * Math.max(2, Math.min(PANELS_PER_ROW, panels.length));
+  const height = HEADER_HEIGHT + step.y * Math.ceil(panels.length / PANELS_PER_ROW);
   const heading = capitalized([...new Set(panels.map(({ measure }) => measure))].join(" or "));
   const drawn = panels.map(({ title, measure, bars }, index) => {
-    const x = GAP + step.x * (index % PANELS_A_ROW);
-    const y = HEADER_HEIGHT + PANEL_TITLE_HEIGHT + step.y * Math.floor(index / PANELS_A_ROW);
+    const x = GAP + step.x * (index % PANELS_PER_ROW);
+    const y = HEADER_HEIGHT + PANEL_TITLE_HEIGHT + step.y * Math.floor(index / PANELS_PER_ROW);
     return html`<g transform="translate(${x} ${y})"><text y="-8" font-size="14" font-weight="600">${title}</text>${barChart(measure, bars)}</g>\n`;
   });
   return html`<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="${height}" viewBox="0 0 ${width} ${height}" font-family="system-ui, sans-serif" fill="currentColor"><title>Round trip and bytes on the wire, by format</title>

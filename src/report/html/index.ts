@@ -1,35 +1,60 @@
 import { readFileSync } from "node:fs";
-import { type Contest, conditionsOf, contestsByWorkload, titleOf } from "../../result/groups.ts";
+import type { Verdict } from "../../advice/verdict.ts";
+import { partition } from "../../result/groups.ts";
+import { DESERIALIZE, decidingMeasures, SERIALIZE, SERVER_CODEC } from "../../result/measures.ts";
 import type { Result } from "../../result/result.ts";
-import { detailTables, mainTable } from "../figures.ts";
-import { machineOf, notesOf, versionsOf } from "../notes.ts";
-import { hasFigures } from "../table.ts";
-import { environment, fidelityFindings, method } from "./appendix.ts";
-import { barFigures, runtimeFigures } from "./bar-figures.ts";
+import { counted } from "../../words.ts";
+import {
+  conditionsOf,
+  detailRemarks,
+  provenanceOf,
+  summaryLegend,
+  tableRemarks,
+} from "../captions.ts";
+import { detailTables } from "../detail-tables.ts";
+import { outlineOf, type Section } from "../outline.ts";
+import { summaryTable } from "../summary-table.ts";
+import { studyAnswer, studyHeadline, workloadAnswer } from "./answer.ts";
+import { environment, method } from "./appendix.ts";
 import { type Content, html, Markup } from "./markup.ts";
 import { type Palette, paletteOf } from "./palette.ts";
-import { bulletList, figureGrid, htmlTable } from "./parts.ts";
-import { growthFigures, pointFigures } from "./point-figures.ts";
-import { verdictBody } from "./verdict-cards.ts";
+import { bulletList, figureGrid, folded, htmlTable, smallPrint } from "./parts.ts";
+import { growthFigures } from "./study-figures.ts";
+import { latencyFigures, sizeAgainstTime, timeFigure } from "./time-figures.ts";
 
 /** The page needs no script and no network, so the browser is told to allow neither. */
 const CONTENT_POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:";
 
-interface Section {
-  title: string;
-  /** False where the result has nothing for it. */
-  body: Content;
-}
-
 /** This module loads the chart library, which takes a while: import it only when it is needed. */
 export function renderHtml(result: Result): string {
-  const sections = sectionsOf(result).filter(({ body }) => body);
-  const style = new Markup(readFileSync(new URL("style.css", import.meta.url), "utf8"));
-  const setting = [
-    result.startedAt.slice(0, 10),
-    versionsOf(result.environment.runtimes),
-    machineOf(result),
+  const palette = paletteOf(result);
+  const { sections, smallPrint: shared } = outlineOf(result);
+  const [first, ...rest] = sections;
+  const isStudy =
+    !first ||
+    (rest.length > 0 &&
+      sections.every(
+        ({ verdicts }) => verdicts[0].group.facts?.source !== "file" && !verdicts[0].costs,
+      ));
+  const names = sections.map(({ workload }) => workload).join(", ");
+  const opening = isStudy
+    ? html`<p class="brand"><b>wirebench</b> ${names}</p><h1>${first ? studyHeadline(sections) : shared}</h1>${first && studyAnswer(sections, shared, palette)}`
+    : html`<p class="brand"><b>wirebench</b> ${first.workload}</p><h1>${first.headline}</h1>${workloadAnswer(first, palette)}${smallPrint(shared)}`;
+  const verdicts = sections.flatMap((section) => section.verdicts);
+  const foldedAway = [
+    !isStudy &&
+      rest.map((section) =>
+        folded(`${section.workload}: ${section.headline}`, workloadAnswer(section, palette)),
+      ),
+    folded(
+      counted(result.warnings.length, "warning"),
+      bulletList(result.warnings.map((text) => ({ text }))),
+    ),
+    sections.map((section) => measurements(section, isStudy, palette)),
+    folded("Growth with message size", growth(verdicts, palette)),
+    folded("Method and environment", [method(result), environment(result)]),
   ];
+  const style = new Markup(readFileSync(new URL("style.css", import.meta.url), "utf8"));
   return html`<!doctype html>
 <html lang="en">
 <head>
@@ -37,66 +62,63 @@ export function renderHtml(result: Result): string {
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="${CONTENT_POLICY}">
 <link rel="icon" href="data:,">
-<title>wirebench: ${result.workloads.map(({ name }) => name).join(", ")}</title>
+<title>wirebench: ${names}</title>
 <style>${style}</style>
 </head>
 <body>
-<header>
-<h1>wirebench</h1>
-<p class="quiet">${setting.filter(Boolean).join(" · ")}</p>
-<nav>${sections.map(({ title }, index) => html`<a href="#section-${index}">${title}</a>`)}</nav>
-</header>
 <main>
-${sections.map(({ title, body }, index) => html`<section id="section-${index}"><h2>${title}</h2>${body}</section>\n`)}</main>
+${opening}
+<div class="folds">${foldedAway}</div>
+</main>
+<footer>${smallPrint(provenanceOf(result))}</footer>
 </body>
 </html>
 `.source;
 }
 
-function sectionsOf(result: Result): Section[] {
-  const palette = paletteOf(result);
-  const workloads = contestsByWorkload(result);
-  const card = (body: Content) => body && html`<div class="card">${body}</div>`;
-  return [
-    { title: "Verdict", body: verdictBody(result, palette) },
-    { title: "Warnings", body: card(bulletList(result.warnings.map((text) => ({ text })))) },
-    ...workloads.map((contests) => ({
-      title: contests[0].workload,
-      body: workloadBody(contests, palette),
-    })),
-    { title: "Growth with message size", body: growthBody(workloads.flat(), palette) },
-    { title: "Fidelity", body: card(fidelityFindings(workloads.flat())) },
-    { title: "Method", body: card(method(result)) },
-    { title: "Environment", body: card(environment(result)) },
-  ];
-}
-
-function workloadBody(contests: [Contest, ...Contest[]], palette: Palette): Content {
-  if (contests.length === 1) return contestBody(contests[0], palette);
-  const sideBySide = figureGrid(runtimeFigures(contests, palette), palette);
-  return [
-    contests.map((contest) => html`<h3>${titleOf(contest)}</h3>${contestBody(contest, palette)}`),
-    sideBySide && html`<h3>Runtimes side by side</h3>${sideBySide}`,
-  ];
-}
-
-function contestBody(contest: Contest, palette: Palette): Markup {
-  const main = mainTable(contest);
-  const details = detailTables(contest).map((table) => htmlTable(table, palette));
-  return html`<p class="quiet">${conditionsOf(contest)}</p><div class="card">${[
-    hasFigures(main) && htmlTable(main, palette),
-    bulletList(notesOf(contest)),
-    details.length > 0 &&
-      html`<details><summary>Throughput, latency, CPU and memory</summary>${details}</details>`,
-  ]}</div>${figureGrid([...barFigures(contest, palette), ...pointFigures(contest, palette)], palette)}`;
-}
-
-function growthBody(contests: Contest[], palette: Palette): Content {
-  const alike = Map.groupBy(contests, ({ scenario, runtime }) => `${scenario} on ${runtime}`);
-  const blocks = [...alike].flatMap(([title, same]) => {
-    const grid = figureGrid(growthFigures(same, palette), palette);
-    return grid ? [html`${alike.size > 1 && html`<h3>${title}</h3>`}${grid}`] : [];
+function measurements(
+  { verdicts, notes, details }: Section,
+  withNotes: boolean,
+  palette: Palette,
+): Content {
+  return verdicts.map((verdict, at) => {
+    const { group } = verdict;
+    const measures = [SERIALIZE, DESERIALIZE, SERVER_CODEC, ...decidingMeasures(group)];
+    const remarks = at === 0 ? [...(withNotes ? notes : []), ...details] : [];
+    return folded(
+      html`Measurements: ${group.title} <span class="small">${conditionsOf(group)}</span>`,
+      [
+        group.measured.length > 0 && [
+          htmlTable(summaryTable(verdict)),
+          smallPrint(summaryLegend(verdict)),
+        ],
+        bulletList([...tableRemarks(verdict), ...remarks, ...detailRemarks(group)]),
+        figureGrid([
+          ...measures.map((measure) => timeFigure(verdict, measure, palette)),
+          sizeAgainstTime(verdict, palette),
+          ...latencyFigures(verdict, palette),
+        ]),
+        detailTables(verdict).map(({ title, table }) => html`<h2>${title}</h2>${htmlTable(table)}`),
+      ],
+    );
   });
-  const caveat = html`<p class="quiet">Workloads differ in shape as well as in size, and both move these lines.</p>`;
-  return blocks.length > 0 && [caveat, blocks];
+}
+
+function growth(verdicts: Verdict[], palette: Palette): Content {
+  const alike = partition(verdicts, ({ group }) => [group.scenario, group.runtime, group.server]);
+  const blocks = alike.flatMap((same) => {
+    const { scenario, title, workload } = same[0].group;
+    const grid = figureGrid(growthFigures(same, palette));
+    return grid
+      ? [
+          html`${alike.length > 1 && html`<h2>${scenario}${title.slice(workload.length)}</h2>`}${grid}`,
+        ]
+      : [];
+  });
+  return (
+    blocks.length > 0 && [
+      smallPrint("Workloads differ in shape as well as in size, and both move these lines."),
+      blocks,
+    ]
+  );
 }

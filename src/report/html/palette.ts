@@ -17,10 +17,10 @@ const COLORS = [
   "#22796f",
   "#a23fb0",
 ];
-const BASELINE_COLOR = "#858d99";
+export const BASELINE_COLOR = "#858d99";
 const GOLDEN_ANGLE = 137.5;
 
-/** Gives a format's colour, which is the same in every chart and table. */
+/** Gives a format's colour, which is the same in every chart of measurements. */
 export type Palette = (format: string) => string;
 
 export function paletteOf({ cases }: Result): Palette {

@@ -1,58 +1,60 @@
-import { type Cell, type Heading, type Table, withoutBars } from "../table.ts";
+import type { Note } from "../../advice/note.ts";
+import type { Cell, Heading, Table } from "../table.ts";
 import { type Content, html, type Markup } from "./markup.ts";
-import type { Palette } from "./palette.ts";
-
-function swatch(color: string): Markup {
-  return html`<i class="swatch" style="background:${color}"></i>`;
-}
 
 function classOf(heading: Heading | undefined, cell?: Cell): Content {
   const names = [heading?.align, cell?.tone].filter(Boolean).join(" ");
   return names && html` class="${names}"`;
 }
 
-/** Bars are left out, since the page has charts. */
-export function htmlTable(table: Table, palette: Palette): Markup {
-  const { headings, rows } = withoutBars(table);
+export function htmlTable({ headings, rows }: Table): Markup {
   const head = headings.map(
     (heading) => html`<th scope="col"${classOf(heading)}>${heading.header}</th>`,
   );
   const cellOf = (cell: Cell, column: number) =>
-    html`<td${classOf(headings[column], cell)}>${cell.format !== undefined && swatch(palette(cell.format))}${cell.text}</td>`;
+    html`<td${classOf(headings[column], cell)}>${cell.text}</td>`;
   const body = rows.map((row) => html`<tr>${row.map(cellOf)}</tr>`);
   return html`<div class="scroll" tabindex="0"><table><thead><tr>${head}</tr></thead><tbody>${body}</tbody></table></div>`;
 }
 
-export function bulletList(items: { text: string; tone?: string }[]): Content {
-  const listed = items.map(
-    ({ text, tone }) => html`<li${tone && html` class="${tone}"`}>${text}</li>`,
-  );
+export function bulletList(items: (Note & { tone?: string })[]): Content {
+  const listed = items.map(({ text, tone, code = [] }) => {
+    const block =
+      code.length > 0 && html`<pre>${code.map((line) => html`<code>${line}</code>`)}</pre>`;
+    return html`<li${tone && html` class="${tone}"`}>${text}${block}</li>`;
+  });
   return items.length > 0 && html`<ul>${listed}</ul>`;
 }
 
-/** A chart with its numbers. */
+export function smallPrint(text: string): Content {
+  return text && html`<p class="small">${text}</p>`;
+}
+
+export function folded(summary: Content, body: Content): Content {
+  return body && html`<details><summary>${summary}</summary>${body}</details>\n`;
+}
+
+/** A chart, and the words that explain it. */
 export interface Figure {
   title: string;
   hint: string;
   chart: Markup;
   /** What the colours mean, where the chart does not say. */
   key?: { label: string; color: string }[];
-  table: Table;
 }
 
-export function drawFigure({ title, hint, chart, key, table }: Figure, palette: Palette): Markup {
+export function drawFigure(figure: Figure | undefined): Content {
+  if (!figure) return false;
+  const { title, hint, chart, key } = figure;
   const entries = [...new Map(key?.map(({ label, color }) => [label, color]))];
-  const legend = entries.map(([label, color]) => html`<span>${swatch(color)}${label}</span>`);
-  return html`<figure><figcaption><b>${title}</b><small>${hint}</small></figcaption>${chart}${
+  const legend = entries.map(
+    ([label, color]) => html`<span><i style="background:${color}"></i>${label}</span>`,
+  );
+  return html`<figure><figcaption><b>${title}</b> <span class="small">${hint}</span></figcaption>${chart}${
     key && html`<p class="key">${legend}</p>`
-  }<details><summary>Table</summary>${htmlTable(table, palette)}</details></figure>`;
+  }</figure>`;
 }
 
-export function figureGrid(figures: (Figure | undefined)[], palette: Palette): Content {
-  const drawn = figures.flatMap((figure) => (figure ? drawFigure(figure, palette) : []));
-  return drawn.length > 0 && html`<div class="figures">${drawn}</div>`;
-}
-
-export function capitalized(text: string): string {
-  return text.charAt(0).toUpperCase() + text.slice(1);
+export function figureGrid(figures: (Figure | undefined)[]): Content {
+  return figures.some(Boolean) && html`<div class="figures">${figures.map(drawFigure)}</div>`;
 }

@@ -34,7 +34,15 @@ const TICK_MANTISSAS = [
   [1, 1.5, 2, 3, 5, 7],
   [1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 8],
 ];
-const MOST_TICKS = 5;
+const MAX_TICKS = 5;
+
+export const FRAME = {
+  height: 250,
+  marginTop: 8,
+  marginRight: 22,
+  marginBottom: 24,
+  marginLeft: 54,
+};
 
 /** A logarithmic scale around positive values, with a few round ticks however narrow its range. */
 export function logScale(values: number[], tickFormat: (value: number) => string, padding = 1.25) {
@@ -48,6 +56,6 @@ export function logScale(values: number[], tickFormat: (value: number) => string
       .filter((tick) => tick >= domain[0] && tick <= domain[1]),
   );
   const round = choices.find((ticks) => ticks.length >= 3) ?? choices.at(-1) ?? [];
-  const ticks = round.filter((_, index) => index % Math.ceil(round.length / MOST_TICKS) === 0);
+  const ticks = round.filter((_, index) => index % Math.ceil(round.length / MAX_TICKS) === 0);
   return { type: "log", domain, ticks, tickFormat, tickSize: 0, grid: true, label: null } as const;
 }

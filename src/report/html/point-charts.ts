@@ -1,9 +1,7 @@
 import * as Plot from "@observablehq/plot";
 import { printable } from "../text.ts";
 import type { Markup } from "./markup.ts";
-import { CHART_WIDTH, drawPlot, logScale } from "./plot.ts";
-
-const FRAME = { height: 250, marginTop: 8, marginRight: 22, marginBottom: 24, marginLeft: 54 };
+import { CHART_WIDTH, drawPlot, FRAME, logScale } from "./plot.ts";
 
 export interface Point {
   label: string;
@@ -19,30 +17,35 @@ const title = ({ label }: Point) => printable(label);
 interface LineOptions {
   x: Plot.ScaleOptions;
   formatY: Format;
-  dots?: boolean;
+  /** The points to mark. By default, all. */
+  dots?: Point[];
   /** Where to draw a vertical rule. */
   markX?: number;
+  /** By default, a logarithmic scale. */
+  y?: Plot.ScaleOptions;
 }
 
-/** One line for each label, on a logarithmic y axis. */
+/** One line for each label. */
 export function lineChart(
   description: string,
   points: Point[],
-  { x, formatY, dots = true, markX }: LineOptions,
+  { x, formatY, dots = points, markX, y }: LineOptions,
 ): Markup {
   const at = { x: "x", y: "y", title };
   return drawPlot(description, {
     ...FRAME,
     x,
-    y: logScale(
-      points.map(({ y }) => y),
-      formatY,
-      1.15,
-    ),
+    y: y
+      ? { tickFormat: formatY, tickSize: 0, grid: true, label: null, ...y }
+      : logScale(
+          points.map((point) => point.y),
+          formatY,
+          1.15,
+        ),
     marks: [
       markX === undefined ? null : Plot.ruleX([markX], { strokeDasharray: "3 3" }),
       Plot.line(points, { ...at, z: "label", stroke: "color", strokeWidth: 2, sort: "x" }),
-      dots ? Plot.dot(points, { ...at, fill: "color", r: 2.5 }) : null,
+      Plot.dot(dots, { ...at, fill: "color", r: dots === points ? 2.5 : 4.5 }),
     ],
   });
 }

@@ -1,0 +1,185 @@
+import type { CaseGroup } from "../result/groups.ts";
+import { formatDollars, formatPercent } from "../units.ts";
+import { type Candidate, EFFORTS } from "./candidates.ts";
+import {
+  type Choices,
+  changeOf,
+  cheapestOf,
+  climb,
+  MIN_SAVING_SHARE,
+  type Threshold,
+  thresholdsOf,
+} from "./choose.ts";
+import { partsOf } from "./format-parts.ts";
+import { capitalized, type MaybeNote } from "./note.ts";
+import { billOf } from "./pricing.ts";
+import { startNote } from "./start.ts";
+import { nextStep, priceInWords, savingInWords, scaleInWords } from "./trade-offs.ts";
+
+/** A faster JSON library gives what a new format would when it gives this share of the saving. */
+const AS_GOOD_SHARE = 0.8;
+
+export interface Recommendation {
+  headline: string;
+  /** Absent without a scale. */
+  use?: Candidate;
+  /** What is recommended at the given scale, or else at the first that brings a change. */
+  pick: Candidate;
+  thresholds: Threshold[];
+  /** The options that the notes name. */
+  named: Candidate[];
+  notes: MaybeNote[];
+}
+
+function actionOf(today: Candidate, to: Candidate): string {
+  const [before, after] = [partsOf(today.measured), partsOf(to.measured)];
+  if (to === today) return `stay with ${to.name}`;
+  if (to.effort === "setting" && !before.socket) return `turn on socket compression (${to.name})`;
+  if (to.effort === "setting" && !after.socket)
+    return `turn off socket compression (${to.measured.format})`;
+  if (to.measured.format !== today.measured.format) return `use ${to.name}`;
+  return `keep ${to.measured.format}, but with ${to.measured.server?.library} on the server`;
+}
+
+/** For a choice that takes new code: how much of its saving a standard, or less effort, would give. */
+function alternatives(
+  choices: Choices,
+  use: Candidate,
+  scale: number,
+): { to: Candidate; text: string }[] {
+  const { pricing, today, allowed } = choices;
+  const among = (keep: (other: Candidate) => unknown) =>
+    climb({ ...choices, allowed: allowed.filter(keep) }, scale);
+  const saves = (to: Candidate) => formatDollars(changeOf(pricing, today, to, scale).saving);
+  const easier = among(({ effort }) => EFFORTS.indexOf(effort) < EFFORTS.indexOf(use.effort));
+  const standard = use.measured.traits.standard
+    ? easier
+    : among(({ measured }) => measured.traits.standard);
+  const isFirstStep =
+    easier.effort === "setting" && partsOf(easier.measured).socket === partsOf(use.measured).socket;
+  const lessWork = isFirstStep ? "Do the setting first:" : "With less work,";
+  return [
+    ...(easier === today
+      ? []
+      : [{ to: easier, text: `${lessWork} ${easier.name} saves ${saves(easier)} of that.` }]),
+    ...(standard === easier
+      ? []
+      : [{ to: standard, text: `The best standard, ${standard.name}, saves ${saves(standard)}.` }]),
+  ];
+}
+
+/** A new library at one end is less work than any new format, so it is named when it does as well. */
+function fasterLibraryNote({ pricing, today, allowed }: Choices, scale: number): MaybeNote {
+  const unpriced = { ...pricing, prices: { egress: 0, core: 1, memory: 0 } };
+  const cpuGain = (keep: (other: Candidate) => boolean) => {
+    const others = allowed.filter((other) => other !== today && keep(other));
+    const [best] = others
+      .map((to) => changeOf(unpriced, today, to, scale))
+      .sort((a, b) => b.saving - a.saving);
+    return best;
+  };
+  const library = cpuGain(({ measured }) => measured.format === today.measured.format);
+  if (!library || library.share < MIN_SAVING_SHARE) return undefined;
+  const format = cpuGain(({ measured }) => partsOf(measured).base !== partsOf(today.measured).base);
+  const gain = `A faster ${today.name.split(" ")[0]} library, ${library.to.measured.server?.library}, saves ${formatPercent(library.share)} of the server's CPU`;
+  if (!format || format.saving <= 0) return `${gain}; no new format saves any.`;
+  const rival = `${format.to.name} saves ${formatPercent(format.share)}`;
+  return library.saving >= format.saving * AS_GOOD_SHARE
+    ? `${gain}, which is what a new format would give (${rival}).`
+    : { text: `${gain}; ${rival}.`, kind: "detail" };
+}
+
+function atScale(
+  group: CaseGroup,
+  choices: Choices,
+  scale: number,
+  thresholds: Threshold[],
+): Recommendation {
+  const { pricing, today } = choices;
+  const use = climb(choices, scale);
+  const next = nextStep(choices, use, scale);
+  const others = alternatives(choices, use, scale);
+  const later = thresholds.find((threshold) => threshold.scale > scale && threshold.to !== use);
+  const outlook = [
+    next?.text ?? (others.length === 0 && use === today && "No other option was measured."),
+    later && `From ${scaleInWords(pricing, later.scale)}, ${actionOf(today, later.to)}.`,
+    ...others.map(({ text }) => text),
+  ]
+    .filter(Boolean)
+    .join(" ");
+
+  const before = billOf(pricing, today, scale).total;
+  const { saving } = changeOf(pricing, today, use, scale);
+  const named = [use, next?.to, later?.to, ...others.map(({ to }) => to)].filter(
+    (one) => one !== undefined,
+  );
+  const common = { use, pick: use, thresholds, named };
+  if (use === today) {
+    return {
+      ...common,
+      headline: `Stay with ${today.name}, at ${formatDollars(before)} per month.`,
+      notes: [outlook],
+    };
+  }
+  return {
+    ...common,
+    headline: `${capitalized(actionOf(today, use))}, and save ${formatDollars(saving)} per month (${formatPercent(saving / before)}).`,
+    notes: [
+      savingInWords(pricing, today, use, scale),
+      priceInWords(group, pricing, today, use),
+      outlook,
+      startNote(group, today.measured, use.measured),
+    ],
+  };
+}
+
+function byScale(group: CaseGroup, choices: Choices, thresholds: Threshold[]): Recommendation {
+  const { pricing, today, allowed } = choices;
+  const [first] = thresholds;
+  if (!first) {
+    const rival = cheapestOf(
+      pricing,
+      allowed.filter((other) => other !== today),
+      pricing.exampleScale,
+    );
+    const share = rival ? changeOf(pricing, today, rival, pricing.exampleScale).share : 0;
+    const gain = share > 0 ? `would save only ${formatPercent(share)}` : "would save nothing";
+    const note = rival
+      ? `The best of the rest, ${rival.name}, ${gain}.`
+      : "No other option was measured.";
+    return {
+      headline: `Stay with ${today.name} at any scale.`,
+      pick: today,
+      thresholds,
+      named: rival ? [rival] : [],
+      notes: [note],
+    };
+  }
+  const steps = thresholds.map(({ scale, from, to }) => {
+    const share = changeOf(pricing, from, to, scale).saving / billOf(pricing, from, scale).total;
+    const start = to === first.to ? "That" : `From ${scaleInWords(pricing, scale)}, ${to.name}`;
+    const against = from === today ? "of the monthly cost" : `over ${from.name}`;
+    return `${start} saves ${formatPercent(share)} ${against}. ${priceInWords(group, pricing, from, to)}`;
+  });
+  const action = actionOf(today, first.to);
+  return {
+    headline:
+      first.scale > 1
+        ? `From ${scaleInWords(pricing, first.scale)}, ${action}. Below that, stay with ${today.name}.`
+        : `${capitalized(action)}, even at ${scaleInWords(pricing, 1)}.`,
+    pick: first.to,
+    thresholds,
+    named: thresholds.map(({ to }) => to),
+    notes: [steps[0], startNote(group, today.measured, first.to.measured), ...steps.slice(1)],
+  };
+}
+
+/** What to do at the deployment's scale, or without one, the scales at which that changes. */
+export function recommend(group: CaseGroup, choices: Choices): Recommendation {
+  const { scale, exampleScale } = choices.pricing;
+  const thresholds = thresholdsOf(choices);
+  const advice = scale
+    ? atScale(group, choices, scale, thresholds)
+    : byScale(group, choices, thresholds);
+  return { ...advice, notes: [...advice.notes, fasterLibraryNote(choices, exampleScale)] };
+}

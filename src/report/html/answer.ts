@@ -1,0 +1,65 @@
+import { decidingMeasures } from "../../result/measures.ts";
+import { counted } from "../../words.ts";
+import { pipelineCaveat } from "../captions.ts";
+import type { Section } from "../outline.ts";
+import { costByOption, costByScale } from "./cost-figures.ts";
+import { type Content, html, type Markup } from "./markup.ts";
+import type { Palette } from "./palette.ts";
+import { bulletList, drawFigure, smallPrint } from "./parts.ts";
+import { overviewFigure } from "./study-figures.ts";
+import { sizeFigure, timeFigure } from "./time-figures.ts";
+
+/** On a phone these stack, chart first. A wider page sets the charts beside the words. */
+function layOut(chart: Content, words: Content, secondChart: Content = false): Markup {
+  return html`<div class="answer"><div class="chart">${chart}</div><div class="words">${words}</div><div class="chart">${secondChart}</div></div>`;
+}
+
+/** What stands under one workload's headline. */
+export function workloadAnswer(
+  { verdicts: [verdict], notes, smallPrint: small }: Section,
+  palette: Palette,
+): Markup {
+  const { group, costs } = verdict;
+  const words = [bulletList(notes), smallPrint(small)];
+  if (costs)
+    return layOut(
+      drawFigure(costByOption(verdict, costs)),
+      words,
+      drawFigure(costByScale(verdict, costs)),
+    );
+  const [measure] = decidingMeasures(group);
+  return layOut(
+    drawFigure(measure ? timeFigure(verdict, measure, palette) : sizeFigure(verdict, palette)),
+    words,
+  );
+}
+
+/** The format that most often leads, with its ties counted apart. */
+export function studyHeadline(sections: Section[]): string {
+  const leaders = sections
+    .flatMap(({ verdicts }) => verdicts)
+    .flatMap(({ group, fastest }) =>
+      fastest && group.options.runs !== 1 ? [fastest.winners.map(({ name }) => name)] : [],
+    );
+  const leads = (name: string) => leaders.filter((names) => names.includes(name));
+  const [best] = [...new Set(leaders.flat())].sort((a, b) => leads(b).length - leads(a).length);
+  if (!best) return `Formats against JSON, on ${counted(sections.length, "workload")}`;
+  const wins = leads(best).filter((names) => names.length === 1).length;
+  const ties = leads(best).length - wins;
+  const total = counted(leaders.length, "comparison");
+  if (wins === 0)
+    return `No format is clearly the fastest: ${best} ties for the lead in ${ties} of ${total}.`;
+  return `${best} is the fastest in ${wins} of ${total}${ties > 0 ? `, and ties in ${ties}` : ""}.`;
+}
+
+export function studyAnswer(sections: Section[], shared: string, palette: Palette): Markup {
+  const findings = sections.map(({ verdicts: [{ group }], headline }) => ({
+    text: `${group.title}: ${headline}`,
+  }));
+  const verdicts = sections.flatMap((section) => section.verdicts);
+  const overview = overviewFigure(verdicts, palette);
+  return layOut(drawFigure(overview), [
+    bulletList(findings),
+    smallPrint(`${verdicts[0] ? pipelineCaveat(verdicts[0].group) : ""} ${shared}`),
+  ]);
+}
