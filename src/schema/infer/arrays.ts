@@ -1,5 +1,6 @@
 import { typeOfValue, type ValueType } from "../value-type.ts";
 import type { Column } from "./column.ts";
+import type { Place } from "./place.ts";
 import { splitByTags, type Tagged } from "./tags.ts";
 
 const MAX_TUPLE_LENGTH = 40;
@@ -14,16 +15,18 @@ export interface ArrayGroup extends Tagged<unknown[]> {
 }
 
 /** Sorts arrays into lists, whose items are alike, and tuples, whose positions have meanings. */
-export function groupArrays(arrays: Column<unknown[]>): ArrayGroup[] {
+export function groupArrays(arrays: Column<unknown[]>, place?: Place): ArrayGroup[] {
   const byItemType = arrays.groupBy(typeOfItems);
   if (!byItemType.has("mixed")) return groupUniform(arrays, byItemType);
 
-  const groups = splitByTags(arrays).map((group) => ({ group, tuples: asTuples(group) }));
+  const groups = splitByTags(arrays, place).map((group) => ({ group, tuples: asTuples(group) }));
   // Two list types are slow to tell apart, so all arrays that are not tuples share one.
   const tupleTypes = groups.flatMap(({ tuples }) => tuples ?? []);
   const inTuples = new Set(tupleTypes.flatMap(({ rows }) => rows.values));
-  const rest = arrays.groupBy((array) => inTuples.has(array)).get(false);
-  return rest ? [...tupleTypes, { rows: rest, tags: new Map(), isTuple: false }] : tupleTypes;
+  const rest = arrays.filter((array) => !inTuples.has(array));
+  return rest.size > 0
+    ? [...tupleTypes, { rows: rest, tags: new Map(), isTuple: false }]
+    : tupleTypes;
 }
 
 /** The type that all items have, ignoring nulls. */
@@ -44,7 +47,7 @@ function groupUniform(
 ): ArrayGroup[] {
   // An order book sends one level as a tuple and a snapshot as a list of them, in the same place.
   const levels = byItemType.size > 1 ? byItemType.get("number") : undefined;
-  const rest = levels && arrays.groupBy((array) => typeOfItems(array) === "number").get(false);
+  const rest = levels && arrays.filter((array) => typeOfItems(array) !== "number");
   const parts = levels && rest && hasFixedLength(levels) ? [levels, rest] : [arrays];
   return parts.map((rows) => ({ rows, tags: new Map(), isTuple: hasFixedLength(rows) }));
 }

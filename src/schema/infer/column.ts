@@ -1,3 +1,5 @@
+import { seededRandom } from "../../random.ts";
+
 /** The values at one path of the messages, in order, each with the index of its message. */
 export class Column<T = unknown> {
   constructor(
@@ -9,6 +11,14 @@ export class Column<T = unknown> {
     return new Column([...messages], [...messages.keys()]);
   }
 
+  static concat<T>(columns: Column<T>[]): Column<T> {
+    const indexes = columns.flatMap((column) => column.messageIndexes);
+    return new Column(
+      columns.flatMap((column) => column.values),
+      indexes,
+    );
+  }
+
   get size(): number {
     return this.values.length;
   }
@@ -18,13 +28,24 @@ export class Column<T = unknown> {
   }
 
   flatMap<U>(pick: (value: T) => readonly U[]): Column<U> {
-    const items = this.split<0, U>((value, add) => {
-      for (const item of pick(value)) add(0, item);
-    });
-    return items.get(0) ?? new Column();
+    const column = new Column<U>();
+    for (const [at, value] of this.values.entries()) {
+      for (const item of pick(value)) column.#add(item, this.messageIndexes[at] as number);
+    }
+    return column;
+  }
+
+  filter<U extends T>(keep: (value: T) => value is U): Column<U>;
+  filter(keep: (value: T) => boolean): Column<T>;
+  filter(keep: (value: T) => boolean): Column<T> {
+    return this.groupBy(keep).get(true) ?? new Column();
   }
 
   groupBy<K>(keyOf: (value: T) => K): Map<K, Column<T>> {
+    const keys = this.values.slice(0, 1).map(keyOf);
+    // Most columns are uniform, and the largest are worth not copying.
+    if (this.values.every((value) => keyOf(value) === keys[0]))
+      return new Map(keys.map((key) => [key, this]));
     return this.split((value, add) => add(keyOf(value), value));
   }
 
@@ -38,11 +59,15 @@ export class Column<T = unknown> {
         column = new Column();
         columns.set(key, column);
       }
-      column.values.push(item);
-      column.messageIndexes.push(this.messageIndexes[at] as number);
+      column.#add(item, this.messageIndexes[at] as number);
     };
     for (; at < this.size; at++) visit(this.values[at] as T, add);
     return columns;
+  }
+
+  #add(value: T, messageIndex: number): void {
+    this.values.push(value);
+    this.messageIndexes.push(messageIndex);
   }
 }
 
@@ -54,11 +79,21 @@ export function fieldColumns(rows: Column<Row>): Map<string, Column> {
   });
 }
 
-/** At most `limit` items, evenly spaced. */
+export function itemsOf(value: unknown): unknown[] {
+  return Array.isArray(value) ? value : [];
+}
+
+/** Reads an own key only, so that an absent `constructor` is absent. */
+export function ownValue(row: object, key: string | number): unknown {
+  return Object.hasOwn(row, key) ? (row as Row)[key] : undefined;
+}
+
+/** At most `limit` items, one from each equal stretch, so that a periodic mix keeps its shares. */
 export function spread<T>(items: readonly T[], limit: number): readonly T[] {
   if (items.length <= limit) return items;
   const step = items.length / limit;
-  return Array.from({ length: limit }, (_, index) => items[Math.floor(index * step)] as T);
+  const random = seededRandom(limit);
+  return Array.from({ length: limit }, (_, at) => items[Math.floor((at + random()) * step)] as T);
 }
 
 /** In how many rows each key appears. */

@@ -1,81 +1,120 @@
-import type { Schema, SchemaNode } from "../tree.ts";
-import { typeOfValue, type ValueType } from "../value-type.ts";
-import { type ArrayGroup, groupArrays } from "./arrays.ts";
-import { Column, fieldColumns, type Row } from "./column.ts";
-import { isPrivateField } from "./names.ts";
-import { groupObjects, type ObjectGroup } from "./objects.ts";
-import { prune } from "./prune.ts";
-import { inferNumbers, inferString } from "./scalars.ts";
-import type { TagValue } from "./tags.ts";
+import { setImmediate } from "node:timers/promises";
+import { seededRandom } from "../../random.ts";
+import { findMisfit, type Misfit } from "../misfit.ts";
+import { formatPath } from "../path.ts";
+import type { Schema } from "../tree.ts";
+import { SchemaBuilder } from "./builder.ts";
+import { nodesOf } from "./nodes.ts";
+import type { InferOptions } from "./place.ts";
+import type { InferenceWarning } from "./warnings.ts";
 
-const TYPE_ORDER = ["null", "boolean", "number", "string", "bytes", "array", "object"] as const;
+/** Building cannot be interrupted, and takes a few tenths of a second for this many values. */
+const VALUES_EXAMINED = 200_000;
+const MIN_HOLDOUT_MESSAGES = 5;
 
-/** Infers a schema that every sample fits. */
-export function inferSchema(samples: readonly unknown[]): Schema {
-  return { root: prune(inferNode(Column.of(samples))), definitions: {} };
+export interface Inference {
+  schema: Schema;
+  warnings: InferenceWarning[];
+  /** Of the last fifth of the messages, how many fit a schema inferred from the rest. */
+  holdout?: { tested: number; fitted: number; misfit?: Misfit };
 }
 
-/** `key` names the field that holds the values, directly or in a list. */
-function inferNode(column: Column, key = ""): SchemaNode {
-  const byType = column.groupBy(typeOfValue);
-  const variants = TYPE_ORDER.flatMap((type) => {
-    const values = byType.get(type);
-    return values ? inferVariants(type, values, key) : [];
+type Options = InferOptions & { signal?: AbortSignal };
+
+/** Infers a schema that every sample fits, in one step whose time and memory grow with them. */
+export function inferSchema(samples: readonly unknown[], options: InferOptions = {}): Schema {
+  return new SchemaBuilder(samples, options).finish().schema;
+}
+
+/** The same for a capture of any size, in short steps, with a test of how well it generalises. */
+export async function infer(
+  samples: readonly unknown[],
+  options: Options = {},
+): Promise<Inference> {
+  const sizes: number[] = [];
+  await forEach(samples, options, (sample) => void sizes.push(countValues(sample)));
+  const { schema, warnings } = await inferFromPart(samples, sizes, options);
+  if (samples.length < MIN_HOLDOUT_MESSAGES) return { schema, warnings };
+
+  const seen = Math.floor((samples.length * 4) / 5);
+  const early = await inferFromPart(samples.slice(0, seen), sizes.slice(0, seen), options);
+  const misfits: Misfit[] = [];
+  await forEach(samples.slice(seen), options, (sample) => {
+    const misfit = findMisfit(early.schema, sample);
+    if (misfit) misfits.push(misfit);
   });
-  // A value that was always null, or a list that was always empty, has an unknown type.
-  const isUnknown = byType.has("other") || variants.every((variant) => variant.kind === "null");
-  if (isUnknown || variants.some((variant) => variant.kind === "any")) return { kind: "any" };
-  return variants.length === 1 ? (variants[0] as SchemaNode) : { kind: "union", variants };
+  const tested = samples.length - seen;
+  const misfit = commonestMisfit(misfits, schema);
+  return {
+    schema,
+    warnings,
+    holdout: { tested, fitted: tested - misfits.length, ...(misfit && { misfit }) },
+  };
 }
 
-function inferVariants(type: ValueType, column: Column, key: string): SchemaNode[] {
-  switch (type) {
-    case "boolean":
-      return [{ kind: "bool" }];
-    case "number":
-      return inferNumbers(column.values as (number | bigint)[]);
-    case "string":
-      return [isPrivateField(key) ? { kind: type } : inferString(column as Column<string>)];
-    case "array":
-      return groupArrays(column as Column<unknown[]>).map((group) => inferArray(group, key));
-    case "object":
-      return inferObjects(column as Column<Row>, key);
-    default:
-      return [{ kind: type === "null" ? type : "bytes" }];
+/** Builds from a random part, then again with the samples that did not fit, until all of them do. */
+async function inferFromPart(
+  samples: readonly unknown[],
+  sizes: number[],
+  options: Options,
+): Promise<Inference> {
+  const share = VALUES_EXAMINED / sizes.reduce((total, size) => total + size, 0);
+  const random = seededRandom(1);
+  const isExamined = sizes.map(() => random() < share);
+  for (let allowance = VALUES_EXAMINED / 4; ; allowance *= 2) {
+    const builder = new SchemaBuilder(
+      samples.filter((_, index) => isExamined[index]),
+      options,
+    );
+    let added = 0;
+    await forEach(samples, options, (sample, index) => {
+      if (added >= allowance || isExamined[index] || !findMisfit(builder.draft, sample)) return;
+      isExamined[index] = true;
+      added += sizes[index] as number;
+    });
+    if (added === 0) return builder.finish();
   }
 }
 
-function inferMember(column: Column, key: string, tag: TagValue | undefined): SchemaNode {
-  return tag === undefined ? inferNode(column, key) : { kind: "literal", value: tag };
+/** Lets the event loop run now and then, so that an abort is noticed. */
+async function forEach<T>(
+  items: readonly T[],
+  { signal }: Options,
+  visit: (item: T, index: number) => void,
+): Promise<void> {
+  let nextPause = 0;
+  for (const [index, item] of items.entries()) {
+    if (performance.now() >= nextPause) {
+      await setImmediate();
+      signal?.throwIfAborted();
+      nextPause = performance.now() + 50;
+    }
+    visit(item, index);
+  }
 }
 
-function inferArray({ rows, tags, isTuple }: ArrayGroup, key: string): SchemaNode {
-  if (!isTuple) return { kind: "array", items: inferNode(rows.flatMap(Object.values), key) };
-  const items = (rows.values[0] as unknown[]).map((_, index) => {
-    const column = rows.map((row) => row[index]);
-    return inferMember(column, key, tags.get(String(index)));
-  });
-  return { kind: "tuple", items };
+function countValues(value: unknown): number {
+  if (typeof value !== "object" || value === null || value instanceof Uint8Array) return 1;
+  let count = 1;
+  for (const item of Array.isArray(value) ? value : Object.values(value))
+    count += countValues(item);
+  return count;
 }
 
-function inferObjects(objects: Column<Row>, key: string): SchemaNode[] {
-  const areAllEmpty = objects.values.every((object) => Object.keys(object).length === 0);
-  if (areAllEmpty) return [{ kind: "map", values: { kind: "any" } }];
-  const groups = groupObjects(objects, key);
-  const variants = groups.filter((group) => !group.isMap).map(inferRecord);
-
-  // A map matches any object, so a union has at most one, as its last variant.
-  const inMaps = new Set(groups.flatMap((group) => (group.isMap ? group.rows.values : [])));
-  if (inMaps.size === 0) return variants;
-  const values = objects.flatMap((object) => (inMaps.has(object) ? Object.values(object) : []));
-  return [...variants, { kind: "map", values: inferNode(values) }];
-}
-
-function inferRecord({ rows, tags }: ObjectGroup): SchemaNode {
-  const fields = [...fieldColumns(rows)].map(([name, column]) => ({
-    name,
-    type: inferMember(column, name, tags.get(name)),
-    optional: column.size < rows.size,
-  }));
-  return { kind: "object", fields };
+/** An unexpected key may be data, so the path is cut back to one that the whole schema has. */
+function commonestMisfit(misfits: Misfit[], schema: Schema): Misfit | undefined {
+  const withoutIndexes = (path: string): string => path.replace(/\[\d+\]/g, "[]");
+  const groups = Map.groupBy(misfits, ({ path }) => withoutIndexes(path));
+  const [misfit] = [...groups.values()].sort((a, b) => b.length - a.length)[0] ?? [];
+  if (!misfit) return undefined;
+  const wanted = withoutIndexes(misfit.path);
+  const paths = nodesOf(schema).map(({ steps }) => formatPath(steps));
+  if (paths.some((path) => withoutIndexes(path) === wanted)) return misfit;
+  const parents = paths.filter((path) =>
+    [".", "["].some((next) => wanted.startsWith(withoutIndexes(path) + next)),
+  );
+  return {
+    path: parents.sort((a, b) => b.length - a.length)[0] ?? formatPath([]),
+    problem: "holds something new",
+  };
 }

@@ -1,15 +1,18 @@
 import { typeOfValue, type ValueType } from "../value-type.ts";
-import { type Column, fieldColumns, type Row, spread } from "./column.ts";
-import {
-  areNumbered,
-  isData,
-  isDirectoryField,
-  isIdentifying,
-  isPrefixedId,
-  isSpelledAsField,
-} from "./names.ts";
+import { type Column, countKeys, type Row, spread } from "./column.ts";
+import { areNumbered, isData, isIdentifying, isPrefixedId, isSpelledAsField } from "./names.ts";
 import { countShapes, outlineOf } from "./outline.ts";
+import type { Place } from "./place.ts";
+import {
+  endsInFieldWord,
+  hasOnlyFieldWords,
+  isCollectionKey,
+  isDirectoryKey,
+  isPatchKey,
+} from "./vocabulary.ts";
+import { MAX_NAMES } from "./warnings.ts";
 
+const MAX_KEY_LENGTH = 128;
 /** A hand-written type seldom has more fields than this with values of one type. */
 const MANY_KEYS = 128;
 const SEVERAL_KEYS = 8;
@@ -18,38 +21,58 @@ const KEYS_COMPARED = 32;
 const MIN_ROWS_FOR_FIXED_KEYS = 5;
 
 /** Whether the keys of these objects are data rather than the names of fields. */
-export function isMap(rows: Column<Row>, parentKey: string): boolean {
-  const fields = fieldColumns(rows);
-  const keys = [...fields.keys()];
-  const columns = [...fields.values()];
-  const mostKeys = (test: (key: string) => boolean) => keys.filter(test).length > keys.length / 2;
-  if (keys.some(isIdentifying) || mostKeys((key) => isData(key) || isPrefixedId(key))) return true;
+export function isMap({ values: rows }: Column<Row>, place?: Place): boolean {
+  const counts = countKeys(rows);
+  const keys = spread([...counts.keys()], MAX_NAMES);
+  const mostKeys = (test: (key: string) => boolean): boolean =>
+    keys.filter(test).length > keys.length / 2;
+  if (keys.length === 0) return false;
+  if (keys.some((key) => key.length > MAX_KEY_LENGTH || isIdentifying(key))) return true;
+  if (mostKeys((key) => isData(key) || isPrefixedId(key))) return true;
+  if (place && mayBePrivate(keys, place)) return true;
 
-  const entries = columns.reduce((total, column) => total + column.size, 0);
-  const keysVary = entries < 0.75 * keys.length * rows.size;
+  const entries = counts.values().reduce((total, count) => total + count);
+  const keysVary = entries < 0.75 * counts.size * rows.length;
   const keysRarelyRepeat =
-    keysVary && keys.length >= SEVERAL_KEYS && entries < 2 * keys.length && rows.size >= 4;
+    keysVary && keys.length >= SEVERAL_KEYS && entries < 2 * counts.size && rows.length >= 4;
   if (keysRarelyRepeat && keys.length > MANY_KEYS) return true;
 
-  const valueType = sharedType(columns);
+  const valueType = sharedType(rows, keys);
   if (!valueType) return false;
-  const keysAreFixed = !keysVary && rows.size >= MIN_ROWS_FOR_FIXED_KEYS;
+  const keysAreFixed = !keysVary && rows.length >= MIN_ROWS_FOR_FIXED_KEYS;
   if (keysRarelyRepeat || (keys.length > MANY_KEYS && !keysAreFixed)) return true;
 
   const holdsRecords = valueType === "object";
-  if (isDirectoryField(parentKey) && (holdsRecords || keys.length >= FEW_KEYS)) return true;
   if (areNumbered(keys)) return keysVary || holdsRecords;
+  const isCollection = holdsRecords || isCollectionKey(place?.key ?? "");
+  if (isCollection && keys.length > 1 && !keys.some(endsInFieldWord)) return true;
   if (keys.filter((key) => !isSpelledAsField(key)).length > keys.length / 3) {
     if (keysVary || holdsRecords) return keys.length > 2;
     return !keysAreFixed && keys.length >= FEW_KEYS;
   }
-  const mostAreOptional = mostKeys((key) => fields.get(key)?.size !== rows.size);
+  const mostAreOptional = mostKeys((key) => counts.get(key) !== rows.length);
   return holdsRecords && keys.length >= (keysVary || mostAreOptional ? FEW_KEYS : SEVERAL_KEYS);
 }
 
+/** A field's name ships in generated code, so a person's name or a secret must not become one. */
+function mayBePrivate(keys: readonly string[], { key, privacy, context, steps }: Place): boolean {
+  const unfamiliar = keys.filter((name) => !hasOnlyFieldWords(name));
+  const alsoValues = unfamiliar.filter((name) => context.strings.has(name));
+  const half = keys.length / 2;
+  return (
+    privacy === "excluded" ||
+    (privacy === "private" && !keys.some(endsInFieldWord)) ||
+    (steps.at(-1) === key && isDirectoryKey(key) && unfamiliar.length >= half) ||
+    (!isPatchKey(key) && alsoValues.length >= half)
+  );
+}
+
 /** The type of the values, if every key holds the same shape. */
-function sharedType(columns: Column[]): ValueType | undefined {
-  const outlines = spread(columns, KEYS_COMPARED).map((column) => outlineOf(column.values));
-  const first = columns[0]?.values.find((value) => value !== null);
-  return first !== undefined && countShapes(outlines) === 1 ? typeOfValue(first) : undefined;
+function sharedType(rows: Row[], keys: readonly string[]): ValueType | undefined {
+  const byKey = new Map(spread(keys, KEYS_COMPARED).map((key) => [key, [] as unknown[]]));
+  for (const row of rows) for (const key of Object.keys(row)) byKey.get(key)?.push(row[key]);
+  const columns = [...byKey.values()];
+  const first = columns[0]?.find((value) => value !== null);
+  const shapes = countShapes(columns.map((values) => outlineOf(values)));
+  return first !== undefined && shapes === 1 ? typeOfValue(first) : undefined;
 }

@@ -1,12 +1,14 @@
-// Tells names that a programmer chose from data such as ids, tokens and numbers.
+// Tells names from data such as ids, tokens and numbers, by their spelling alone.
 
-const MAX_NAME_LENGTH = 48;
 const MAX_NAME_WORDS = 3;
-const MAX_KEY_LENGTH = 128;
+/** Bounds the time that the patterns below can take. */
+const CHARACTERS_EXAMINED = 512;
 const MIN_TOKEN_LENGTH = 12;
+const MIN_TOKEN_PART_LENGTH = 16;
 const MIN_SHORT_ID_LENGTH = 6;
 
-const NUMBER_OR_URL = /^[-+]?\d[\d.,:_-]*(e[-+]?\d+)?$|^[a-z]+:\/\//i;
+const NUMBER = /^[-+]?\d[\d.,:_-]*(e[-+]?\d+)?$/i;
+const URL_START = /^[a-z]+:\/\//i;
 const IDENTIFYING = [
   /[0-9a-f]{8}-[0-9a-f]{4}-[0-9a-f]{4}-/i, // UUID
   /[^\s@]@[^\s@]+\.[a-z]{2,}$/i, // e-mail address
@@ -14,13 +16,9 @@ const IDENTIFYING = [
   /\d{1,3}(\.\d{1,3}){3}/, // IP address
   /\d{4}-\d\d-\d\d/, // date
   /\d{6}/, // long number
+  /^([sprw]k[_-](live|test|proj)|gh[pousr]_|xox[a-z]-|AKIA[A-Z\d]{8}|eyJ[\w-]{8}|(Bearer|Basic) \S{8})/, // credential
+  /:\/\/.*[?@]/, // URL with a query or a login
 ];
-
-const SECRET_FIELD = /token|secret|passw|cookie|session|signature|^auth(?!ors?$)|api_?key/i;
-const PERSON_FIELD =
-  /^(user|player|author|sender|recipient|owner|login|nick)(s|_?ids?)?$|(user|player|author|sender|nick|first|last|full|display)_?names?$/i;
-const DIRECTORY_FIELD =
-  /(users|players|members|clients|peers|participants|accounts|devices|rooms|cursors|scores|leaderboard|balances)$/i;
 
 /** Random tokens switch between digits, upper case and lower case far more often than names do. */
 function looksRandom(text: string, minLength: number): boolean {
@@ -37,12 +35,21 @@ function looksRandom(text: string, minLength: number): boolean {
 
 /** Certainly identifies one person, session or thing, so it must stay out of a schema. */
 export function isIdentifying(text: string): boolean {
-  return text.length > MAX_KEY_LENGTH || IDENTIFYING.some((pattern) => pattern.test(text));
+  const start = text.slice(0, CHARACTERS_EXAMINED);
+  return (
+    IDENTIFYING.some((pattern) => pattern.test(start)) ||
+    start.split(/[:/ ._]/).some((part) => looksRandom(part, MIN_TOKEN_PART_LENGTH))
+  );
 }
 
-/** An id, a number, a URL or a random token. */
+/** An id or a random token. */
+export function isId(text: string): boolean {
+  return isIdentifying(text) || looksRandom(text, MIN_TOKEN_LENGTH);
+}
+
+/** An id, a number or a URL. */
 export function isData(text: string): boolean {
-  return isIdentifying(text) || NUMBER_OR_URL.test(text) || looksRandom(text, MIN_TOKEN_LENGTH);
+  return NUMBER.test(text) || URL_START.test(text) || isId(text);
 }
 
 /** Such as `user_17` and `u1042`; `address2` and `p99` are fields. */
@@ -50,13 +57,15 @@ export function isPrefixedId(key: string): boolean {
   return /^([a-z]+[_:#-]?\d{4,}|(user|player|client|session|room|device|id)[_:#-]?\d+)$/i.test(key);
 }
 
-/** Could be an enum's member or a union's tag. */
+/** Could be an enum's member or a union's tag, at any length: it is no id, number or sentence. */
 export function isName(text: string): boolean {
+  const isSentence = text.split(" ").length > MAX_NAME_WORDS && !/^[a-z ]+$/.test(text);
   return (
-    text.length <= MAX_NAME_LENGTH &&
-    text.split(" ").length <= MAX_NAME_WORDS &&
+    !isSentence &&
     !/[\p{Cc}\p{Cs}]/u.test(text) &&
-    !isData(text)
+    !NUMBER.test(text) &&
+    !isId(text) &&
+    !isShortId(text)
   );
 }
 
@@ -75,14 +84,4 @@ export function isSpelledAsField(key: string): boolean {
 /** Such as Slack's `U024BE7LH`, which is too short for `isData` to be sure of. */
 export function isShortId(text: string): boolean {
   return looksRandom(text, MIN_SHORT_ID_LENGTH);
-}
-
-/** The values of such a field never enter a schema, since generated code ships to browsers. */
-export function isPrivateField(key: string): boolean {
-  return SECRET_FIELD.test(key) || PERSON_FIELD.test(key);
-}
-
-/** Such as `players` and `ordersById`: the keys of what it holds are names or ids. */
-export function isDirectoryField(key: string): boolean {
-  return DIRECTORY_FIELD.test(key) || /(By[A-Z]|(^|_)by[_A-Z])/.test(key);
 }

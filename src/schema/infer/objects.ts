@@ -1,9 +1,10 @@
 import { type Column, countKeys, type Row } from "./column.ts";
 import { isMap } from "./maps.ts";
+import type { Place } from "./place.ts";
 import { splitByTags, type Tagged } from "./tags.ts";
+import { isPatchKey } from "./vocabulary.ts";
+import { MAX_NAMES } from "./warnings.ts";
 
-const MAX_FIELDS = 1000;
-const MAX_SHAPES = 64;
 const MAX_SHAPE_SPLITS = 3;
 /** With fewer rows, shapes that share keys are read as one object with optional fields. */
 const MIN_ROWS_PER_SHAPE = 4;
@@ -17,17 +18,35 @@ export interface ObjectGroup extends Tagged<Row> {
 
 type Shape = Pick<ObjectGroup, "rows" | "ownKeys">;
 
-/** Sorts objects into the variants of a union: by tag where there is one, and else by shape. */
-export function groupObjects(objects: Column<Row>, parentKey = ""): ObjectGroup[] {
-  return splitByTags(objects).flatMap(({ rows, tags }) => {
-    if (isMap(rows, parentKey)) return [{ rows, tags, isMap: true, ownKeys: [] }];
-    const shapes = tags.size > 0 ? [{ rows, ownKeys: [] }] : splitByShape({ rows, ownKeys: [] });
-    return shapes.map((shape) => ({
-      ...shape,
-      tags,
-      isMap: countKeys(shape.rows.values).size > MAX_FIELDS,
-    }));
+/**
+ * Sorts objects into the variants of a union: by tag where there is one, and else by shape. With a
+ * `place` the groups are meant for a schema, and not only to be named.
+ */
+export function groupObjects(objects: Column<Row>, place?: Place): ObjectGroup[] {
+  return splitByTags(objects, place).flatMap(({ rows, tags }) => {
+    const whole = { rows, ownKeys: [] };
+    if (isMap(rows, place)) return [{ ...whole, tags, isMap: true }];
+    const shapes = tags.size > 0 ? [whole] : splitByShape(whole);
+    return (place && arePartialUpdates(shapes, place) ? [whole] : shapes).map((shape) => {
+      const isTooWide = countKeys(shape.rows.values).size > MAX_NAMES;
+      if (isTooWide) place?.warn("too-many-fields");
+      return { ...shape, tags, isMap: isTooWide };
+    });
   });
+}
+
+/** Single values that have not yet appeared together, such as `speed` and `charge`, soon may. */
+function arePartialUpdates(shapes: Shape[], place: Place): boolean {
+  const substantial = shapes.filter(({ rows, ownKeys }) =>
+    ownKeys.some(
+      (key, index) => index > 0 || rows.values.some((row) => row[key] instanceof Object),
+    ),
+  );
+  const rows = shapes.map((shape) => shape.rows.values[0] as Row);
+  const shareAKey = Object.keys(rows[0] as Row).some((key) =>
+    rows.every((row) => Object.hasOwn(row, key)),
+  );
+  return isPatchKey(place.key) || substantial.length < (place.isMessage && !shareAKey ? 1 : 2);
 }
 
 /** Keys that never appear together, apart from those that all rows have, mark different shapes. */
@@ -56,7 +75,7 @@ function splitByShape(whole: Shape, splitsLeft = MAX_SHAPE_SPLITS): Shape[] {
     common.size === 0 ||
     (rows.size >= MIN_ROWS_PER_SHAPE * shapes.length &&
       shapes.some((shape) => shape.ownKeys.length > 1));
-  if (!areDistinct || !areNotJustOptional || shapes.length > MAX_SHAPES) return [whole];
+  if (!areDistinct || !areNotJustOptional || shapes.length > MAX_NAMES) return [whole];
   shapes.sort((a, b) => b.rows.size - a.rows.size);
   return shapes.flatMap((shape) => splitByShape(shape, splitsLeft - 1));
 }

@@ -1,40 +1,26 @@
-import { childrenOf, type SchemaNode } from "../tree.ts";
+import { isContainer } from "../leaves.ts";
+import { formatPath } from "../path.ts";
+import { contains, type Schema } from "../tree.ts";
+import { nodesOf } from "./nodes.ts";
+import { type InferenceWarning, MAX_NODES } from "./warnings.ts";
 
-/** Every format compiles code for each node, so a schema must not grow with the data. */
-const MAX_NODES = 4000;
-
-/** Replaces the deepest levels with `any` until the tree is small enough. */
-export function prune(root: SchemaNode): SchemaNode {
-  let level = [root];
-  let nodes = 1;
-  for (let depth = 0; level.length > 0; depth++) {
-    level = level.flatMap(nextLevel);
-    nodes += level.length;
-    if (nodes > MAX_NODES) return cutAt(root, depth);
+/** Makes the deepest levels `any`, in place, until the tree is small enough. The top level stays. */
+export function prune(schema: Schema): InferenceWarning[] {
+  const nodes = nodesOf(schema);
+  if (nodes.length <= MAX_NODES) return [];
+  const depths = nodes.map(({ steps }) => steps.length).sort((a, b) => a - b);
+  const lastDepth = Math.max(1, (depths[MAX_NODES] as number) - 1);
+  const cut = nodes.filter(
+    ({ node, steps }) => steps.length === lastDepth && contains(schema, node, isContainer),
+  );
+  for (const { node } of cut) {
+    for (const property of Object.keys(node)) Reflect.deleteProperty(node, property);
+    node.kind = "any";
   }
-  return root;
-}
 
-/** A union and its variants count as one level. */
-function nextLevel(node: SchemaNode): SchemaNode[] {
-  return node.kind === "union" ? node.variants.flatMap(childrenOf) : childrenOf(node);
-}
-
-function cutAt(node: SchemaNode, depth: number): SchemaNode {
-  if (depth === 0) return nextLevel(node).length > 0 ? { kind: "any" } : node;
-  const cut = (child: SchemaNode) => cutAt(child, depth - 1);
-  switch (node.kind) {
-    case "array":
-      return { ...node, items: cut(node.items) };
-    case "tuple":
-      return { ...node, items: node.items.map(cut) };
-    case "object":
-      return { ...node, fields: node.fields.map((field) => ({ ...field, type: cut(field.type) })) };
-    case "map":
-      return { ...node, values: cut(node.values) };
-    case "union":
-      return { ...node, variants: node.variants.map((variant) => cutAt(variant, depth)) };
-    default:
-      return node;
+  const used = nodesOf(schema).flatMap(({ node }) => (node.kind === "ref" ? node.name : []));
+  for (const name of Object.keys(schema.definitions)) {
+    if (!used.includes(name)) delete schema.definitions[name];
   }
+  return cut.slice(0, 1).map(({ steps }) => ({ type: "too-many-nodes", path: formatPath(steps) }));
 }

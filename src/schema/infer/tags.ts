@@ -1,20 +1,30 @@
+import type { PathStep } from "../path.ts";
 import type { LiteralNode } from "../tree.ts";
-import { type Column, countKeys, type Row, spread } from "./column.ts";
-import { isName, isPrivateField } from "./names.ts";
-import { countShapes, outlineOf } from "./outline.ts";
+import { Column, countKeys, ownValue, spread } from "./column.ts";
+import { isName } from "./names.ts";
+import { countShapes, type Outline, outlineOf } from "./outline.ts";
+import type { Place } from "./place.ts";
+import {
+  endsInProtocolWord,
+  isEnumKey,
+  isFreeTextKey,
+  isIdentityKey,
+  isPatchKey,
+  isPrivateKey,
+  isTagKey,
+} from "./vocabulary.ts";
+import { MAX_NAMES } from "./warnings.ts";
 
-const MAX_TAG_VALUES = 256;
-const MAX_TAG_NUMBER = 65_535;
-/** Under an uncommon key, a larger number is probably an id that changes per connection. */
-const MAX_UNCOMMON_TAG_NUMBER = 16;
+const MAX_TAGS_PER_VARIANT = 3;
 const MAX_CANDIDATES = 12;
 const ROWS_SEARCHED_FOR_KEYS = 256;
+/** Under an uncommon key, a larger number is probably an id that changes per connection. */
+const MAX_UNCOMMON_TAG_NUMBER = 16;
+const MAX_COMMON_TAG_NUMBER = 2 ** 32;
 const MIN_UNCOMMON_TAG_ROWS = 8;
 
-const COMMON_KEY = /^[_$@]*(type|typename|kind|event|op|opcode|action|method|cmd|command|tag)$/i;
-const COMMON_ENDING = /(_type|_kind|Type|Kind|^event_?[nN]ame)$/;
-/** These keys often hold a time or a count, so they count as common only with string values. */
-const COMMON_FOR_NAMES = /^(e|ev|evt|t|T|0)$/;
+/** These often hold a time, a count or text, so they count as common only when they hold names. */
+const AMBIGUOUS_KEY = /^(e|ev|evt|t|T|0|tag)$/;
 
 export type TagValue = LiteralNode["value"];
 
@@ -26,115 +36,162 @@ export interface Tagged<T> {
 
 interface Split<T> {
   key: string;
+  /** The key, or the index that it spells. */
+  step: PathStep;
+  /** Whether tags are commonly found under this key. */
   common: boolean;
-  /** Rows with no tag at this key are under `undefined`. */
-  groups: Map<TagValue | undefined, Column<T>>;
+  /** The commonest tag first. */
+  tagged: [TagValue, Column<T>][];
+  untagged: Column<T>;
 }
 
 /**
  * Splits rows by every key whose value predicts their shape. Variants are tried in order, so the
- * commonest tag comes first, and rows with no tag last.
+ * commonest tag comes first, and rows with no tag last. With a `place` the tags are meant for a
+ * schema, so they need evidence that a programmer chose them.
  */
 export function splitByTags<T extends object>(
   rows: Column<T>,
+  place?: Place,
   tags = new Map<string, TagValue>(),
-  splitsLeft = 3,
+  splitsLeft = MAX_TAGS_PER_VARIANT,
 ): Tagged<T>[] {
-  const split = splitsLeft > 0 ? findSplit(rows, predictsShape) : undefined;
-  if (!split) return [{ rows, tags }];
-  return toTagged(split, tags).flatMap((group) =>
-    splitByTags(group.rows, group.tags, splitsLeft - 1),
-  );
+  for (const split of splitsLeft > 0 && rows.size > 1 ? candidateSplits(rows, place) : []) {
+    if (!predictsShape(split, place)) continue;
+    const rare = split.tagged.splice(MAX_NAMES).map(([, group]) => group);
+    const groups = toGroups(split, tags).flatMap((group) =>
+      splitByTags(group.rows, place, group.tags, splitsLeft - 1),
+    );
+    if (rare.length === 0) return groups;
+    place?.at(split.step).warn("too-many-tags");
+    return [...groups, { rows: Column.concat(rare), tags }];
+  }
+  return [{ rows, tags }];
 }
 
 /** Splits rows by a common tag key, even if every value of it has the same shape. */
 export function splitByLabel<T extends object>(rows: Column<T>): Tagged<T>[] | undefined {
-  const split = findSplit(rows, ({ common }) => common);
-  return split && toTagged(split, new Map());
+  const split = candidateSplits(rows).find(
+    ({ common, tagged }) => common && tagged.length <= MAX_NAMES,
+  );
+  return split && toGroups(split, new Map());
 }
 
-function toTagged<T>({ key, groups }: Split<T>, tags: Map<string, TagValue>): Tagged<T>[] {
-  return [...groups]
-    .sort(
-      ([a, aRows], [b, bRows]) =>
-        Number(a === undefined) - Number(b === undefined) || bRows.size - aRows.size,
-    )
-    .map(([value, rows]) => ({
-      rows,
-      tags: value === undefined ? tags : new Map([...tags, [key, value]]),
-    }));
+function toGroups<T>({ key, tagged, untagged }: Split<T>, tags: Tagged<T>["tags"]): Tagged<T>[] {
+  const groups = tagged.map(([tag, rows]) => ({ rows, tags: new Map([...tags, [key, tag]]) }));
+  return untagged.size > 0 ? [...groups, { rows: untagged, tags }] : groups;
 }
 
-function findSplit<T extends object>(rows: Column<T>, accept: (split: Split<T>) => boolean) {
-  const counts = countKeys(spread(rows.values, ROWS_SEARCHED_FOR_KEYS));
-  const rank = (key: string) =>
-    [COMMON_KEY, COMMON_FOR_NAMES, COMMON_ENDING, /^/].findIndex((pattern) => pattern.test(key));
-  const candidates = [...counts]
-    .map(([key, count]) => ({ key, count, rank: rank(key) }))
-    .sort((a, b) => a.rank - b.rank || b.count - a.count)
-    .slice(0, MAX_CANDIDATES);
-  for (const { key } of candidates) {
+/** The likeliest first. */
+function* candidateSplits<T extends object>(rows: Column<T>, place?: Place): Generator<Split<T>> {
+  const sample = spread(rows.values, ROWS_SEARCHED_FOR_KEYS).map((row) => withPositionsAsKeys(row));
+  const candidates = [...countKeys(sample)]
+    .slice(0, MAX_NAMES)
+    .map(([key, count]) => ({ key, count, rank: rankOf(key) }))
+    .sort((a, b) => a.rank - b.rank || b.count - a.count);
+  for (const { key } of candidates.slice(0, MAX_CANDIDATES)) {
     const split = splitAt(rows, key);
-    if (split && accept(split)) return split;
+    if (split && (!place || isChosenByProgrammer(split, place))) yield split;
   }
-  return undefined;
+}
+
+/** `type` comes before `t`, that before `itemType`, and that before any other key. */
+function rankOf(key: string): number {
+  if (AMBIGUOUS_KEY.test(key)) return 1;
+  if (!isTagKey(key)) return 3;
+  return /.(_type|_kind|Type|Kind)$/.test(key) ? 2 : 0;
 }
 
 function splitAt<T extends object>(rows: Column<T>, key: string): Split<T> | undefined {
-  const groups = rows.groupBy((row) => {
-    const value = Object.hasOwn(row, key) ? (row as Row)[key] : undefined;
+  const hasTagKey = isTagKey(key);
+  const mayBeCommon = hasTagKey || AMBIGUOUS_KEY.test(key);
+  const uses = new Map<unknown, number>();
+  for (const row of rows.values) {
+    const value = ownValue(row, key);
+    if (!["string", "number", "boolean"].includes(typeof value)) continue;
+    uses.set(value, (uses.get(value) ?? 0) + 1);
+    const mayBeMany = hasTagKey || (mayBeCommon && typeof value === "string");
     // A Map would take -0 for the tag 0.
-    return isScalar(value) ? (Object.is(value, -0) ? Number.NaN : value) : undefined;
+    if (Object.is(value, -0) || (uses.size > MAX_NAMES && !mayBeMany)) return undefined;
+  }
+
+  if (uses.size < 2 || (!mayBeCommon && (isPrivateKey(key) || isFreeTextKey(key))))
+    return undefined;
+
+  // Names win over numbers, which an acknowledgement may have where an event has its name.
+  const values = [...uses.keys()] as TagValue[];
+  const strings = values.filter((value) => typeof value === "string");
+  const common = hasTagKey || (mayBeCommon && strings.length > 0);
+  if (!common && strings.length === 0 && isIdentityKey(key)) return undefined;
+  const candidates = common && strings.length > 0 ? strings : values;
+  const isTag = (value: TagValue): boolean =>
+    canBeTag(value, key, common) && typeof value === typeof candidates[0];
+  if (!spread(candidates, ROWS_SEARCHED_FOR_KEYS).some(isTag)) return undefined;
+  const tags = new Set<unknown>(candidates.filter(isTag));
+  const needed = common ? candidates.length / 2 : candidates.length;
+  if (tags.size < needed) return undefined;
+
+  const groups = rows.groupBy((row) => {
+    const value = ownValue(row, key);
+    return tags.has(value) && !isLoneString(row, uses.get(value)) ? (value as TagValue) : undefined;
   });
-  const values = [...groups.keys()].filter(isScalar);
-  if (values.length > MAX_TAG_VALUES || !values.every(canBeTag)) return undefined;
-  const types = new Set(values.map((value) => typeof value));
-  if (types.size !== 1) return undefined;
-  const common =
-    COMMON_KEY.test(key) ||
-    COMMON_ENDING.test(key) ||
-    (COMMON_FOR_NAMES.test(key) && types.has("string"));
-  return { key, common, groups };
+  const untagged = groups.get(undefined) ?? new Column();
+  groups.delete(undefined);
+  const tagged = [...(groups as Map<TagValue, Column<T>>)].sort(([, a], [, b]) => b.size - a.size);
+  return { key, step: Array.isArray(rows.values[0]) ? Number(key) : key, common, tagged, untagged };
 }
 
-function isScalar(value: unknown): value is TagValue {
-  return typeof value === "string" || typeof value === "number" || typeof value === "boolean";
+/** An array of one unknown string that never recurs is an acknowledgement's value, not an event. */
+function isLoneString(row: object, uses?: number): boolean {
+  return (
+    uses === 1 && Array.isArray(row) && row.length === 1 && !endsInProtocolWord(String(row[0]))
+  );
 }
 
-function canBeTag(value: TagValue): boolean {
-  if (typeof value === "string") return isName(value) || /^\d{1,3}$/.test(value);
-  if (typeof value === "boolean") return true;
-  return Number.isInteger(value) && Math.abs(value) <= MAX_TAG_NUMBER;
+function canBeTag(value: TagValue, key: string, common: boolean): boolean {
+  // Digits that start an array count requests, as Phoenix's references do.
+  if (typeof value === "string") return isName(value) || (key !== "0" && /^\d{1,3}$/.test(value));
+  const max = common ? MAX_COMMON_TAG_NUMBER : MAX_UNCOMMON_TAG_NUMBER;
+  return typeof value === "boolean" || (Number.isInteger(value) && Math.abs(value) <= max);
+}
+
+/** A key such as `t`, or an array's first item, is evidence only at the top of a message. */
+function isChosenByProgrammer({ key, step, common, tagged }: Split<object>, place: Place): boolean {
+  if (place.at(step).privacy !== "public") return false;
+  if ((common && place.isMessage) || isEnumKey(key)) return true;
+  const unknown = tagged.filter(([tag]) => typeof tag === "string" && !endsInProtocolWord(tag));
+  return unknown.length < tagged.length / 2;
 }
 
 /**
- * A union refuses unknown tags, so a key that merely correlates with the shape (a symbol, a
- * channel) must not become one. The less common its name, the more evidence it needs.
+ * A union refuses unknown tags, so a key that merely correlates with the shape (a symbol, a flag in
+ * a partial update) must not become one. The less common the key, the more evidence it needs.
  */
-function predictsShape<T extends object>({ key, common, groups }: Split<T>): boolean {
-  const tagged = [...groups].filter(([value]) => value !== undefined).map(([, rows]) => rows);
-  const rowCount = tagged.reduce((total, rows) => total + rows.size, 0);
-  const recurs = rowCount >= 3 * tagged.length;
+function predictsShape({ key, common, tagged, untagged }: Split<object>, place?: Place): boolean {
   if (tagged.length < 2) return false;
-  const areIds =
-    /(^id|Id|ID|_id)$/.test(key) ||
-    isPrivateField(key) ||
-    [...groups.keys()].some(
-      (value) => typeof value === "number" && value > MAX_UNCOMMON_TAG_NUMBER,
-    );
-  if (!common && (areIds || !recurs || rowCount < MIN_UNCOMMON_TAG_ROWS)) return false;
-  const shapes = countShapes(tagged.map(outlineOfRows));
-  const shareNeeded = common ? (recurs ? 0.25 : 0.5) : 0.75;
-  return shapes >= 2 && shapes >= shareNeeded * tagged.length;
+  const rowCount = tagged.reduce((total, [, rows]) => total + rows.size, 0);
+  const recurs = rowCount >= 3 * tagged.length;
+  const mayLackTag = typeof tagged[0]?.[0] === "string" ? rowCount / 4 : 0;
+  const isWeak = !recurs || rowCount < MIN_UNCOMMON_TAG_ROWS || untagged.size > mayLackTag;
+  if (!common && isWeak) return false;
+  if (isPatchKey(place?.key ?? "") && (!common || untagged.size > 0)) return false;
+
+  const compared = tagged.slice(0, MAX_NAMES);
+  const namesMessages = isTagKey(key) && recurs && place?.isMessage !== false;
+  const shareNeeded = namesMessages ? 0 : common ? (recurs ? 0.25 : 0.5) : 0.75;
+  const shapes = countShapes(compared.map(([, rows]) => outlineOfRows(rows)));
+  return shapes >= Math.max(2, shareNeeded * compared.length);
 }
 
-/** An array's positions count as keys here. */
-function outlineOfRows<T extends object>(rows: Column<T>) {
-  const byPosition = (row: unknown[]) =>
-    Object.fromEntries(row.slice(0, MAX_CANDIDATES).map((item, index) => [`at${index}`, item]));
+function outlineOfRows({ values }: Column<object>): Outline {
   return outlineOf(
-    spread(rows.values, ROWS_SEARCHED_FOR_KEYS).map((row) =>
-      Array.isArray(row) ? byPosition(row) : row,
-    ),
+    spread(values, ROWS_SEARCHED_FOR_KEYS).map((row) => withPositionsAsKeys(row, "at")),
+  );
+}
+
+function withPositionsAsKeys(row: object, prefix = ""): object {
+  if (!Array.isArray(row)) return row;
+  return Object.fromEntries(
+    row.slice(0, MAX_CANDIDATES).map((item, at) => [`${prefix}${at}`, item]),
   );
 }

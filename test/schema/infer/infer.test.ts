@@ -1,32 +1,5 @@
-import { describe, expect, test } from "bun:test";
-import { inferSchema } from "../../../src/schema/infer/index.ts";
-import { findMisfit } from "../../../src/schema/misfit.ts";
-
-const SPELLINGS = {
-  int: ({ signed, bits }) => `${signed ? "i" : "u"}${bits}`,
-  float64: ({ decimal }) => (decimal ? "decimal" : "float64"),
-  literal: ({ value }) => JSON.stringify(value),
-  enum: ({ members, open }) => `${open ? "open" : "closed"}(${members})`,
-  array: ({ items }) => `${spell(items)}[]`,
-  tuple: ({ items }) => `[${items.map(spell)}]`,
-  object: ({ fields }) =>
-    `{${fields.map(({ name, optional, type }) => `${name}${optional ? "?" : ""}:${spell(type)}`)}}`,
-  map: ({ values }) => `map<${spell(values)}>`,
-  union: ({ variants }) => `(${variants.map(spell).join("|")})`,
-};
-const spell = (node) => SPELLINGS[node.kind]?.(node) ?? node.kind;
-
-function expectInferred(_, samples, expected) {
-  const schema = inferSchema(samples);
-  expect(spell(schema.root)).toBe(expected);
-  expect(samples.filter((sample) => findMisfit(schema, sample))).toEqual([]);
-}
-
-const many = (count, make) => Array.from({ length: count }, (_, index) => make(index));
-/** Each line of JSON, twenty times over. */
-const often = (...lines) => many(20, () => lines.map((line) => JSON.parse(line))).flat();
-const once = (...lines) => lines.map((line) => JSON.parse(line));
-const word = (index) => index.toString(26).replace(/\d/g, (digit) => "qrstuvwxyz"[digit]);
+import { describe, test } from "bun:test";
+import { expectInferred, many, often, once, word } from "./support.ts";
 
 describe("numbers", () => {
   test.each([
@@ -42,20 +15,71 @@ describe("numbers", () => {
   ])("%s", expectInferred);
 });
 
-describe("strings", () => {
+describe("an open enum", () => {
+  const under = (key, ...values) =>
+    often(...values.map((value) => JSON.stringify({ [key]: value })));
+
   test.each([
-    ["few names in many messages are an open enum", often('"sell"', '"buy"'), "open(buy,sell)"],
-    ["a few messages yield none", once('"buy"', '"buy"', '"sell"'), "string"],
-    ["nor does one long message", [often('"buy"', '"sell"')], "string[]"],
-    ["nor do many names", many(400, (index) => word(index % 40)), "string"],
-    ["nor numbers as text", often('"0.25"', '"10"'), "string"],
-    ["nor numbered ids", often('"user1"', '"user2"'), "string"],
-    ["nor an address", often('"ann@example.org"'), "string"],
-    ["nor a constant greeting", often('"Hello World!"'), "string"],
-    ["nor a credential", often('{"authToken":"letmein"}'), "{authToken:string}"],
-    ["nor a list of them", often('{"tokens":["letmein"]}'), "{tokens:string[]}"],
-    ["nor people", often('{"username":"ann"}', '{"username":"bo"}'), "{username:string}"],
-    ["nor short ids", often('"U024BE7LH"', '"U0G9QF9C6"'), "string"],
+    ["needs a key such as `state`", under("state", "dash", "crouch"), "{state:open(crouch,dash)}"],
+    [
+      "in any spelling",
+      under("hullStatus", "Breached", "Whole"),
+      "{hullStatus:open(Breached,Whole)}",
+    ],
+    [
+      "or its plural, over a list",
+      under("symbols", ["ACME"], ["INIT"]),
+      "{symbols:open(ACME,INIT)[]}",
+    ],
+    ["or words that protocols use", often('"sell"', '"ORDER_FILLED"'), "open(ORDER_FILLED,sell)"],
+    ["or trading pairs", under("s", "BTC-USD", "ETHUSDT"), "{s:open(BTC-USD,ETHUSDT)}"],
+    ["needs many messages", once('"buy"', '"buy"', '"sell"'), "string"],
+    ["and not one long one", [often('"buy"', '"sell"')], "string[]"],
+    [
+      "leaves out what it saw once",
+      [...under("mode", "a", "b"), { mode: "c" }],
+      "{mode:open(a,b)}",
+    ],
+    ["holds no numbers as text", under("level", "0.25", "10"), "{level:string}"],
+    [
+      "lends its members to a rare variant",
+      [
+        ...often('{"type":"a","side":"x"}', '{"type":"a","side":"y"}'),
+        { type: "b", side: "y", n: 1 },
+      ],
+      '({type:"a",side:open(x,y)}|{type:"b",side:open(y),n:u32})',
+    ],
+  ])("%s", expectInferred);
+});
+
+describe("partial updates are optional fields", () => {
+  test.each([
+    [
+      "where a flag that some lack goes along with the other keys",
+      often(
+        '{"docked":true,"bay":1}',
+        '{"docked":false,"speed":1}',
+        '{"charge":1}',
+        '{"speed":1,"charge":1}',
+      ),
+      "{docked?:bool,bay?:u32,speed?:u32,charge?:u32}",
+    ],
+    [
+      "where a state does",
+      often('{"mode":"auto","to":1}', '{"mode":"hand","power":1}', '{"to":1,"power":1}'),
+      "{mode?:open(auto,hand),to?:u32,power?:u32}",
+    ],
+    ["where each has one key", often('{"speed":1}', '{"charge":1}'), "{speed?:u32,charge?:u32}"],
+    [
+      "where some keys come in pairs",
+      often('{"id":1,"x":1,"y":1}', '{"id":1,"hp":1}'),
+      "{id:u32,x?:u32,y?:u32,hp?:u32}",
+    ],
+    [
+      "under a key such as `changes`",
+      often('{"changes":{"ok":true,"pos":[1]}}', '{"changes":{"ok":false,"bag":[1]}}'),
+      "{changes:{ok:bool,pos?:u32[],bag?:u32[]}}",
+    ],
   ])("%s", expectInferred);
 });
 
@@ -140,6 +164,31 @@ describe("unions", () => {
     ],
     ["by a tuple's tag", once('["move",{"x":1}]', '["ping"]'), '(["move",{x:u32}]|["ping"])'],
     [
+      "beside acknowledgements",
+      [...often('["move",{"x":1}]', '["chat","hi"]'), ...once("[123]", "[null,true]")],
+      '(["move",{x:u32}]|["chat",string]|[u32]|[null,bool])',
+    ],
+    [
+      "by a tag of any length",
+      [{ type: "long.name".repeat(40), x: 1 }, { type: "a user has left the room" }],
+      `({type:"${"long.name".repeat(40)}",x:u32}|{type:"a user has left the room"})`,
+    ],
+    [
+      "by an event's name at any position",
+      often('["7","room:1","new_msg",{"x":1}]', '["8","room:1","phx_reply",{"y":1}]'),
+      '([string,string,"new_msg",{x:u32}]|[string,string,"phx_reply",{y:u32}])',
+    ],
+    [
+      "by a tag in another language",
+      once('{"tipo":"mover","x":1}', '{"tipo":"salir"}'),
+      '({tipo:"mover",x:u32}|{tipo:"salir"})',
+    ],
+    [
+      "with an id among the tags left as text",
+      once('{"type":"a","x":1}', '{"type":"b"}', '{"type":"reply:x8Kq2LmZ9vTbR4wA7"}'),
+      '({type:"a",x:u32}|{type:"b"}|{type:string})',
+    ],
+    [
       "by two tags",
       once('{"op":0,"t":"a","x":1}', '{"op":0,"t":"b","y":1}', '{"op":1}'),
       '({op:0,t:"a",x:u32}|{op:0,t:"b",y:u32}|{op:1})',
@@ -151,8 +200,8 @@ describe("unions", () => {
     ],
     [
       "by shape",
-      often('{"n":1,"a":1,"b":1}', '{"n":1,"c":1}'),
-      "({n:u32,a:u32,b:u32}|{n:u32,c:u32})",
+      often('{"n":1,"a":1,"b":1}', '{"n":1,"c":[1]}'),
+      "({n:u32,a:u32,b:u32}|{n:u32,c:u32[]})",
     ],
     [
       "not by a tag that changes no shape",
@@ -168,14 +217,7 @@ describe("unions", () => {
     [
       "not by a channel that only goes along with the shape",
       often('{"s":"a","d":1}', '{"s":"b","d":1}', '{"s":"c","d":true}', '{"s":"d","d":true}'),
-      "{s:open(a,b,c,d),d:(bool|u32)}",
+      "{s:string,d:(bool|u32)}",
     ],
   ])("%s", expectInferred);
-});
-
-test("a schema does not grow with a tree in the data", () => {
-  const tree = (depth) => (depth ? { left: tree(depth - 1), right: tree(depth - 1) } : 1);
-  const schema = inferSchema([tree(12)]);
-  expect(JSON.stringify(schema).split('"kind"').length).toBeLessThan(4000);
-  expect(findMisfit(schema, tree(12))).toBeUndefined();
 });

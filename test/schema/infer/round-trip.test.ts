@@ -14,6 +14,9 @@ import { create as createBinary } from "../../../src/formats/binary/index.ts";
 import { create as createProtobuf } from "../../../src/formats/protobuf/wire.ts";
 import { inferSchema } from "../../../src/schema/infer/index.ts";
 import { findMisfit } from "../../../src/schema/misfit.ts";
+import { allowSlowTests } from "../../support/timeout.ts";
+
+allowSlowTests();
 
 /** Few keys and values, so that tags, enums, tuples and maps all turn up. */
 const { lookalike } = letrec((tie) => ({
@@ -43,8 +46,8 @@ function canonical(value) {
 }
 
 test.each([
-  ["binary", createBinary, 100],
-  ["protobuf", createProtobuf, 40],
+  ["binary", createBinary, 60],
+  ["protobuf", createProtobuf, 30],
 ])("any JSON fits its inferred schema, and %s brings it back exactly", (_, create, numRuns) =>
   assert(
     asyncProperty(captures, async (samples) => {

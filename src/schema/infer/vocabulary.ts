@@ -1,0 +1,185 @@
+// What the words in a key or a string say about who chose it. Most of these lists are allow-lists,
+// so a word that is missing costs bytes and leaks nothing.
+
+const list = (words: string): Set<string> => new Set(fold(words).split(/\s+/));
+
+/** Keys that usually hold the tag of a union. */
+const TAG_KEYS = list(`type typename kind event op opcode operation action method cmd command verb
+  typ tipo art aktion ereignis accion evento acao тип событие 类型 事件 タイプ 種類 타입`);
+
+/** Other keys whose values come from a list in the program. */
+const ENUM_KEYS = list(`state status side symbol mode level severity priority role phase stage
+  direction dir category class currency ticker pair instrument market exchange asset unit format
+  encoding outcome reason table feed animation anim modality subtype
+  zustand estado etat statut stato статус 状态 状態 상태`);
+
+/** A key that contains one of these, in any position, is private. */
+const SECRET_STEMS = new RegExp(
+  [
+    ...list(`passw passphrase passcode pwd secret token credential cookie session signature apikey
+    private sensitive confidential bearer oauth authoriz authent jwt mnemonic creditcard kennwort
+    geheim schlussel zugang sitzung anmeld contrasena credencia sesion senha segredo sessao
+    motdepasse identifiant jeton wachtwoord losenord haslo sifre пароль секрет токен ключ сессия
+    密码 密碼 密钥 令牌 凭证 认证 会话 秘密 パスワード 認証 トークン 비밀 인증 토큰`),
+  ].join("|"),
+);
+
+/** A key that is about one of these is private. */
+const PRIVATE_KEYS = list(`auth pass pw pin otp key cred sid login header clave chave identity
+  user author sender recipient owner account profile customer patient person contact address email
+  phone ssn billing benutzer nutzer kunde konto absender usuario utilisateur utente пользователь
+  用户 ユーザー 사용자`);
+
+/** Their strings name someone or something, but the objects under them are not private. */
+const IDENTITY_KEYS = list(`id uid name username nickname nick handle player member peer client
+  from to by who actor creator`);
+
+const FREE_TEXT_KEYS = list("text body content comment title note query");
+
+/** These add nothing to what a key holds: `userInfo` is about a user. */
+const FILLERS = list("id name info data detail list map");
+
+/** Keys of objects whose own keys are usually names or ids. */
+const DIRECTORY_KEYS = list(`players members clients peers participants devices rooms cursors
+  scores leaderboard balances votes presence presences online typing joins leaves friends`);
+
+/** Plurals that hold fields and not a collection. */
+const FIELD_GROUPS = list(`args attributes attrs bounds changes coords details fields flags inputs
+  metrics options opts params parameters pos properties props settings stats status updates values`);
+
+/** Keys of objects that hold only the fields that changed. */
+const PATCH_KEYS = list("patch change delta diff update set field");
+
+/** Words that programs use for kinds of message and for states. */
+const PROTOCOL_WORDS = list(`ack active add alive answer append ask attack away batch begin bid book
+  busy buy call cancel candidate candle change chat clear click close complete connect create data
+  dead debug delete delta depth despawn diff disconnect done down edit end enter error event exit
+  fail failure fatal fill finish fire get heartbeat hello high hit idle inactive info init input
+  insert join jump keepalive leave left limit load log long low medium message move msg new next
+  notice notification notify off offer offline ok on online open order partial patch pause pending
+  ping pong presence progress publish push put quote read ready reject remove replace reply request
+  reset response result resume retain right run running sell send set shoot short snapshot spawn
+  start state status stop stopped subscribe subscription success sync tick ticker timeout trade
+  typing unsubscribe up update walk warn warning welcome write`);
+
+/** Words that programs use for fields, besides all of the above. */
+const FIELD_WORDS = list(`after amount angle at audio battery before bottom buffer code color config
+  count cpu current date disk distance doc duration first gold head heading health height home hp
+  humidity image index item last lat latency latitude length link lng local location lon longitude
+  max memory meta min network number old origin output password path payload point pos position
+  power pressure prev previous price qty rate remote rotation scale score secret session size source
+  speed sum target temp temperature time timestamp token top total ts url used value velocity
+  version video voltage volume weight width`);
+
+const TRADING_PAIR = /^[A-Z\d]{2,10}[-/_]?(USD[TC]?|EUR|GBP|JPY|BTC|XBT|ETH)$/;
+
+/** Lower case, without accents. */
+function fold(text: string): string {
+  return text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
+}
+
+/** `lastHTTPStatus` and `last_http_status` both give last, http and status. */
+function wordsOf(text: string): string[] {
+  return text.match(/\p{Lu}+(?!\p{Ll})|\p{Lu}?\p{Ll}+|[\p{Lo}\p{Lm}]+/gu)?.map(fold) ?? [];
+}
+
+/** In the singular or the plural. */
+function listed(words: Set<string>, word = ""): boolean {
+  if (words.has(word)) return true;
+  if (!word.endsWith("s")) return false;
+  return words.has(word.slice(0, -1)) || words.has(word.replace(/ies$/, "y").replace(/es$/, ""));
+}
+
+/** The word that says what a key holds: the last one, or the last before the fillers. */
+function isAbout(words: Set<string>, key: string): boolean {
+  const all = wordsOf(key);
+  return (
+    listed(words, all.at(-1)) ||
+    listed(
+      words,
+      all.findLast((word) => !listed(FILLERS, word)),
+    )
+  );
+}
+
+export function isTagKey(key: string): boolean {
+  const words = wordsOf(key);
+  return (
+    (words.length === 1 && TAG_KEYS.has(words[0] as string)) ||
+    /(_type|_kind|Type|Kind|^(msg|message|event)_?type|^event_?[nN]ame)$/.test(key)
+  );
+}
+
+export function isEnumKey(key: string): boolean {
+  const last = wordsOf(key).at(-1);
+  return isTagKey(key) || listed(TAG_KEYS, last) || listed(ENUM_KEYS, last);
+}
+
+export function isPrivateKey(key: string): boolean {
+  return (
+    SECRET_STEMS.test(fold(key).replace(/[\s_-]/g, "")) ||
+    wordsOf(key).includes("auth") ||
+    isAbout(PRIVATE_KEYS, key)
+  );
+}
+
+/** Its strings name a person or a thing, or are a secret. */
+export function isIdentityKey(key: string): boolean {
+  return !isTagKey(key) && (isAbout(IDENTITY_KEYS, key) || isPrivateKey(key));
+}
+
+export function isFreeTextKey(key: string): boolean {
+  return isAbout(FREE_TEXT_KEYS, key);
+}
+
+export function isPatchKey(key: string): boolean {
+  return isAbout(PATCH_KEYS, key);
+}
+
+export function isCollectionKey(key: string): boolean {
+  const last = wordsOf(key).at(-1) ?? "";
+  return /[^su]s$/.test(last) && !FIELD_GROUPS.has(last);
+}
+
+/** Such as `players`, `tokens` and `ordersById`. */
+export function isDirectoryKey(key: string): boolean {
+  const words = wordsOf(key);
+  return (
+    DIRECTORY_KEYS.has(words.at(-1) ?? "") ||
+    words.slice(0, -1).includes("by") ||
+    (isCollectionKey(key) && isPrivateKey(key))
+  );
+}
+
+function isProtocolWord(word = ""): boolean {
+  return [word, word.replace(/d$/, ""), word.replace(/(ed|ing)$/, "")].some((form) =>
+    listed(PROTOCOL_WORDS, form),
+  );
+}
+
+/** Such as `open`, `ORDER_FILLED` and `BTC-USD`: it holds nothing private, whatever its key. */
+export function isProtocolTerm(text: string): boolean {
+  const isTerm = /^[a-z]+([_.:-][a-z]+)*$/i.test(text) && wordsOf(text).every(isProtocolWord);
+  return isTerm || TRADING_PAIR.test(text);
+}
+
+/** Such as `playerMoved` and `phx_reply`, but not `chat:ann`. */
+export function endsInProtocolWord(text: string): boolean {
+  return isProtocolWord(wordsOf(text).at(-1));
+}
+
+const FIELD_LISTS = [FIELD_WORDS, TAG_KEYS, ENUM_KEYS, PRIVATE_KEYS, IDENTITY_KEYS, FREE_TEXT_KEYS];
+
+function isFieldWord(word = ""): boolean {
+  return (
+    /^[a-z]$/.test(word) || isProtocolWord(word) || FIELD_LISTS.some((words) => listed(words, word))
+  );
+}
+
+export function endsInFieldWord(key: string): boolean {
+  return isFieldWord(wordsOf(key).at(-1));
+}
+
+export function hasOnlyFieldWords(key: string): boolean {
+  return /^[a-z_]+$/i.test(key) && wordsOf(key).every(isFieldWord);
+}
