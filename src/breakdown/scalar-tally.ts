@@ -12,7 +12,8 @@ const MAX_ID_LENGTH = 128;
 /** A float32 has 7 digits of its own; printed as a double it has about 16. */
 const MIN_WIDENED_FLOAT_LENGTH = 12;
 
-const HEX = /^(0x)?(?=\d*[a-f])([\da-f]{2}){8,}$|^[\da-f]{8}(-[\da-f]{4}){4}[\da-f]{8}$/i;
+const HEX =
+  /^(0x)?(?=\d*[a-f])(?=[a-f]*\d)([\da-f]{2}){8,}$|^[\da-f]{8}(-[\da-f]{4}){4}[\da-f]{8}$/i;
 const BASE64 = /^(data:[\w/+.-]+;base64,)?[a-z\d+/]{22,}={0,2}$/i;
 const BASE64_URL = /^[\w-]{64,}={0,2}$/;
 const NUMBER_OR_TIME = /^-?\d+\.\d+$|^\d{4}-\d\d-\d\d([T ]|$)/;
