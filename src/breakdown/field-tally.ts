@@ -57,10 +57,7 @@ export class FieldTally {
     return this.#ownChildren().reduce((total, child) => total + child.sum(measure), measure(this));
   }
 
-  /**
-   * The innermost fields of at least `minBytes` each. A list stands for its items, and an object
-   * for its fields if most of its bytes are in small ones.
-   */
+  /** The innermost fields that hold at least `minBytes` each. A list stands for its items. */
   innermost(minBytes: number): Found[] {
     const bytes = this.sum(
       (field) => field.#syntaxBytes + field.scalars.bytes + field.#mapKeys.bytes,
@@ -74,9 +71,7 @@ export class FieldTally {
     if (inner.length === 1 && inner[0]?.path === formatPath([...this.steps, ANY_INDEX])) {
       return [{ ...inner[0], path, bytes }];
     }
-    const innerBytes = inner.reduce((total, field) => total + field.bytes, 0);
-    const isExplained = innerBytes >= bytes / 2 || inner.some(({ hint }) => hint);
-    if (inner.length > 0 && (isExplained || !this.parent)) return inner;
+    if (inner.length > 0) return inner;
     const isPrivate = isPrivatePath(this.steps);
     const { hint } = this.scalars.hint(this.types);
     return [{ path, bytes, ...(hint && !(isPrivate && hint === "repeated-text") && { hint }) }];

@@ -7,7 +7,7 @@ import { isEnumKey, isFreeTextKey, isProtocolTerm } from "./vocabulary.ts";
 import { MAX_NAMES } from "./warnings.ts";
 
 const MIN_ENUM_MESSAGES = 20;
-const MIN_MEAN_USES = 4;
+const MIN_MEAN_USES = 2;
 
 /** A node that is text so far, and the strings that it holds. */
 export interface TextField {

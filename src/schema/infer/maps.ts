@@ -45,7 +45,8 @@ export function isMap({ values: rows }: Column<Row>, place?: Place): boolean {
   const holdsRecords = valueType === "object";
   if (areNumbered(keys)) return keysVary || holdsRecords;
   const isCollection = holdsRecords || isCollectionKey(place?.key ?? "");
-  if (isCollection && keys.length > 1 && !keys.some(endsInFieldWord)) return true;
+  const areUnlikeFields = (isCollection && keys.length > 1) || !mostKeys(isSpelledAsField);
+  if (areUnlikeFields && !keys.some(endsInFieldWord)) return true;
   if (keys.filter((key) => !isSpelledAsField(key)).length > keys.length / 3) {
     if (keysVary || holdsRecords) return keys.length > 2;
     return !keysAreFixed && keys.length >= FEW_KEYS;

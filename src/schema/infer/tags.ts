@@ -26,6 +26,9 @@ const MIN_UNCOMMON_TAG_ROWS = 8;
 /** These often hold a time, a count or text, so they count as common only when they hold names. */
 const AMBIGUOUS_KEY = /^(e|ev|evt|t|T|0|tag)$/;
 
+/** An event may be called `chat message`, but a `command` with a space holds an argument. */
+const KEY_OF_PHRASES = /^(0|event|type|kind)$/i;
+
 export type TagValue = LiteralNode["value"];
 
 /** Objects, or arrays with their indexes as keys, that share the values of some tags. */
@@ -149,8 +152,11 @@ function isLoneString(row: object, uses?: number): boolean {
 }
 
 function canBeTag(value: TagValue, key: string, common: boolean): boolean {
-  // Digits that start an array count requests, as Phoenix's references do.
-  if (typeof value === "string") return isName(value) || (key !== "0" && /^\d{1,3}$/.test(value));
+  if (typeof value === "string") {
+    // Digits that start an array count requests, as Phoenix's references do.
+    if (/^\d{1,3}$/.test(value)) return key !== "0";
+    return isName(value) && (!value.includes(" ") || KEY_OF_PHRASES.test(key));
+  }
   const max = common ? MAX_COMMON_TAG_NUMBER : MAX_UNCOMMON_TAG_NUMBER;
   return typeof value === "boolean" || (Number.isInteger(value) && Math.abs(value) <= max);
 }
@@ -177,7 +183,8 @@ function predictsShape({ key, common, tagged, untagged }: Split<object>, place?:
   if (isPatchKey(place?.key ?? "") && (!common || untagged.size > 0)) return false;
 
   const compared = tagged.slice(0, MAX_NAMES);
-  const namesMessages = isTagKey(key) && recurs && place?.isMessage !== false;
+  const mayBeProse = !recurs && compared.some(([tag]) => String(tag).includes(" "));
+  const namesMessages = isTagKey(key) && !mayBeProse && place?.isMessage !== false;
   const shareNeeded = namesMessages ? 0 : common ? (recurs ? 0.25 : 0.5) : 0.75;
   const shapes = countShapes(compared.map(([, rows]) => outlineOfRows(rows)));
   return shapes >= Math.max(2, shareNeeded * compared.length);

@@ -9,30 +9,29 @@ const TAG_KEYS = list(`type typename kind event op opcode operation action metho
 
 /** Other keys whose values come from a list in the program. */
 const ENUM_KEYS = list(`state status side symbol mode level severity priority role phase stage
-  direction dir category class currency ticker pair instrument market exchange asset unit format
-  encoding outcome reason table feed animation anim modality subtype
-  zustand estado etat statut stato статус 状态 状態 상태`);
+  direction category class currency ticker pair instrument market exchange unit format encoding
+  outcome reason animation anim modality subtype zustand estado etat statut stato статус 状态 状態
+  상태`);
 
 /** A key that contains one of these, in any position, is private. */
-const SECRET_STEMS = new RegExp(
-  [
-    ...list(`passw passphrase passcode pwd secret token credential cookie session signature apikey
-    private sensitive confidential bearer oauth authoriz authent jwt mnemonic creditcard kennwort
-    geheim schlussel zugang sitzung anmeld contrasena credencia sesion senha segredo sessao
-    motdepasse identifiant jeton wachtwoord losenord haslo sifre пароль секрет токен ключ сессия
-    密码 密碼 密钥 令牌 凭证 认证 会话 秘密 パスワード 認証 トークン 비밀 인증 토큰`),
-  ].join("|"),
-);
+const SECRET_STEMS = list(`passw passphrase passcode pwd secret token credential cookie session
+  signature apikey accesskey privkey keystore private sensitive confidential secur bearer oauth
+  authoriz authent jwt csrf mnemonic creditcard kennwort geheim schlussel zugang sitzung anmeld
+  contrasena credencia sesion senha segredo sessao motdepasse identifiant jeton wachtwoord losenord
+  hasło sifre пароль секрет токен ключ сессия 密码 密碼 密钥 令牌 凭证 认证 会话 秘密 パスワード 認証
+  トークン 비밀 인증 토큰`);
+const HAS_SECRET_STEM = new RegExp([...SECRET_STEMS].join("|"));
 
 /** A key that is about one of these is private. */
-const PRIVATE_KEYS = list(`auth pass pw pin otp key cred sid login header clave chave identity
-  user author sender recipient owner account profile customer patient person contact address email
-  phone ssn billing benutzer nutzer kunde konto absender usuario utilisateur utente пользователь
-  用户 ユーザー 사용자`);
+const PRIVATE_KEYS = list(`auth pass pw pin otp totp mfa key cred sid login access headers cert
+  certificate license vault wallet clave chave identity user author sender recipient owner account
+  profile customer patient employee student person personal contact address email phone ssn bank
+  iban billing benutzer nutzer kunde konto absender usuario utilisateur utente пользователь 用户
+  ユーザー 사용자`);
 
 /** Their strings name someone or something, but the objects under them are not private. */
-const IDENTITY_KEYS = list(`id uid name username nickname nick handle player member peer client
-  from to by who actor creator`);
+const IDENTITY_KEYS = list(`id uid name username nickname nick handle player member peer client from
+  to by who actor creator`);
 
 const FREE_TEXT_KEYS = list("text body content comment title note query");
 
@@ -53,14 +52,14 @@ const PATCH_KEYS = list("patch change delta diff update set field");
 /** Words that programs use for kinds of message and for states. */
 const PROTOCOL_WORDS = list(`ack active add alive answer append ask attack away batch begin bid book
   busy buy call cancel candidate candle change chat clear click close complete connect create data
-  dead debug delete delta depth despawn diff disconnect done down edit end enter error event exit
-  fail failure fatal fill finish fire get heartbeat hello high hit idle inactive info init input
-  insert join jump keepalive leave left limit load log long low medium message move msg new next
-  notice notification notify off offer offline ok on online open order partial patch pause pending
-  ping pong presence progress publish push put quote read ready reject remove replace reply request
-  reset response result resume retain right run running sell send set shoot short snapshot spawn
-  start state status stop stopped subscribe subscription success sync tick ticker timeout trade
-  typing unsubscribe up update walk warn warning welcome write`);
+  dead debug delete delta depth despawn diff disconnect done down east edit end enter error event
+  exit fail failure fatal fill finish fire get heartbeat hello high hit idle inactive info init
+  input insert join jump keepalive leave left limit load log long low medium message move msg new
+  next north notice notification notify off offer offline ok on online open order partial patch
+  pause pending ping pong presence progress publish push put quote read ready reject remove replace
+  reply request reset response result resume retain right run running sell send set shoot short
+  snapshot south spawn start state status stop stopped subscribe subscription success sync tick
+  ticker timeout trade typing unsubscribe up update walk warn warning welcome west write`);
 
 /** Words that programs use for fields, besides all of the above. */
 const FIELD_WORDS = list(`after amount angle at audio battery before bottom buffer code color config
@@ -117,7 +116,7 @@ export function isEnumKey(key: string): boolean {
 
 export function isPrivateKey(key: string): boolean {
   return (
-    SECRET_STEMS.test(fold(key).replace(/[\s_-]/g, "")) ||
+    HAS_SECRET_STEM.test(fold(key).replace(/[\s_-]/g, "")) ||
     wordsOf(key).includes("auth") ||
     isAbout(PRIVATE_KEYS, key)
   );

@@ -15,7 +15,7 @@ describe("300 kinds are a union", () => {
     ["of events", (kind) => [`kind_${kind}`, { [`field${kind}`]: 1 }]],
     ["by number", (kind) => ({ op: kind * 1000, [`field${kind}`]: 1 })],
   ])("%s", (_, make) => {
-    expect(inferSchema(many(900, (at) => make(at % 300))).root.variants).toHaveLength(300);
+    expect(inferSchema(many(300, make)).root.variants).toHaveLength(300);
   });
 });
 
@@ -25,7 +25,7 @@ describe("a limit that changes the schema is a warning", () => {
 
   test.each([
     ["too-many-tags", "type", many(1030, (at) => ({ type: `k${at}`, [`f${at}`]: 1 }))],
-    ["too-many-members", "symbol", many(4120, (at) => ({ symbol: word(at % 1030) }))],
+    ["too-many-members", "symbol", many(2060, (at) => ({ symbol: word(at % 1030) }))],
     ["too-many-fields", "d", [{ d: fields(1030, (at) => (at % 2 ? 1 : [1])) }]],
     [
       "too-many-nodes",
