@@ -1,4 +1,4 @@
-import { setImmediate } from "node:timers/promises";
+import { type Control, forEachPausing } from "../../progress.ts";
 import { seededRandom } from "../../random.ts";
 import { findMisfit, type Misfit } from "../misfit.ts";
 import { formatPath } from "../path.ts";
@@ -19,7 +19,7 @@ export interface Inference {
   holdout?: { tested: number; fitted: number; misfit?: Misfit };
 }
 
-type Options = InferOptions & { signal?: AbortSignal };
+type Options = InferOptions & Control;
 
 /** Infers a schema that every sample fits, in one step whose time and memory grow with them. */
 export function inferSchema(samples: readonly unknown[], options: InferOptions = {}): Schema {
@@ -32,14 +32,14 @@ export async function infer(
   options: Options = {},
 ): Promise<Inference> {
   const sizes: number[] = [];
-  await forEach(samples, options, (sample) => void sizes.push(countValues(sample)));
+  await forEachPausing(samples, options, (sample) => void sizes.push(countValues(sample)));
   const { schema, warnings } = await inferFromPart(samples, sizes, options);
   if (samples.length < MIN_HOLDOUT_MESSAGES) return { schema, warnings };
 
   const seen = Math.floor((samples.length * 4) / 5);
   const early = await inferFromPart(samples.slice(0, seen), sizes.slice(0, seen), options);
   const misfits: Misfit[] = [];
-  await forEach(samples.slice(seen), options, (sample) => {
+  await forEachPausing(samples.slice(seen), options, (sample) => {
     const misfit = findMisfit(early.schema, sample);
     if (misfit) misfits.push(misfit);
   });
@@ -62,34 +62,19 @@ async function inferFromPart(
   const random = seededRandom(1);
   const isExamined = sizes.map(() => random() < share);
   for (let allowance = VALUES_EXAMINED / 4; ; allowance *= 2) {
+    await new Promise(setImmediate);
+    options.signal?.throwIfAborted();
     const builder = new SchemaBuilder(
       samples.filter((_, index) => isExamined[index]),
       options,
     );
     let added = 0;
-    await forEach(samples, options, (sample, index) => {
+    await forEachPausing(samples, options, (sample, index) => {
       if (added >= allowance || isExamined[index] || !findMisfit(builder.draft, sample)) return;
       isExamined[index] = true;
       added += sizes[index] as number;
     });
     if (added === 0) return builder.finish();
-  }
-}
-
-/** Lets the event loop run now and then, so that an abort is noticed. */
-async function forEach<T>(
-  items: readonly T[],
-  { signal }: Options,
-  visit: (item: T, index: number) => void,
-): Promise<void> {
-  let nextPause = 0;
-  for (const [index, item] of items.entries()) {
-    if (performance.now() >= nextPause) {
-      await setImmediate();
-      signal?.throwIfAborted();
-      nextPause = performance.now() + 50;
-    }
-    visit(item, index);
   }
 }
 
