@@ -1,10 +1,12 @@
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
+import { createRequire } from "node:module";
 import { dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
+import { evaluate } from "../../codegen/javascript.ts";
 import { InputError, messageOf, unknownName } from "../../errors.ts";
 import type { Misfit } from "../misfit.ts";
 import { formatPath } from "../path.ts";
-import type { Schema } from "../tree.ts";
+import type { Schema, SchemaNode } from "../tree.ts";
 import { isZodSchema, type ZodIssue, type ZodSchema } from "./definition.ts";
 import { zodToTree } from "./to-tree.ts";
 
@@ -42,32 +44,31 @@ function supplyZod(): void {
   });
 }
 
-async function importModule(file: string): Promise<Record<string, unknown>> {
+type Exports = Record<string, unknown>;
+
+async function load(file: string, run: (path: string) => Exports | Promise<Exports>) {
   const path = resolve(file);
   if (!existsSync(path)) throw new InputError(`Cannot find the schema ${file}. Check the path.`);
   if (!hasOwnZod(dirname(path))) supplyZod();
   try {
-    return await import(path);
+    return await run(path);
   } catch (error) {
     const [cause] = messageOf((error as AggregateError)?.errors?.[0] ?? error).split("\n");
     throw new InputError(`Cannot load ${file}: ${cause}\nIt must be a module that Bun can run.`);
   }
 }
 
-function pickExport(file: string, exports: Record<string, unknown>, name?: string): ZodSchema {
-  const schemas = new Map(
-    Object.entries(exports).filter((entry): entry is [string, ZodSchema] => isZodSchema(entry[1])),
-  );
-  const [first] = schemas.values();
-  if (!first) {
+function pickExport(file: string, exports: Exports, wanted?: string): string {
+  const names = Object.keys(exports).filter((name) => isZodSchema(exports[name]));
+  if (names[0] === undefined) {
     throw new InputError(`${file} exports no zod schema. Add \`export default z.object({ … })\`.`);
   }
-  const chosen = schemas.get(name ?? "default");
-  if (chosen) return chosen;
-  if (name !== undefined) throw unknownName(`zod schema in ${file}`, name, schemas.keys());
-  if (new Set(schemas.values()).size === 1) return first;
-  const names = [...schemas.keys()].join(", ");
-  throw new InputError(`${file} exports several zod schemas. Pick one with --type: ${names}.`);
+  if (names.includes(wanted ?? "default")) return wanted ?? "default";
+  if (wanted !== undefined) throw unknownName(`zod schema in ${file}`, wanted, names);
+  if (new Set(names.map((name) => exports[name])).size === 1) return names[0];
+  throw new InputError(
+    `${file} exports several zod schemas. Pick one with --type: ${names.join(", ")}.`,
+  );
 }
 
 /**
@@ -97,12 +98,42 @@ function findBreach(zod: ZodSchema, value: unknown): Misfit | undefined {
   }
 }
 
-/** Runs the module, and reads its default export, its only schema, or the one named. */
-export async function readZodSchema(file: string, exportName?: string): Promise<ZodSource> {
-  const zod = pickExport(file, await importModule(file), exportName);
+/** `nodes` is as in `zodToTree`. */
+export function toZodSource(
+  file: string,
+  zod: ZodSchema,
+  nodes?: Map<ZodSchema, SchemaNode>,
+): ZodSource {
   try {
-    return { schema: zodToTree(zod), findBreach: (value) => findBreach(zod, value) };
+    return { schema: zodToTree(zod, nodes), findBreach: (value) => findBreach(zod, value) };
   } catch (error) {
     throw new InputError(`${file}: ${messageOf(error)}`);
   }
+}
+
+/** Runs the module, and reads its default export, its only schema, or the one named. */
+export async function readZodSchema(file: string, exportName?: string): Promise<ZodSource> {
+  // Bun caches a module by its address, and the file may have been edited since.
+  const exports = await load(file, (path) => import(`${path}?${Bun.hash(readFileSync(path))}`));
+  return toZodSource(file, exports[pickExport(file, exports, exportName)] as ZodSchema);
+}
+
+/** Runs `text` as if it were saved as `file`, and picks a schema as `readZodSchema` does. */
+export async function runZodDraft(
+  file: string,
+  text: string,
+  globals: Exports,
+  wanted?: string,
+): Promise<{ zod: ZodSchema; exportName: string }> {
+  const exports = await load(file, (path) => {
+    const require = (name: string): unknown => {
+      const module = createRequire(path)(name);
+      // Early releases of zod 4 throw on an `id` that an earlier draft registered.
+      module.globalRegistry?._idmap?.clear();
+      return module;
+    };
+    return evaluate<Exports>(text, { ...globals, require });
+  });
+  const exportName = pickExport(file, exports, wanted);
+  return { zod: exports[exportName] as ZodSchema, exportName };
 }

@@ -70,8 +70,11 @@ function takesOnlyBytes(schema: ZodSchema): boolean {
   }
 }
 
-/** Reads the input side of a zod schema: what is sent, before defaults and transforms. */
-export function zodToTree(root: ZodSchema): Schema {
+/**
+ * Reads the input side of a zod schema: what is sent, before defaults and transforms.
+ * If `nodes` is given, each zod schema becomes one node however often it is used, and is noted there.
+ */
+export function zodToTree(root: ZodSchema, nodes?: Map<ZodSchema, SchemaNode>): Schema {
   const definitions: Record<string, SchemaNode> = {};
   const names = new Map<ZodSchema, string>();
   const scope = new NameScope({ reserved: ["__proto__"] });
@@ -97,7 +100,8 @@ export function zodToTree(root: ZodSchema): Schema {
     }
     if (withId(schema)) nameFor(schema);
     open.add(schema);
-    const node = readDefinition(schema, definitionOf(schema));
+    const node = nodes?.get(schema) ?? readDefinition(schema, definitionOf(schema));
+    nodes?.set(schema, node);
     open.delete(schema);
     const name = names.get(schema);
     if (name === undefined) return node;
@@ -141,11 +145,11 @@ export function zodToTree(root: ZodSchema): Schema {
   }
 
   function readTuple({ items, rest }: Definition): SchemaNode {
-    const nodes = items.map((item, index) => readAt(index, item));
-    if (rest) return { kind: "array", items: unionOf([...nodes, readAt(items.length, rest)]) };
+    const types = items.map((item, index) => readAt(index, item));
+    if (rest) return { kind: "array", items: unionOf([...types, readAt(items.length, rest)]) };
     const shortest = items.findLastIndex((item) => !isOptional(item)) + 1;
     const lengths = Array.from({ length: items.length - shortest + 1 }, (_, i) => shortest + i);
-    return unionOf(lengths.map((length) => ({ kind: "tuple", items: nodes.slice(0, length) })));
+    return unionOf(lengths.map((length) => ({ kind: "tuple", items: types.slice(0, length) })));
   }
 
   function readObject({ shape, catchall }: Definition, { order }: Meta): SchemaNode {

@@ -18,11 +18,12 @@ const HELPERS = {
   uint64: "z.union([z.int().min(0), z.uint64()])",
   decimal: "z.number().meta({ decimal: true })",
   bytes: "z.instanceof(Uint8Array)",
-  ownKeys: `(value: unknown) =>
-  value instanceof Object && !Array.isArray(value)
-    ? Object.assign(Object.create(null), value)
-    : value`,
+  notInherited: `(value: unknown) =>
+  typeof value === "function" || value === Object.prototype ? undefined : value`,
 };
+
+/** The name of a helper, or of an integer type that is declared beside them. */
+export const HELPER_NAME = /^(u?int(8|16|64)|decimal|bytes|notInherited|ownKeys)(_\d+)?$/;
 
 /** Names that the module declares or needs for itself. */
 const RESERVED = ["Message", "Array", "Object", "Uint8Array"];
@@ -40,15 +41,10 @@ function emitEnum({ members, open }: EnumNode): string {
   return `z.${keepsOrderAsKeys(members) ? "enum" : "literal"}(${stringList(members)})`;
 }
 
-/** zod would find an absent `constructor` on the object's prototype, and reject that. */
-function hasInheritedKey({ fields }: ObjectNode): boolean {
-  return fields.some(({ name }) => name in Object.prototype);
-}
-
 /** The key of a tag whose value differs in every variant. */
 function discriminatorOf({ variants }: UnionNode): string | undefined {
   const objects = variants.filter((variant) => variant.kind === "object");
-  if (objects.length < variants.length || objects.some(hasInheritedKey)) return undefined;
+  if (objects.length < variants.length) return undefined;
   const tagAt = ({ fields }: ObjectNode, key: string) => {
     const field = fields.find(({ name, optional }) => name === key && !optional);
     return field?.type.kind === "literal" ? field.type.value : undefined;
@@ -59,12 +55,27 @@ function discriminatorOf({ variants }: UnionNode): string | undefined {
   })?.name;
 }
 
-/** The declarations of a zod schema for the tree, the last of which is `Message`. */
-export function writeZodDeclarations(
-  schema: Schema,
-  overrides: Partial<typeof HELPERS> = {},
-): string {
-  const scope = new NameScope({ reserved: RESERVED });
+export interface ZodWriter {
+  type(node: SchemaNode): string;
+  field(field: Field): string;
+  /** Makes the source of a field's type optional. */
+  optional(name: string, source: string): string;
+  /** The constants that the source so far refers to. */
+  declarations(): string;
+}
+
+interface WriterOptions {
+  overrides?: Partial<typeof HELPERS>;
+  /** Of a module that the source will join: the text that declares its helpers, and its names. */
+  preamble?: string;
+  reserved?: Iterable<string>;
+}
+
+export function zodWriter(
+  definitions: Schema["definitions"],
+  { overrides = {}, preamble = "", reserved = [] }: WriterOptions = {},
+): ZodWriter {
+  const scope = new NameScope({ reserved: [...RESERVED, ...reserved], separator: "_" });
   const helpers = new Map<string, string>();
   const declarations: string[] = [];
   const constants = new Map<string, string>();
@@ -72,8 +83,9 @@ export function writeZodDeclarations(
   const recursive = new Set<string>();
 
   function helper(name: string, source: string): string {
-    helpers.set(name, `const ${name} = ${source};`);
-    return name;
+    if (preamble.includes(`const ${name} = ${source};`)) return name;
+    if (!helpers.has(source)) helpers.set(source, scope.take(name));
+    return helpers.get(source) as string;
   }
 
   const named = (name: keyof typeof HELPERS) => helper(name, overrides[name] ?? HELPERS[name]);
@@ -85,17 +97,22 @@ export function writeZodDeclarations(
     return node.bits === 32 ? `z.${name}()` : helper(name, `z.int().min(${min}).max(${max})`);
   }
 
+  function emitOptional(name: string, source: string): string {
+    if (!(name in Object.prototype)) return `${source}.optional()`;
+    // zod would find an absent `constructor` on the object's prototype, and reject that.
+    return `z.preprocess(${named("notInherited")}, ${source}.optional())`;
+  }
+
   function emitField({ name, type, optional, zeroIsAbsent }: Field): string {
-    const presence = optional ? ".optional()" : "";
+    const source = optional ? emitOptional(name, emit(type)) : emit(type);
     const meta = zeroIsAbsent ? ".meta({ zeroIsAbsent: true })" : "";
-    return `${keySource(name)}: ${emit(type)}${presence}${meta}`;
+    return `${keySource(name)}: ${source}${meta}`;
   }
 
   function emitObject(node: ObjectNode): string {
     const names = node.fields.map(({ name }) => name);
     const order = keepsOrderAsKeys(names) ? "" : `.meta({ order: ${stringList(names)} })`;
-    const object = list("z.strictObject({ ", node.fields.map(emitField), " })") + order;
-    return hasInheritedKey(node) ? `z.preprocess(${named("ownKeys")}, ${object})` : object;
+    return list("z.strictObject({ ", node.fields.map(emitField), " })") + order;
   }
 
   function emitUnion(node: UnionNode): string {
@@ -117,7 +134,7 @@ export function writeZodDeclarations(
     }
     const constant = scope.take(pascalCase(name.replace(/^.*\./s, "")) || "Type");
     constants.set(name, constant);
-    const node = schema.definitions[name] as SchemaNode;
+    const node = definitions[name] as SchemaNode;
     unfinished.add(name);
     const source = node.kind === "ref" ? `z.lazy(() => ${emit(node)})` : emit(node);
     unfinished.delete(name);
@@ -162,20 +179,37 @@ export function writeZodDeclarations(
     }
   }
 
-  const message = `const Message = ${emit(schema.root)};`;
-  return [[...helpers.values()].join("\n"), ...declarations, message].filter(Boolean).join("\n\n");
+  return {
+    type: emit,
+    field: emitField,
+    optional: emitOptional,
+    declarations() {
+      const lines = [...helpers].map(([source, name]) => `const ${name} = ${source};`);
+      return [lines.join("\n"), ...declarations].join("\n\n").trim();
+    },
+  };
+}
+
+/** The declarations of a zod schema for the tree, the last of which is `Message`. */
+export function writeZodDeclarations(
+  schema: Schema,
+  overrides?: WriterOptions["overrides"],
+): string {
+  const writer = zodWriter(schema.definitions, { overrides });
+  const message = writer.type(schema.root);
+  return `${writer.declarations()}\n\nconst Message = ${message};`.trim();
 }
 
 /** The text of schema.zod.ts. Read back unedited, it gives the same tree, less `.proto` hints. */
 export function writeZodModule(schema: Schema): string {
-  return `// Written by wirebench. Edit it, then give it back with --schema.
+  return `// Written by wirebench. It is yours to edit: generate --update keeps your changes.
 //
 // An integer's range sets its width; a 64-bit one is a number while safe, and a BigInt beyond.
 // .meta() holds what zod does not check but a codec uses:
 //   decimal       most values are short decimals, such as prices
 //   members       the usual values of a string; any other still fits
 //   zeroIsAbsent  an absent key and the type's zero are one value
-import { z } from "zod";
+import { z } from "zod/v4";
 
 ${writeZodDeclarations(schema)}
 
