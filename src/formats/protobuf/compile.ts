@@ -5,6 +5,7 @@ import type { Schema } from "../../schema/tree.ts";
 import { writeMapping } from "./mapping/index.ts";
 import { layoutOf } from "./schema/layout.ts";
 import { fullNameOf } from "./schema/model.ts";
+import { parseProto } from "./schema/parse.ts";
 import { printLayout } from "./schema/to-proto.ts";
 
 export interface CompiledProtobuf {
@@ -21,9 +22,7 @@ export function compileProtobuf(schema: Schema): CompiledProtobuf {
   protobuf.util.recursionLimit = MAX_MESSAGE_DEPTH;
   protobuf.Reader.recursionLimit = MAX_MESSAGE_DEPTH;
   const layout = layoutOf(schema);
-  const { root, imports = [] } = protobuf.parse(printLayout(layout), { keepCase: layout.keepCase });
-  for (const file of imports) root.addJSON(protobuf.common.get(file)?.nested ?? {});
-  root.resolveAll();
+  const { root } = parseProto(printLayout(layout), { keepCase: layout.keepCase });
   const type = root.lookupType(`.${fullNameOf(layout, layout.root)}`);
   return { type, ...evaluate<Omit<CompiledProtobuf, "type">>(writeMapping(schema, layout).source) };
 }

@@ -5,6 +5,7 @@ import {
   type CodecContext,
   type Format,
   type Payload,
+  prepared,
   type Traits,
   writesText,
 } from "../format.ts";
@@ -12,16 +13,24 @@ import { fromUtf8, toUtf8 } from "../utf8.ts";
 import {
   type Algorithm,
   BROTLI_QUALITY,
+  type Compressor,
   DEFLATE_LEVEL,
+  type DictionaryAlgorithm,
   loadCompressor,
+  loadDictionaryCompressor,
   ZSTD_LEVEL,
 } from "./compression.ts";
+import { type EncodedSamples, heldOutCompressor } from "./dictionary.ts";
 
 interface Stage {
   name: string;
   description: string;
   /** What it changes in the traits of the format under it. */
   traits?: Traits;
+  /** The npm packages that do its work. */
+  libraries?: string[];
+  /** Set for a stage that compresses with a preset dictionary. */
+  dictionary?: DictionaryAlgorithm;
   wrap(inner: Format, context: CodecContext): Promise<Codec>;
 }
 
@@ -35,24 +44,52 @@ function around(inner: Codec, methods: Pick<Codec, "encode" | "decode">): Codec 
   };
 }
 
-function compression(name: Algorithm, description: string): Stage {
+const toBytes = (data: Payload) => (typeof data === "string" ? toUtf8(data) : data);
+
+/** Uses an instance of its own, so that a codec with state sees only the real messages. */
+export async function encodeSamples(
+  format: Format,
+  context: CodecContext,
+): Promise<EncodedSamples & { isText: boolean }> {
+  const { samples } = context;
+  const codec = await format.create(context);
   return {
-    name,
-    description,
-    async wrap(format, context) {
-      const { compress, decompress } = await loadCompressor(name);
-      // A separate instance is asked, so that a codec with state sees only the real messages.
-      const isText = writesText(await format.create(context), context.samples[0]);
-      const inner = await format.create(context);
-      const toBytes = (data: Payload) => (typeof data === "string" ? toUtf8(data) : data);
-      return around(inner, {
-        encode: (value) => compress(toBytes(inner.encode(value))),
-        decode(data) {
-          const bytes = decompress(data as Uint8Array);
-          return inner.decode(isText ? fromUtf8(bytes) : bytes);
-        },
-      });
-    },
+    isText: writesText(codec, samples[0]),
+    count: samples.length,
+    at: (index) => toBytes(codec.encode(prepared(codec, samples[index]))),
+  };
+}
+
+function compressing(load: (samples: EncodedSamples) => Promise<Compressor>): Stage["wrap"] {
+  return async (format, context) => {
+    const { isText, ...samples } = await encodeSamples(format, context);
+    const { compress, decompress } = await load(samples);
+    const inner = await format.create(context);
+    return around(inner, {
+      encode: (value) => compress(toBytes(inner.encode(value))),
+      decode(data) {
+        const bytes = decompress(data as Uint8Array);
+        return inner.decode(isText ? fromUtf8(bytes) : bytes);
+      },
+    });
+  };
+}
+
+function compression(name: Algorithm, setting: string): Stage {
+  const description = `${setting}, one message at a time`;
+  return { name, description, wrap: compressing(() => loadCompressor(name)) };
+}
+
+/** `usualLowBit` is that of the first byte: deflate's mark of a last block, or Zstandard's magic. */
+function dictionaryCompression(algorithm: DictionaryAlgorithm, usualLowBit: number): Stage {
+  return {
+    name: `${algorithm}-dict`,
+    description: `+${algorithm} with a preset dictionary made from the messages`,
+    traits: { sharedState: true },
+    dictionary: algorithm,
+    wrap: compressing(async (samples) =>
+      heldOutCompressor(samples, await loadDictionaryCompressor(algorithm), usualLowBit),
+    ),
   };
 }
 
@@ -60,6 +97,7 @@ const validation: Stage = {
   name: "zod",
   description: "validates each message with zod after decoding",
   traits: { needsSchema: true },
+  libraries: ["zod"],
   async wrap(format, context) {
     const { createValidator } = await import("../../schema/zod/validator.ts");
     const validate = createValidator(context.schema);
@@ -76,31 +114,30 @@ const validation: Stage = {
 };
 
 export const STAGES: readonly Stage[] = [
-  compression("gzip", `gzip at level ${DEFLATE_LEVEL}, one message at a time`),
-  compression("deflate", `raw deflate at level ${DEFLATE_LEVEL}, one message at a time`),
-  compression("brotli", `Brotli at quality ${BROTLI_QUALITY}, one message at a time`),
-  compression("zstd", `Zstandard at level ${ZSTD_LEVEL}, one message at a time`),
+  compression("gzip", `gzip at level ${DEFLATE_LEVEL}`),
+  compression("deflate", `raw deflate at level ${DEFLATE_LEVEL}`),
+  compression("brotli", `Brotli at quality ${BROTLI_QUALITY}`),
+  compression("zstd", `Zstandard at level ${ZSTD_LEVEL}`),
+  dictionaryCompression("deflate", 1),
+  dictionaryCompression("zstd", 0),
   validation,
 ];
 
 export function stageNamed(name: string): Stage {
   const stage = STAGES.find((candidate) => candidate.name === name);
   if (stage) return stage;
-  throw unknownName(
-    "stage",
-    name,
-    STAGES.map((known) => known.name),
-  );
+  const valid = STAGES.map((known) => known.name);
+  throw unknownName("stage", name, valid);
 }
 
 /** Each stage wraps what the ones before it made: `json+gzip+zod` unzips, parses, validates. */
 export function withStages(format: Format, names: string[]): Format {
-  return names.reduce((inner: Format, name): Format => {
-    const stage = stageNamed(name);
-    return {
-      name: `${inner.name}+${name}`,
+  return names.map(stageNamed).reduce(
+    (inner: Format, stage): Format => ({
+      name: `${inner.name}+${stage.name}`,
       traits: { ...inner.traits, ...stage.traits },
       create: (context) => stage.wrap(inner, context),
-    };
-  }, format);
+    }),
+    format,
+  );
 }
