@@ -1,4 +1,11 @@
-import type { Format, Traits } from "./format.ts";
+import { unknownName } from "../errors.ts";
+import type { CodecContext, Format, Traits } from "./format.ts";
+
+/** What a format's module exports. */
+interface Adapter extends Pick<Format, "create"> {
+  /** A module of all that a page would ship for this format. Absent if a page cannot use it. */
+  pageSource?(context: CodecContext): string;
+}
 
 export interface BuiltInFormat extends Format {
   traits: Traits;
@@ -6,7 +13,7 @@ export interface BuiltInFormat extends Format {
   /** The npm packages that do its work, whose versions a result records. */
   libraries: string[];
   /** Adapters load on first use, so that a worker holds one format's library and no other. */
-  load(): Promise<Pick<Format, "create">>;
+  load(): Promise<Adapter>;
 }
 
 const PLAIN = { standard: true, needsSchema: false, sharedState: false, sameJob: true };
@@ -37,3 +44,10 @@ export const BUILT_IN_FORMATS: readonly BuiltInFormat[] = ROWS.map(
     create: async (context) => (await load()).create(context),
   }),
 );
+
+export function builtInFormat(name: string): BuiltInFormat {
+  const format = BUILT_IN_FORMATS.find((candidate) => candidate.name === name);
+  if (format) return format;
+  const valid = BUILT_IN_FORMATS.map((known) => known.name);
+  throw unknownName("format", name, valid);
+}

@@ -10,3 +10,5 @@ export function create(): AddonCodec {
     decode: (data) => encoder.decode(data as Uint8Array),
   };
 }
+
+export const pageSource = (): string => 'export { Encoder } from "cbor-x";';

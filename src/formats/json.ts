@@ -49,3 +49,5 @@ export function jsonCodec(context: CodecContext, stringify: (value: unknown) => 
 export function create(context: CodecContext): Codec {
   return jsonCodec(context, (value) => JSON.stringify(value));
 }
+
+export const pageSource = (): string => "";

@@ -23,3 +23,5 @@ export function create(context: CodecContext): Codec {
     decode: (data) => decoder.decode(data as Uint8Array),
   };
 }
+
+export const pageSource = (): string => 'export { Decoder, Encoder } from "@msgpack/msgpack";';

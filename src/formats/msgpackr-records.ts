@@ -1,6 +1,6 @@
 import { childrenOf, contains, type SchemaNode } from "../schema/tree.ts";
 import type { AddonCodec, CodecContext } from "./format.ts";
-import { packrCodec } from "./msgpackr.ts";
+import { pageSource as librarySource, packrCodec } from "./msgpackr.ts";
 
 /** The library's own limits. */
 const MAX_SHARED_RECORDS = 8160;
@@ -47,4 +47,8 @@ export function create(context: CodecContext): AddonCodec {
     maxOwnStructures: hasMaps ? 0 : MAX_INLINE_RECORDS,
     mapsAsObjects: true,
   });
+}
+
+export function pageSource(context: CodecContext): string {
+  return `${librarySource()}\nexport const table = ${JSON.stringify(sharedKeyLists(context))};`;
 }

@@ -17,3 +17,5 @@ export function create(): AddonCodec {
   // By default it writes records, which only msgpackr reads.
   return packrCodec({ useRecords: false });
 }
+
+export const pageSource = (): string => 'export { Packr } from "msgpackr";';

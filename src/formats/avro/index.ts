@@ -107,3 +107,8 @@ export async function create(context: CodecContext): Promise<Codec> {
     compileConversion(schema, fromAvroRules(layout)),
   );
 }
+
+export function pageSource({ schema }: CodecContext): string {
+  return `export { Type } from "avsc/etc/browser/avsc-types.js";
+export const schema = ${JSON.stringify(new AvroLayout(schema, () => false).write())};`;
+}

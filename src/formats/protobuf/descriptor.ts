@@ -25,7 +25,8 @@ export function describeProtobuf(schema: Schema): ProtobufDescription {
   const proto = printLayout(layout);
   const { root, imports = [] } = parseProto(proto, { keepCase: true });
   const importedFiles = imports.map((name) => {
-    const imported = protobuf.Root.fromJSON(protobuf.common.get(name) ?? {}).resolveAll();
+    const imported = protobuf.Root.fromJSON(protobuf.common.get(name) ?? {});
+    imported.resolveAll();
     return describeFile(name, imported, "google.protobuf", "proto3");
   });
   const file = [

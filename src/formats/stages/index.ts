@@ -31,6 +31,8 @@ interface Stage {
   libraries?: string[];
   /** Set for a stage that compresses with a preset dictionary. */
   dictionary?: DictionaryAlgorithm;
+  /** A module of what a page would ship for it, other than for a dictionary. */
+  pageSource?(context: CodecContext): string | Promise<string>;
   wrap(inner: Format, context: CodecContext): Promise<Codec>;
 }
 
@@ -77,7 +79,9 @@ function compressing(load: (samples: EncodedSamples) => Promise<Compressor>): St
 
 function compression(name: Algorithm, setting: string): Stage {
   const description = `${setting}, one message at a time`;
-  return { name, description, wrap: compressing(() => loadCompressor(name)) };
+  // Every browser has these two built in, as the asynchronous CompressionStream.
+  const pageSource = name === "gzip" || name === "deflate" ? () => "" : undefined;
+  return { name, description, pageSource, wrap: compressing(() => loadCompressor(name)) };
 }
 
 /** `usualLowBit` is that of the first byte: deflate's mark of a last block, or Zstandard's magic. */
@@ -98,6 +102,8 @@ const validation: Stage = {
   description: "validates each message with zod after decoding",
   traits: { needsSchema: true },
   libraries: ["zod"],
+  pageSource: async ({ schema }) =>
+    (await import("../../schema/zod/to-zod.ts")).writeZodModule(schema),
   async wrap(format, context) {
     const { createValidator } = await import("../../schema/zod/validator.ts");
     const validate = createValidator(context.schema);
