@@ -54,7 +54,7 @@ async function stageBytes(
     : await stage.pageSource?.(context);
   if (source === undefined) return undefined;
   if (!stage.dictionary) return moduleBytes(source);
-  // A plug-in never runs in this process. Once gzipped, JSON's dictionary is much the same size.
+  // A plug-in may exit or hang, so it never runs in this process. JSON's dictionary stands in.
   const before = { base: pluginPath ? "json" : base, stages: stages.slice(0, index) };
   return (await moduleBytes(source)) + gzipSync(await dictionaryAfter(before, context)).length;
 }

@@ -19,12 +19,28 @@ export interface ProtoHints {
   numbers?: number[];
   /** An enum's other names, each with the number that it stands for. */
   aliases?: [string, number][];
+  /** An enum that refuses the numbers that it does not declare. */
+  closed?: boolean;
+
+  /** On the root of a tree that was read from a designed `.proto`: that file, as protobufjs's JSON. */
+  source?: { types: object; root: string };
+
+  // How the captured JSON spells a value, so that the `json` format can do the same.
+  /** A number as a string: always, or only where JSON has no exact number for it. */
+  quoted?: "always" | "unsafe";
+  /** An enum's member by its number. */
+  numeric?: boolean;
 
   // On other nodes.
   scalar?: Scalar;
   keyType?: Scalar;
   /** The type in `google.protobuf` whose JSON form this node is. */
   wellKnown?: WellKnown;
+}
+
+/** Whether the schema is from a `.proto` that `generate` designed. Its messages are plain JSON. */
+export function isDesigned({ root }: { root: { proto?: ProtoHints } }): boolean {
+  return root.proto?.source !== undefined;
 }
 
 export const INTEGER_SCALARS = {

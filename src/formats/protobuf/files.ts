@@ -1,25 +1,66 @@
 import { toJavaScript } from "../../codegen/javascript.ts";
+import { link } from "../../codegen/linker.ts";
+import { writeTypes } from "../../schema/to-typescript.ts";
 import type { Schema } from "../../schema/tree.ts";
+import { reflect } from "./compile.ts";
 import { writeMapping } from "./mapping/index.ts";
+import encoder from "./mapping/runtime/encoder.ts" with { type: "text" };
+import { writeStaticCodec } from "./mapping/static-codec.ts";
 import { layoutOf } from "./schema/layout.ts";
-import { fullNameOf } from "./schema/model.ts";
+import { fullNameOf, type Layout } from "./schema/model.ts";
+import { parseDeployed } from "./schema/parse.ts";
 import { printLayout } from "./schema/to-proto.ts";
 
-/** `schema.proto` and, if the messages need one, `mapping.js`: the same text that is measured. */
-export function protobufFiles(schema: Schema): Record<string, string> {
-  const layout = layoutOf(schema);
-  const { source, isNeeded } = writeMapping(schema, layout);
-  const files = { "schema.proto": printLayout(layout) };
-  if (!isNeeded) return files;
-  const header = `// Converts between plain values and the messages of schema.proto, as protobufjs has them.
-// It does not validate: give it only values that fit the schema.
+const USAGE = `// Written by \`wirebench generate\`. Converts between plain values and the messages of schema.proto.
+// It does not validate, so give it only values that fit the schema. It needs protobufjs 8.8 or
+// newer, but neither schema.proto nor eval:
 //
-//   const root = new protobuf.Root().loadSync("schema.proto", parseOptions);
-//   const type = root.lookupType(typeName);
-//   const bytes = type.encode(toMessage(value)).finish();
-//   const copy = fromMessage(type.decode(bytes));
+//   import protobuf from "protobufjs/minimal.js";
+//   const { encode, decode } = createCodec(protobuf);`;
+
+const DECLARATIONS = `export interface Codec {
+  encode(message: Message): ReturnType<Uint8Array["slice"]>;
+  /** Undefined if it holds a kind, or a member of an enum, that is newer than this file. */
+  decode(data: Uint8Array | ArrayBuffer): Message | undefined;
+}
+
+export function createCodec(protobuf: { Reader: unknown; Writer: unknown; util: unknown }): Codec;
+
+// For code that loads schema.proto itself, with these options.
+export const typeName: string;
+export const parseOptions: { keepCase: boolean };
+export function toMessage(message: Message): { [field: string]: unknown };
+export function fromMessage(decoded: object): Message | undefined;`;
+
+/**
+ * `schema.proto` and its mapping: the same code that is measured. With the text of a `deployed`
+ * `schema.proto`, no field or number moves, and `warn` is told what older peers will misread.
+ */
+export function protobufFiles(
+  schema: Schema,
+  deployed?: string,
+  warn: (text: string) => void = () => {},
+): Record<string, string> {
+  const layout = layoutOf(schema, deployed ? { root: parseDeployed(deployed), warn } : undefined);
+  return {
+    "schema.proto": printLayout(layout),
+    "mapping.js": mappingModule(schema, layout),
+    "mapping.d.ts": `// The types of mapping.js.\n\n${writeTypes(schema)}\n\n${DECLARATIONS}\n`,
+  };
+}
+
+/** The text of mapping.js. */
+export function mappingModule(schema: Schema, layout: Layout = layoutOf(schema)): string {
+  const codec = writeStaticCodec(reflect(layout));
+  const typescript = [writeMapping(schema, layout), ...link("encoderFor, asBytes", [encoder])];
+  return `${USAGE}
 
 export const typeName = "${fullNameOf(layout, layout.root)}";
-export const parseOptions = { keepCase: ${layout.keepCase} };`;
-  return { ...files, "mapping.js": `${header}\n\n${toJavaScript(source)}\n` };
+export const parseOptions = { keepCase: ${layout.keepCase} };
+
+${toJavaScript(typescript.join("\n\n")).replace(/\n{3,}/g, "\n\n")}
+
+// The rest is the code that protobufjs itself generates for schema.proto.
+${codec}
+`;
 }

@@ -1,2 +1,2 @@
 // The steps of `protobuf`, kept apart so that the message object is made outside the timing.
-export { createSteps as create } from "./wire.ts";
+export { createSteps as create, pageSource } from "./wire.ts";

@@ -1,7 +1,9 @@
 import protojson from "protobufjs/ext/protojson.js";
 import type { Codec, CodecContext } from "../format.ts";
-import { compileProtobuf } from "./compile.ts";
+import { compileProtobuf, reflect } from "./compile.ts";
 import { decodeFailure } from "./decode-failure.ts";
+import { writeMapping } from "./mapping/index.ts";
+import { layoutOf } from "./schema/layout.ts";
 
 export function create(context: CodecContext): Codec {
   const { type, toMessage, fromMessage } = compileProtobuf(context.schema);
@@ -16,4 +18,13 @@ export function create(context: CodecContext): Codec {
       }
     },
   };
+}
+
+/** Canonical JSON needs the reflected types, and so cannot use the static code in the mapping. */
+export function pageSource({ schema }: CodecContext): string {
+  const layout = layoutOf(schema);
+  return `export { Root } from "protobufjs/light.js";
+export { default } from "protobufjs/ext/protojson.js";
+export const types = ${JSON.stringify(reflect(layout).root)};
+${writeMapping(schema, layout)}`;
 }

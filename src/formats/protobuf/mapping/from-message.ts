@@ -1,9 +1,10 @@
-import { block, list } from "../../../codegen/printer.ts";
+import { block, guarded, list } from "../../../codegen/printer.ts";
 import { keySource, literalSource, memberSource } from "../../../codegen/source-text.ts";
 import { isWrapper, type Scalar, WRAPPERS } from "../../../schema/proto-hints.ts";
 import {
   constantSource,
   type EnumType,
+  isCollection,
   isMessage,
   type Layout,
   type MessageType,
@@ -32,7 +33,7 @@ export function fromSingle(type: ProtoType, value: string): string {
     case "constant":
       return constantSource(type);
     case "enum":
-      return `${identifierOf("from", type)}[${value}]`;
+      return `(${identifierOf("from", type)}[${value}] ?? unknownCase())`;
     case "message":
       return `${identifierOf("from", type)}(${value})`;
     case "wellKnown": {
@@ -44,7 +45,18 @@ export function fromSingle(type: ProtoType, value: string): string {
   }
 }
 
-function converterBody(layout: Layout, { shape, slots }: MessageType): string[] {
+function converterBody(layout: Layout, type: MessageType): string[] {
+  const alternatives = type.slots.flatMap(({ ownNode, cases }) => (ownNode ? cases : []));
+  const slots = type.slots.filter(({ ownNode }) => !ownNode);
+  return [
+    ...alternatives.map(({ field }) =>
+      guarded(setTest(layout, field), `return ${fieldValue(layout, field)};`),
+    ),
+    ...ownValue(layout, { ...type, slots }),
+  ];
+}
+
+function ownValue(layout: Layout, { shape, slots }: MessageType): string[] {
   if (shape === "object") {
     const mayBeAbsent = (slot: Slot) => slot.unset?.kind === "absent";
     const entries = slots
@@ -60,22 +72,22 @@ function converterBody(layout: Layout, { shape, slots }: MessageType): string[] 
 function slotValue(layout: Layout, { cases, unset }: Slot): string {
   const fields = cases.map(({ field }) => field);
   const last = fields.at(-1);
-  let fallback = `noCase(${literalSource(last?.oneof ?? "")})`;
+  let fallback = "unknownCase()";
   if (unset?.kind === "constant") {
     fallback = constantSource(unset);
   } else if (last && !last.oneof) {
     fallback = fieldOrZero(layout, last);
     fields.pop();
   }
-  const branches = fields.map((field) => {
-    return `${setTest(layout, field)} ? ${fromSingle(field.type, read(layout, field))}`;
-  });
+  const branches = fields.map(
+    (field) => `${setTest(layout, field)} ? ${fieldValue(layout, field)}`,
+  );
   return [...branches, fallback].join(branches.length > 1 ? "\n  : " : " : ");
 }
 
 function addIfSet(layout: Layout, { key, cases }: Slot): string[] {
   return cases.map(({ field }, index) => {
-    const value = fromSingle(field.type, read(layout, field));
+    const value = fieldValue(layout, field);
     const assignment =
       key === "__proto__"
         ? `setOwn(value, "__proto__", ${value})`
@@ -88,8 +100,17 @@ function read(layout: Layout, field: ProtoField): string {
   return memberSource("message", propertyOf(layout, field));
 }
 
+/** The value of a field that is known to be set. */
+function fieldValue(layout: Layout, field: ProtoField): string {
+  if (isCollection(field)) return `(${fieldOrZero(layout, field)})`;
+  return fromSingle(field.type, read(layout, field));
+}
+
 function setTest(layout: Layout, field: ProtoField): string {
-  if (field.label === "implicit" || isMessage(field.type)) return read(layout, field);
+  const { label, type } = field;
+  if (label === "repeated") return `${read(layout, field)}?.length > 0`;
+  if (label === "map") return `Object.keys(${read(layout, field)} ?? {}).length > 0`;
+  if ((label === "implicit" && type.kind === "enum") || isMessage(type)) return read(layout, field);
   return `Object.hasOwn(message, ${literalSource(propertyOf(layout, field))})`;
 }
 

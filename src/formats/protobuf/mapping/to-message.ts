@@ -6,6 +6,7 @@ import {
   memberSource,
 } from "../../../codegen/source-text.ts";
 import { isWrapper, WRAPPERS } from "../../../schema/proto-hints.ts";
+import type { SchemaNode } from "../../../schema/tree.ts";
 import type { VariantTester } from "../../../schema/variant-test.ts";
 import {
   type EnumType,
@@ -69,7 +70,8 @@ export class ToMessage {
     return type.kind === "scalar" ? `toInt64s(${value})` : `${value}.map((item) => ${item})`;
   }
 
-  private isDirect({ key, cases }: Slot): boolean {
+  private isDirect({ key, cases, ownNode }: Slot): boolean {
+    if (ownNode) return false;
     const field = cases[0]?.field;
     // protobufjs ignores a key that is not a field, unless it is one of its own.
     if (!field) return !String(key).startsWith("$");
@@ -80,13 +82,22 @@ export class ToMessage {
   private converter(message: MessageType): string {
     const entries: string[] = [];
     const choices: string[] = [];
+    const alternatives: string[] = [];
     for (const slot of message.slots) {
       const [first, second] = slot.cases;
-      if (second) choices.push(...this.choice(slot));
+      if (slot.ownNode) alternatives.push(this.alternatives(slot, slot.ownNode));
+      else if (second) choices.push(...this.choice(slot));
       else if (first) entries.push(this.entry(slot, first.field));
     }
-    const body = buildObject("message", entries, choices);
+    const body = [...alternatives, ...buildObject("message", entries, choices)];
     return block(`function ${identifierOf("to", message)}(value)`, body);
+  }
+
+  private alternatives({ cases }: Slot, ownNode: SchemaNode): string {
+    const variants = [ownNode, ...cases.map(({ node }) => node)];
+    const [isOwn] = this.variants.tests({ kind: "union", variants }, "value");
+    const choice = this.choice({ cases, optional: false });
+    return block(`if (!(${isOwn}))`, buildObject("message", [], choice));
   }
 
   /** protobufjs skips a field that is null or undefined. */
@@ -119,7 +130,8 @@ function valueIn({ key }: Slot): string {
 
 /** Undefined for a slot that always has a field set. */
 function setTest(slot: Slot): string | undefined {
-  if (slot.optional) return `${valueIn(slot)} !== undefined`;
+  // With no way to be unset, null and absence are both sent as the field's zero.
+  if (slot.optional) return `${valueIn(slot)} ${slot.unset ? "!== undefined" : "!= null"}`;
   return slot.unset && `${valueIn(slot)} !== null`;
 }
 

@@ -1,16 +1,13 @@
+import { readFileSync } from "node:fs";
 import protobuf from "protobufjs";
 import { InputError, unknownName } from "../../../errors.ts";
-import {
-  INTEGER_SCALARS,
-  isInteger,
-  isWrapper,
-  type ProtoHints,
-  type Scalar,
-  type WELL_KNOWN_FILES,
-  WRAPPERS,
-} from "../../../schema/proto-hints.ts";
+import type { ProtoHints, Scalar } from "../../../schema/proto-hints.ts";
 import type { Field, Schema, SchemaNode } from "../../../schema/tree.ts";
+import { readDesignedSchema } from "./from-notes.ts";
 import { type LoadedProto, loadProto } from "./load.ts";
+import { scalarNode, wellKnownNode } from "./nodes.ts";
+import { readFileNotes } from "./notes.ts";
+import { declarationHints } from "./parse.ts";
 
 export interface ProtoOptions {
   type?: string;
@@ -19,25 +16,16 @@ export interface ProtoOptions {
 
 type Declared = protobuf.Type | protobuf.Enum;
 
-const WELL_KNOWN_NODES: Record<keyof typeof WELL_KNOWN_FILES, SchemaNode> = {
-  Timestamp: { kind: "string" },
-  Duration: { kind: "string" },
-  FieldMask: { kind: "string" },
-  Struct: { kind: "map", values: { kind: "any" } },
-  Value: { kind: "any" },
-  ListValue: { kind: "array", items: { kind: "any" } },
-  NullValue: { kind: "null" },
-  Empty: { kind: "object", fields: [] },
-  // A message that sets an Any is refused when it is read; a schema that only declares one is not.
-  Any: { kind: "object", fields: [] },
-};
-
 /**
  * Reads one message of a `.proto` file. Keys are the file's own names, and every field that is
  * not `required` is optional, until `readProtoMessages` fits the schema to real messages.
+ * A file that `generate` designed gives the tree that it was designed from; see `isDesigned`.
  */
 export function readProtoSchema(file: string, options: ProtoOptions = {}): Schema {
-  const message = chooseMessage(file, loadProto(file, options.protoPath ?? []), options.type);
+  const loaded = loadProto(file, options.protoPath ?? []);
+  const notes = readFileNotes(readFileSync(file, "utf8"));
+  const message = chooseMessage(file, loaded, options.type ?? notes.root);
+  if (notes.isDesigned) return readDesignedSchema(message, notes.keepCase);
   const referred = new Set<Declared>();
   const root = wellKnownNode(message) ?? messageNode(message, referred);
   const definitions: Schema["definitions"] = {};
@@ -85,6 +73,8 @@ function enumNode(type: protobuf.Enum): SchemaNode {
   const firstNames = new Map(values.toReversed().map(([name, number]) => [number, name]));
   const members = values.filter(([name, number]) => firstNames.get(number) === name);
   const aliases = values.filter(([name, number]) => firstNames.get(number) !== name);
+  // The syntax, or an edition's feature, decides this. protobufjs has no public way to read it.
+  const enumType = (type as { _features?: { enum_type?: string } })._features?.enum_type;
   return {
     kind: "enum",
     members: members.map(([name]) => name),
@@ -93,20 +83,8 @@ function enumNode(type: protobuf.Enum): SchemaNode {
       ...declarationHints(type),
       numbers: members.map(([, number]) => number),
       ...(aliases.length > 0 && { aliases }),
+      ...(enumType === "CLOSED" && { closed: true }),
     },
-  };
-}
-
-function declarationHints(type: Declared): ProtoHints {
-  let outermost: protobuf.ReflectionObject = type;
-  while (outermost.parent instanceof protobuf.Type) outermost = outermost.parent;
-  const scope = outermost.parent?.fullName ?? "";
-  // protobufjs keeps a file's syntax on its outermost types, and has no public way to read it.
-  const syntax = (outermost as { _edition?: string })._edition;
-  return {
-    name: type.fullName.slice(scope.length + 1),
-    package: scope.slice(1),
-    ...(syntax === "proto2" && { proto2: true }),
   };
 }
 
@@ -154,20 +132,6 @@ function valueNode(field: protobuf.Field, referred: Set<Declared>): SchemaNode {
   if (wellKnown) return wellKnown;
   referred.add(type);
   return { kind: "ref", name: fullName(type) };
-}
-
-function scalarNode(scalar: Scalar): SchemaNode {
-  if (isInteger(scalar)) return { kind: "int", ...INTEGER_SCALARS[scalar], proto: { scalar } };
-  if (scalar === "float") return { kind: "float32" };
-  return { kind: scalar === "double" ? "float64" : scalar };
-}
-
-function wellKnownNode({ name, parent }: Declared): SchemaNode | undefined {
-  if (parent?.fullName !== ".google.protobuf") return undefined;
-  if (isWrapper(name)) return { ...scalarNode(WRAPPERS[name]), proto: { wellKnown: name } };
-  if (!Object.hasOwn(WELL_KNOWN_NODES, name)) return undefined;
-  const wellKnown = name as keyof typeof WELL_KNOWN_NODES;
-  return { ...WELL_KNOWN_NODES[wellKnown], proto: { wellKnown } };
 }
 
 function fullName(declared: protobuf.ReflectionObject): string {

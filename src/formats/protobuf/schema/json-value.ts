@@ -2,13 +2,14 @@ import type { Scalar } from "../../../schema/proto-hints.ts";
 import type { MessageType, ProtoField, ProtoType, Slot } from "./model.ts";
 
 /**
- * The messages that carry `any`: a value, a list and an object. They are google.protobuf.Value's
+ * The message that carries `any`, with its list and its object. It is google.protobuf.Value
  * with integers and bytes added, since Value makes every number a double.
  */
-export function jsonValueTypes(claim: (name: string) => string): [MessageType, ...MessageType[]] {
-  const message = (name: string, ...fields: Omit<ProtoField, "number">[]): MessageType => ({
+export function jsonValueType(): MessageType {
+  const message = (wanted: string, ...fields: Omit<ProtoField, "number">[]): MessageType => ({
     kind: "message",
-    name: claim(name),
+    name: "",
+    wanted,
     shape: "any",
     slots: slotsFor(fields),
   });
@@ -35,7 +36,7 @@ export function jsonValueTypes(claim: (name: string) => string): [MessageType, .
   value.slots = slotsFor(
     Object.entries(kinds).map(([name, type]) => ({ name, type, label: "optional", oneof: "kind" })),
   ).map((slot) => ({ ...slot, unset: { kind: "constant", value: null } }));
-  return [value, list, object];
+  return value;
 }
 
 function slotsFor(fields: Omit<ProtoField, "number">[]): Slot[] {

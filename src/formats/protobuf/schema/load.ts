@@ -3,6 +3,7 @@ import { createRequire } from "node:module";
 import { dirname, join, resolve } from "node:path";
 import protobuf from "protobufjs";
 import { InputError, messageOf } from "../../../errors.ts";
+import { WITH_NOTES } from "./parse.ts";
 
 export interface LoadedProto {
   /** Every message, with those of the imports. */
@@ -58,7 +59,7 @@ function parseInto(root: protobuf.Root, path: string): string[] {
   if (!existsSync(path)) throw new InputError(`Cannot find the schema ${path}. Check the path.`);
   try {
     const text = new TextDecoder().decode(readFileSync(path));
-    const { imports = [], weakImports = [] } = protobuf.parse(text, root, { keepCase: true });
+    const { imports = [], weakImports = [] } = protobuf.parse(text, root, WITH_NOTES);
     return [...imports, ...weakImports];
   } catch (error) {
     throw new InputError(`${path} is not a valid .proto file: ${messageOf(error)}.`);

@@ -7,9 +7,22 @@ export interface Layout {
   syntax: "proto2" | "proto3" | "editions";
   package: string;
   root: MessageType | WellKnownType;
-  declarations: (MessageType | EnumType)[];
+  options: Record<string, unknown>;
+  declarations: Declaration[];
+  /** False when the types come from a user's own `.proto`. */
+  isDesigned: boolean;
   /** The protobufjs option under which most fields are named as their keys are, and need no copy. */
   keepCase: boolean;
+}
+
+export type Declaration = MessageType | EnumType;
+
+interface Named {
+  /** Dotted when it is nested in a message. Empty until `declareTypes` names it from `wanted`. */
+  name: string;
+  wanted: string;
+  /** The comments that a person added to the deployed file. */
+  remarks?: string[];
 }
 
 export type ProtoType =
@@ -26,23 +39,22 @@ export interface WellKnownType {
   name: WellKnown;
 }
 
-export interface EnumType {
+export interface EnumType extends Named {
   kind: "enum";
-  /** Dotted when it is nested in a message. */
-  name: string;
-  /** A value with no name is a number that messages use, and that the `.proto` does not declare. */
+  /** A name is empty until `declareTypes` fills it, and absent for a number that is not declared. */
   values: { member: string; number: number; name?: string }[];
   aliases: [name: string, number: number][];
-  /** The name of a zero that stands for no member, for proto3 needs an enum to start with one. */
+  /** The name of a zero that stands for no member, since proto3 needs an enum to start with one. */
   addedZero?: string;
 }
 
-export interface MessageType {
+export interface MessageType extends Named {
   kind: "message";
-  name: string;
   /** A box has one slot, for a value that protobuf allows only as a field. */
   shape: "object" | "tuple" | "box" | "any";
   slots: Slot[];
+  /** Ranges of numbers, and names, that no field may have. */
+  reserved?: (number[] | string)[];
 }
 
 /** One key of an object, one item of a tuple or the content of a box, and the fields that hold it. */
@@ -54,6 +66,8 @@ export interface Slot {
   unset?: ConstantType | { kind: "absent" };
   /** The key may be missing from a value that is to be encoded. */
   optional: boolean;
+  /** Only on the oneof that an update adds to an object or a tuple: the values that do not use it. */
+  ownNode?: SchemaNode;
 }
 
 export interface ProtoField {
@@ -67,6 +81,16 @@ export interface ProtoField {
   jsonName?: string;
   packed?: boolean;
   delimited?: boolean;
+  remarks?: string[];
+}
+
+/** The next field number. Protobuf keeps 19,000 to 19,999 for itself. */
+export function numberAfter(number: number): number {
+  return number === 18_999 ? 20_000 : number + 1;
+}
+
+export function isCollection({ label }: Pick<ProtoField, "label">): boolean {
+  return label === "repeated" || label === "map";
 }
 
 export function fieldsOf({ slots }: MessageType): ProtoField[] {
@@ -89,7 +113,7 @@ export function lastPartOf(dottedName: string): string {
   return dottedName.slice(dottedName.lastIndexOf(".") + 1);
 }
 
-export function fullNameOf(layout: Layout, type: MessageType | EnumType | WellKnownType): string {
+export function fullNameOf(layout: Layout, type: Declaration | WellKnownType): string {
   const scope = type.kind === "wellKnown" ? "google.protobuf" : layout.package;
   return scope ? `${scope}.${type.name}` : type.name;
 }

@@ -1,7 +1,18 @@
+// Turns the keys of JSON into protobuf's identifiers.
 import { NameScope } from "../../../codegen/names.ts";
-import type { SchemaNode } from "../../../schema/tree.ts";
+import type { ProtoField, ProtoType } from "./model.ts";
 
 const MAX_NAME_LENGTH = 60;
+
+/** Every message object inherits these, so a field of such a name would always seem to be set. */
+export const INHERITED_NAMES = [...Object.getOwnPropertyNames(Object.prototype), "toJSON"].filter(
+  (name) => !name.startsWith("_"),
+);
+
+/** Java's messages already have a getter or a variable for each of these. */
+const JAVA_MEMBERS = `all_fields bit_field0 cached_size class default_instance
+  default_instance_for_type descriptor descriptor_for_type initialization_error_string
+  parent_for_children parser_for_type serialized_size unknown_fields`.split(/\s+/);
 
 /** protoc demands that names differ in more than case and underscores. */
 export function protoScope(separator: string, reserved: string[] = []): NameScope {
@@ -9,10 +20,54 @@ export function protoScope(separator: string, reserved: string[] = []): NameScop
   return new NameScope({ separator, reserved, key });
 }
 
-/** Without the names that every message object inherits, which would read as a field's value. */
-export function fieldScope(): NameScope {
-  const inherited = Object.getOwnPropertyNames(Object.prototype);
-  return protoScope("_", [...inherited.filter((name) => !name.startsWith("_")), "toJSON"]);
+/** What decides a field's accessors in Java. A oneof has none of this. */
+type Accessed = Pick<ProtoField, "label"> & { type: Pick<ProtoType, "kind"> & { name?: string } };
+
+/** The other names that Java derives from a field's: `status` gives `getStatusValue`, for one. */
+function javaNames(name: string, field?: Accessed): string[] {
+  if (!field) return [`${name}_case`, `${name}_not_set`];
+  const { label, type } = field;
+  const isEnum = type.kind === "enum" || type.kind === "constant";
+  const isMessage = type.kind === "message" || type.kind === "wellKnown";
+  const suffixes = [
+    type.kind === "scalar" && type.name === "string" && "bytes",
+    isEnum && "value",
+    isMessage && "builder or_builder field_builder",
+    label === "repeated" && "count list memoized_serialized_size converter",
+    label === "repeated" && (isEnum ? "value_list" : isMessage && "builder_list or_builder_list"),
+    label === "map" && "count map or_default or_throw",
+    label === "map" && isEnum && "value_map value_or_default value_or_throw",
+  ].flatMap((words) => (words ? words.split(" ") : []));
+  const prefixed = label === "map" ? [`mutable_${name}`] : [];
+  return [...suffixes.map((suffix) => `${name}_${suffix}`), ...prefixed];
+}
+
+/** Names the fields and oneofs of one message, so that protoc's code compiles in every language. */
+export class FieldScope {
+  private readonly names = protoScope("_");
+  private readonly derived = protoScope("_", [...INHERITED_NAMES, ...JAVA_MEMBERS]);
+
+  has(name: string): boolean {
+    return this.names.has(name);
+  }
+
+  /** Keeps a name as it is. */
+  reserve(name: string, field?: Accessed): void {
+    this.names.take(name);
+    for (const other of javaNames(name, field)) this.derived.take(other);
+  }
+
+  take(words: string, field?: Accessed): string {
+    const clashes = (name: string) =>
+      this.derived.has(name) ||
+      javaNames(name, field).some((other) => this.names.has(other) || this.derived.has(other));
+    const wanted = snakeCase(words);
+    const stem = !this.has(wanted) && clashes(wanted) ? `${wanted}_field` : wanted;
+    let name = this.names.take(stem);
+    while (clashes(name)) name = this.names.take(stem);
+    for (const other of javaNames(name, field)) this.derived.take(other);
+    return name;
+  }
 }
 
 export function wordsOf(text: string): string[] {
@@ -31,11 +86,11 @@ function identifierWords(text: string, lead: string): string[] {
   return /^[a-z]/.test(words[0] ?? "") ? words : [lead, ...words];
 }
 
-export function snakeCase(text: string): string {
+function snakeCase(text: string): string {
   return identifierWords(text, "field").join("_");
 }
 
-export function pascalCase(text: string): string {
+export function typeCase(text: string): string {
   return identifierWords(text, "item")
     .map((word) => word.charAt(0).toUpperCase() + word.slice(1))
     .join("");
@@ -46,32 +101,4 @@ export function itemName(plural: string): string {
   if (/[^aeiou]ies$/.test(plural)) return plural.replace(/ies$/, "y");
   if (/(ss|x|ch|sh)es$/.test(plural)) return plural.slice(0, -2);
   return /.[^siu]s$/.test(plural) ? plural.slice(0, -1) : `${plural} item`;
-}
-
-/** What the literals in an object or a tuple call it, if it has any. */
-export function tagOf(node: SchemaNode): string | undefined {
-  const unnamed = node.kind === "tuple" ? node.items : [node];
-  const parts =
-    node.kind === "object" ? node.fields : unnamed.map((type) => ({ name: "kind", type }));
-  const tags = parts.flatMap(({ name, type }) =>
-    type.kind === "literal" ? [{ name, ...type }] : [],
-  );
-  const words = tags.filter(({ value }) => typeof value === "string");
-  if (words.length > 0) return words.map(({ value }) => value).join(" ");
-  return tags.map(({ name, value }) => `${name} ${value}`).join(" ") || undefined;
-}
-
-const VARIANT_NAMES: Partial<Record<SchemaNode["kind"], string>> = {
-  bool: "flag",
-  int: "integer",
-  float32: "number",
-  float64: "number",
-  string: "text",
-  enum: "name",
-  array: "list",
-  any: "other",
-};
-
-export function variantName(node: SchemaNode): string {
-  return tagOf(node) ?? VARIANT_NAMES[node.kind] ?? node.kind;
 }

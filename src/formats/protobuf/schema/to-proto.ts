@@ -3,10 +3,11 @@ import { block } from "../../../codegen/printer.ts";
 import { literalSource } from "../../../codegen/source-text.ts";
 import { isWrapper, WELL_KNOWN_FILES } from "../../../schema/proto-hints.ts";
 import {
-  constantSource,
+  type Declaration,
   type EnumType,
   fieldsOf,
   fullNameOf,
+  isCollection,
   isMessage,
   type Layout,
   lastPartOf,
@@ -16,6 +17,7 @@ import {
   type ProtoType,
   type Slot,
 } from "./model.ts";
+import { defaultKey, defaultMember, note, rootNote } from "./notes.ts";
 
 const SYNTAX_LINES = {
   proto2: 'syntax = "proto2";',
@@ -27,17 +29,31 @@ const SYNTAX_LINES = {
 export function printLayout(layout: Layout): string {
   const sections = [
     [
-      `// Each message on the wire is a ${fullNameOf(layout, layout.root)}.`,
-      ...(layout.keepCase ? ["// Load this file in protobufjs with { keepCase: true }."] : []),
+      ...comments([
+        rootNote(fullNameOf(layout, layout.root)),
+        layout.isDesigned && note("designed"),
+        layout.keepCase && note("keepCase"),
+      ]),
       SYNTAX_LINES[layout.syntax],
     ],
     layout.package ? [`package ${layout.package};`] : [],
     importsOf(layout).map((file) => `import "google/protobuf/${file}.proto";`),
+    Object.entries(layout.options).flatMap(optionLine),
     ...new Printer(layout).declarationsIn(""),
   ];
   return `${spaced(sections)
     .replace(/ +$/gm, "")
     .replace(/{\n\n *}/g, "{}")}\n`;
+}
+
+/** Other options, which a person may have added to the deployed file, would need their imports. */
+function optionLine([name, value]: [string, unknown]): string[] {
+  if (!/^\w+$/.test(name) || typeof value === "object") return [];
+  return [`option ${name} = ${name === "optimize_for" ? value : JSON.stringify(value)};`];
+}
+
+function comments(lines: (string | false | undefined)[] = []): string[] {
+  return lines.flatMap((line) => (line ? `// ${line}` : []));
 }
 
 function importsOf(layout: Layout): string[] {
@@ -59,8 +75,8 @@ function spaced(sections: string[][]): string {
 }
 
 class Printer {
-  private readonly types: Map<string, MessageType | EnumType>;
-  /** By the name of a message, or "" for the file. A scope that is no type is an empty message. */
+  private readonly types: Map<string, Declaration>;
+  /** By the name of a message, or "" for the file. A scope with no type prints as an empty message. */
   private readonly namesInScope = new Map<string, Set<string>>();
 
   constructor(private readonly layout: Layout) {
@@ -78,46 +94,64 @@ class Printer {
     return [...(this.namesInScope.get(scope) ?? [])].map((name) => {
       const type = this.types.get(name);
       if (type && groups.includes(type)) return [];
-      if (type?.kind === "enum") return [block(`enum ${lastPartOf(name)}`, this.enumValues(type))];
-      const body = type ? this.messageBody(type) : spaced(this.declarationsIn(name));
-      return [block(`message ${lastPartOf(name)}`, [body])];
+      const head = `${type?.kind ?? "message"} ${lastPartOf(name)}`;
+      if (!type) return [block(head, [spaced(this.declarationsIn(name))])];
+      if (type.kind === "enum")
+        return [...comments(type.remarks), block(head, this.enumValues(type))];
+      const notes = this.layout.isDesigned ? messageNotes(type) : [];
+      return [
+        ...comments([...(type.remarks ?? []), ...notes]),
+        block(head, [this.messageBody(type)]),
+      ];
     });
   }
 
-  private enumValues({ values, aliases, addedZero }: EnumType): string[] {
+  private enumValues({ name: enumName, values, aliases, addedZero }: EnumType): string[] {
     const declared = values.filter(({ name }) => name !== undefined);
     const lines = declared.map(({ name = "", number, member }) => {
-      const isEvident = name === member || (member !== "" && name.endsWith(member.toUpperCase()));
+      const isEvident = !this.layout.isDesigned || member === defaultMember(enumName, name);
       return `${name} = ${number};${isEvident ? "" : ` // ${literalSource(member)}`}`;
     });
     lines.push(...aliases.map(([name, number]) => `${name} = ${number};`));
     const options = aliases.length > 0 ? ["option allow_alias = true;"] : [];
-    if (this.layout.syntax === "proto2") return [...options, ...lines];
+    if (this.layout.syntax === "proto2" && !this.layout.isDesigned) return [...options, ...lines];
     const zero = declared.findIndex(({ number }) => number === 0);
     const others = lines.filter((_, index) => index !== zero);
-    return [...options, lines[zero] ?? `${addedZero} = 0;`, ...others];
+    return [
+      ...options,
+      ...(zero < 0 && !addedZero ? [] : [lines[zero] ?? `${addedZero} = 0;`]),
+      ...others,
+    ];
   }
 
   private messageBody(message: MessageType): string {
     const fields = fieldsOf(message);
-    const lines = message.slots.flatMap((slot) => [
-      ...slotComment(slot),
-      ...slot.cases.flatMap(({ field }) => {
-        if (!field.oneof) return this.field(field);
-        const members = fields.filter(({ oneof }) => oneof === field.oneof);
+    const isNoted = this.layout.isDesigned && message.shape !== "any";
+    const notedField = (field: ProtoField, notes: string[] = []) => {
+      const { type, remarks = [] } = field;
+      const meaning = type.kind === "constant" && type.value !== null && note("set", type.value);
+      return [...comments([...remarks, ...notes, meaning]), this.field(field)];
+    };
+    const lines = message.slots.flatMap((slot) =>
+      slot.cases.flatMap(({ field }, index) => {
+        const members = field.oneof ? fields.filter(({ oneof }) => oneof === field.oneof) : [field];
         if (members[0] !== field) return [];
-        return block(
-          `oneof ${field.oneof}`,
-          members.map((member) => this.field(member)),
-        );
+        const notes = !isNoted
+          ? []
+          : index > 0
+            ? [note("wider")]
+            : slotNotes(this.layout, slot, field);
+        if (!field.oneof) return notedField(field, notes);
+        const body = members.flatMap((member) => notedField(member));
+        return [...comments(notes), block(`oneof ${field.oneof}`, body)];
       }),
-    ]);
+    );
     const groups = fields.filter((field) => this.isGroup(field)).map(({ type }) => type);
-    return spaced([
-      message.slots.flatMap(constantComment),
-      lines,
-      ...this.declarationsIn(message.name, groups),
-    ]);
+    const reserved = (message.reserved ?? []).map((entry) => {
+      const range = typeof entry === "string" ? `"${entry}"` : [...new Set(entry)].join(" to ");
+      return `reserved ${range};`;
+    });
+    return spaced([reserved, lines, ...this.declarationsIn(message.name, groups)]);
   }
 
   private isGroup(field: ProtoField): boolean {
@@ -140,7 +174,8 @@ class Printer {
     if (label === "repeated") return "repeated ";
     if (label === "map" || oneof || this.layout.syntax === "editions") return "";
     if (this.layout.syntax === "proto2") return label === "required" ? "required " : "optional ";
-    return label === "implicit" || isMessage(type) ? "" : "optional ";
+    const isImplied = isMessage(type) && !this.layout.isDesigned;
+    return label === "implicit" || isImplied ? "" : "optional ";
   }
 
   private options({ name, label, jsonName, packed, delimited }: ProtoField): string[] {
@@ -176,23 +211,27 @@ class Printer {
   }
 }
 
-/** A slot with one possible value needs no field. */
-function constantComment({ key, cases, unset }: Slot): string[] {
-  if (cases.length > 0 || unset?.kind !== "constant") return [];
-  const place = typeof key === "string" ? literalSource(key) : `Item ${Number(key) + 1}`;
-  return [`// ${key === undefined ? "The value" : place} is always ${constantSource(unset)}.`];
+function messageNotes({ shape, slots }: MessageType): string[] {
+  // A slot with one possible value has no field.
+  const constants = slots.flatMap(({ key, cases, unset }) => {
+    if (cases.length > 0 || unset?.kind !== "constant") return [];
+    if (key === undefined) return note("constantValue", unset.value);
+    if (typeof key === "string") return note("constantKey", key, unset.value);
+    return note("constantItem", key + 1, unset.value);
+  });
+  return shape === "object" ? constants : [note(shape), ...constants];
 }
 
-/** Says what the fields alone do not: a key that is spelled otherwise, and what unset means. */
-function slotComment({ key, cases, unset }: Slot): string[] {
-  const field = cases[0]?.field;
-  if (!field || field.jsonName !== undefined) return [];
-  const name = field.oneof ?? field.name;
-  const notes: string[] = [];
-  if (typeof key === "string" && key !== name && key !== protobuf.util.jsonName(name)) {
-    notes.push(`The key ${literalSource(key)}.`);
-  }
-  if (unset?.kind === "constant") notes.push(`Unset means ${constantSource(unset)}.`);
-  if (cases.length > 1 && !field.oneof) notes.push("The string holds what the enum does not list.");
-  return notes.length > 0 ? [`// ${notes.join(" ")}`] : [];
+function slotNotes(layout: Layout, slot: Slot, first: ProtoField): string[] {
+  const { key, unset, optional, ownNode } = slot;
+  if (ownNode) return [note("alternatives")];
+  const name = first.oneof ?? first.name;
+  const keyOfName = (!first.oneof && first.jsonName) || defaultKey(name, layout.keepCase);
+  const cannotBeMarked = first.oneof || isCollection(first) || layout.syntax !== "proto3";
+  return [
+    typeof key === "string" && key !== keyOfName && note("key", key),
+    typeof key === "number" && name !== `item${key + 1}` && note("item", key + 1),
+    unset?.kind === "constant" && note("unset", unset.value),
+    optional && cannotBeMarked && note("optional"),
+  ].flatMap((text) => text || []);
 }

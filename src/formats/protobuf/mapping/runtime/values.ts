@@ -20,6 +20,15 @@ export function fromBytes(bytes: Uint8Array): Uint8Array {
   return bytes.length > 0 ? bytes : new Uint8Array(0);
 }
 
-export function noCase(oneof: string): never {
-  throw new Error(`No field of the oneof ${oneof} is set`);
+let metUnknown = false;
+
+// Stands in for a kind or an enum's member that was added after this file was written.
+export function unknownCase(): void {
+  metUnknown = true;
+}
+
+export function ifKnown<Message, Value>(convert: (message: Message) => Value, message: Message) {
+  metUnknown = false;
+  const value = convert(message);
+  return metUnknown ? undefined : value;
 }
