@@ -64,5 +64,7 @@ test("a plug-in keeps its `this`, its `prepare`, and the count of what it has en
 });
 
 test("a mistyped stage gets the valid ones", () => {
-  expect(() => formatNamed("json+gzp")).toThrow("Choose from: gzip, deflate, brotli, zstd, zod.");
+  expect(() => formatNamed("json+gzp")).toThrow(
+    "Choose from: gzip, deflate, brotli, zstd, deflate-dict, zstd-dict, zod.",
+  );
 });

@@ -1,9 +1,10 @@
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
-import { protobufFiles } from "../../src/formats/protobuf/files.ts";
 import { readProtoMessages } from "../../src/formats/protobuf/schema/from-json.ts";
 import { readProtoSchema } from "../../src/formats/protobuf/schema/from-proto.ts";
+import { layoutOf } from "../../src/formats/protobuf/schema/layout.ts";
+import { printLayout } from "../../src/formats/protobuf/schema/to-proto.ts";
 
 export const HAS_PROTOC = Bun.which("protoc") !== null;
 
@@ -41,4 +42,4 @@ export function protoc(files, options, input = "") {
   });
 }
 
-export const writeProto = (schema) => protobufFiles(schema)["schema.proto"];
+export const writeProto = (schema) => printLayout(layoutOf(schema));

@@ -20,7 +20,7 @@ import {
   loadDictionaryCompressor,
   ZSTD_LEVEL,
 } from "./compression.ts";
-import { type EncodedSamples, heldOutCompressor } from "./dictionary.ts";
+import { type EncodedSamples, heldOutCompressor, wholeDictionary } from "./dictionary.ts";
 
 interface Stage {
   name: string;
@@ -33,7 +33,12 @@ interface Stage {
   dictionary?: DictionaryAlgorithm;
   /** A module of what a page would ship for it, other than for a dictionary. */
   pageSource?(context: CodecContext): string | Promise<string>;
-  wrap(inner: Format, context: CodecContext): Promise<Codec>;
+  wrap(inner: Format, context: CodecContext, options: StageOptions): Promise<Codec>;
+}
+
+interface StageOptions {
+  /** Use the dictionary that `generate` writes. It has seen the samples, so measure nothing with it. */
+  deployed?: boolean;
 }
 
 /** A plug-in's codec may be a class instance, so its methods are called on it, never copied. */
@@ -62,10 +67,12 @@ export async function encodeSamples(
   };
 }
 
-function compressing(load: (samples: EncodedSamples) => Promise<Compressor>): Stage["wrap"] {
-  return async (format, context) => {
+function compressing(
+  load: (samples: EncodedSamples, options: StageOptions) => Promise<Compressor>,
+): Stage["wrap"] {
+  return async (format, context, options) => {
     const { isText, ...samples } = await encodeSamples(format, context);
-    const { compress, decompress } = await load(samples);
+    const { compress, decompress } = await load(samples, options);
     const inner = await format.create(context);
     return around(inner, {
       encode: (value) => compress(toBytes(inner.encode(value))),
@@ -91,9 +98,11 @@ function dictionaryCompression(algorithm: DictionaryAlgorithm, usualLowBit: numb
     description: `+${algorithm} with a preset dictionary made from the messages`,
     traits: { sharedState: true },
     dictionary: algorithm,
-    wrap: compressing(async (samples) =>
-      heldOutCompressor(samples, await loadDictionaryCompressor(algorithm), usualLowBit),
-    ),
+    wrap: compressing(async (samples, { deployed }) => {
+      const compressorFor = await loadDictionaryCompressor(algorithm);
+      if (deployed) return compressorFor(wholeDictionary(samples));
+      return heldOutCompressor(samples, compressorFor, usualLowBit);
+    }),
   };
 }
 
@@ -137,12 +146,12 @@ export function stageNamed(name: string): Stage {
 }
 
 /** Each stage wraps what the ones before it made: `json+gzip+zod` unzips, parses, validates. */
-export function withStages(format: Format, names: string[]): Format {
+export function withStages(format: Format, names: string[], options: StageOptions = {}): Format {
   return names.map(stageNamed).reduce(
     (inner: Format, stage): Format => ({
       name: `${inner.name}+${stage.name}`,
       traits: { ...inner.traits, ...stage.traits },
-      create: (context) => stage.wrap(inner, context),
+      create: (context) => stage.wrap(inner, context, options),
     }),
     format,
   );

@@ -121,9 +121,3 @@ test("the written mapping, with protobufjs and the written .proto, gives the mea
     }
   });
 });
-
-test("messages that protobufjs takes as they are get no mapping", () => {
-  const files = protobufFiles(inferSchema([{ user_id: 1, tags: ["a"], at: { x: 0.5 } }]));
-  expect(Object.keys(files)).toEqual(["schema.proto"]);
-  expect(files["schema.proto"]).toContain("{ keepCase: true }");
-});

@@ -209,10 +209,12 @@ export class Designer {
     return { variants: rest, unset: constant };
   }
 
-  private variantsOf(declared: SchemaNode, seen = new Set<SchemaNode>()): SchemaNode[] {
+  /** Opens unions, and leaves out a variant that repeats an earlier one. */
+  private variantsOf(declared: SchemaNode, seen = new Set<string>()): SchemaNode[] {
     const node = resolve(this.schema, declared);
-    if (seen.has(node)) return [];
-    seen.add(node);
+    const identity = JSON.stringify(node);
+    if (seen.has(identity)) return [];
+    seen.add(identity);
     if (node.kind !== "union") return [declared];
     return node.variants.flatMap((variant) => this.variantsOf(variant, seen));
   }

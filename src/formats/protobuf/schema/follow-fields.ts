@@ -137,10 +137,10 @@ function groupsByKey(
     const keys = shape === "tuple" ? [placeOf(group)] : [protobuf.util.jsonName(name), name];
     return [...keys, options?.json_name ?? keys[0]].map((key) => [key, group] as const);
   });
-  const byNote = groups.flatMap((group) => {
+  const byNote = groups.flatMap((group): [Slot["key"], FieldGroup][] => {
     const notes = notesOn(group.head);
-    if (notes.has("alternatives")) return [[undefined, group] as const];
-    return notes.has("key") ? [[notes.value("key") as string, group] as const] : [];
+    if (notes.has("alternatives")) return [[undefined, group]];
+    return notes.has("key") ? [[notes.value("key") as string, group]] : [];
   });
   return new Map<Slot["key"], FieldGroup>([...byName, ...byNote]);
 }

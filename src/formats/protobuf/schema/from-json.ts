@@ -33,38 +33,64 @@ export interface ProtoMessages {
 
 type Hinted<Node> = Node & { proto?: ProtoHints };
 
+const NUMBERS_OR_STRINGS = ["int", "float32", "float64", "enum"];
+
 /**
  * Reads parsed JSON, with big integers as BigInt, by protobuf's JSON rules. No default is filled
  * in and keys keep their order, so that JSON is measured at the size that the user sends.
+ * It yields after each message, so that its caller can stop.
  */
-export function readProtoMessages(declared: Schema, messages: readonly unknown[]): ProtoMessages {
+export function* readProtoMessagesInSteps(
+  declared: Schema,
+  messages: readonly unknown[],
+): Generator<void, ProtoMessages> {
   const schema = structuredClone(declared);
   const reader = new JsonReader(schema);
-  const first = reader.readAll(messages);
+  const first = yield* reader.readAll(messages);
   reader.markAlwaysPresent();
+  reader.markSpellings();
   // Only now is it known how each key is mostly spelled; the values need those keys.
-  const { samples, misfits } = reader.respellKeys() ? reader.readAll(messages) : first;
-  return { schema, samples, misfits };
+  return { schema, ...(reader.respellKeys() ? yield* reader.readAll(messages) : first) };
+}
+
+export function readProtoMessages(declared: Schema, messages: readonly unknown[]): ProtoMessages {
+  const steps = readProtoMessagesInSteps(declared, messages);
+  let step = steps.next();
+  while (!step.done) step = steps.next();
+  return step.value;
 }
 
 class JsonReader {
   private readonly path: PathStep[] = [];
   private readonly messageTypes = new Map<ObjectNode, MessageUse>();
+  /** For each number and enum, how many of its values came as strings, and how many did not. */
+  private readonly spellings = new Map<SchemaNode, { strings: number; numbers: number }>();
 
   constructor(private readonly schema: Schema) {}
 
-  readAll(messages: readonly unknown[]): Omit<ProtoMessages, "schema"> {
+  *readAll(messages: readonly unknown[]): Generator<void, Omit<ProtoMessages, "schema">> {
     const samples: unknown[] = [];
     const misfits: ProtoMessages["misfits"] = [];
-    messages.forEach((message, index) => {
+    for (const [index, message] of messages.entries()) {
       try {
         samples.push(this.read(this.schema.root, message));
       } catch (error) {
         if (!(error instanceof Unfit)) throw error;
         misfits.push({ index, path: formatPath(this.path.splice(0)), problem: error.message });
       }
-    });
+      yield;
+    }
     return { samples, misfits };
+  }
+
+  markSpellings(): void {
+    for (const [node, { strings, numbers }] of this.spellings) {
+      if (node.kind === "enum") {
+        if (numbers > strings) node.proto = { ...node.proto, numeric: true };
+      } else if (strings > 0) {
+        node.proto = { ...node.proto, quoted: strings > numbers ? "always" : "unsafe" };
+      }
+    }
   }
 
   markAlwaysPresent(): void {
@@ -92,6 +118,11 @@ class JsonReader {
 
   private read(type: SchemaNode, json: unknown): unknown {
     const node = resolve(this.schema, type);
+    if (NUMBERS_OR_STRINGS.includes(node.kind)) {
+      const counts = this.spellings.get(node) ?? { strings: 0, numbers: 0 };
+      counts[typeof json === "string" ? "strings" : "numbers"]++;
+      this.spellings.set(node, counts);
+    }
     switch (node.kind) {
       case "bool":
         if (typeof json !== "boolean") throw new Unfit("expected true or false");
@@ -193,7 +224,7 @@ interface MessageUse {
 interface FieldUse {
   field: Field;
   count: number;
-  /** Times that it came under its JSON name, less times under its `.proto` name. */
+  /** How many more times it came under its JSON name than under its `.proto` name. */
   jsonNameLead: number;
 }
 
@@ -218,7 +249,7 @@ function readEnum({ members, proto = {} }: Hinted<EnumNode>, json: unknown): str
   const number = aliases.find(([alias]) => alias === json)?.[1] ?? (json as number);
   const member = members[numbers.indexOf(number)];
   if (member !== undefined) return member;
-  if (proto.proto2 || typeof number !== "number" || (number | 0) !== number) {
+  if (proto.closed || typeof number !== "number" || (number | 0) !== number) {
     throw new Unfit(`not a member of the enum ${proto.name}`);
   }
   members.push(String(number));
