@@ -14,7 +14,7 @@ import {
 } from "./model.ts";
 import { FieldScope, INHERITED_NAMES, itemName, protoScope, typeCase } from "./names.ts";
 import { scalarOf } from "./nodes.ts";
-import { type VariantName, variantNames } from "./variant-names.ts";
+import { listName, placeNames, variantNames, variantTypeName } from "./variant-names.ts";
 
 /** A part of a message that is yet to be given fields. */
 interface Member {
@@ -71,8 +71,7 @@ export class Designer {
   private box(node: SchemaNode, name: string, typeName = name): MessageType {
     const fieldName = listItemOf(node) ? "items" : node.kind === "map" ? "entries" : "value";
     const member = { node, optional: false, fieldName, typeName };
-    const boxName =
-      node.kind === "array" && !/list$|^Batch$/.test(name) ? `${itemName(name)} list` : name;
+    const boxName = name === "Batch" ? name : listName(node, name);
     return this.message(node, boxName, "box", () => this.slots([member]));
   }
 
@@ -220,12 +219,6 @@ export class Designer {
   }
 }
 
-/** `Trade` for a tag, `ErrorReply` for a key, and `ReplyList` for a type. */
-function variantTypeName({ words, source }: VariantName, unionName: string): string {
-  if (source === "tag") return words;
-  return source === "content" ? `${words} ${unionName}` : `${unionName} ${words}`;
-}
-
 function objectMember({ name, type, optional }: Field): Member {
   return { key: name, node: type, optional, fieldName: name, typeName: name };
 }
@@ -233,12 +226,12 @@ function objectMember({ name, type, optional }: Field): Member {
 function tupleMembers(items: SchemaNode[], tupleName: string): Member[] {
   // As in socket.io's ["move", { … }].
   const isTagAndData = items.length === 2 && items[0]?.kind === "literal";
-  return variantNames(items).map((name, key) => ({
+  return placeNames(items).map((words, key) => ({
     key,
     node: items[key] as SchemaNode,
     optional: false,
     fieldName: isTagAndData ? "data" : `item${key + 1}`,
-    typeName: `${tupleName} ${isTagAndData || name.words === "object" ? "data" : name.words}`,
+    typeName: `${tupleName} ${isTagAndData ? "data" : words}`,
   }));
 }
 

@@ -62,7 +62,9 @@ export class FieldScope {
       this.derived.has(name) ||
       javaNames(name, field).some((other) => this.names.has(other) || this.derived.has(other));
     const wanted = snakeCase(words);
-    const stem = !this.has(wanted) && clashes(wanted) ? `${wanted}_field` : wanted;
+    // Feeds have keys that differ only in case, such as `u` and `U`.
+    const letterCase = /^[A-Z]+$/.test(words) ? "_upper" : /^[a-z]+$/.test(words) ? "_lower" : "";
+    const stem = wanted + (this.has(wanted) ? letterCase : clashes(wanted) ? "_field" : "");
     let name = this.names.take(stem);
     while (clashes(name)) name = this.names.take(stem);
     for (const other of javaNames(name, field)) this.derived.take(other);
@@ -98,6 +100,7 @@ export function typeCase(text: string): string {
 
 /** A name for one of the things in a list or a map. */
 export function itemName(plural: string): string {
+  if (plural.endsWith(" item")) return plural;
   if (/[^aeiou]ies$/.test(plural)) return plural.replace(/ies$/, "y");
   if (/(ss|x|ch|sh)es$/.test(plural)) return plural.slice(0, -2);
   return /.[^siu]s$/.test(plural) ? plural.slice(0, -1) : `${plural} item`;

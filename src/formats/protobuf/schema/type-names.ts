@@ -33,20 +33,21 @@ function nameTypes(types: Declaration[], holdersOf: (type: Declaration) => Decla
   for (const [wanted, rivals] of [...groups].sort(([, a], [, b]) => a.length - b.length)) {
     const places = rivals.map((type) => new Set(holdersOf(type).map(wantedOf)));
     for (const [index, type] of rivals.entries()) {
-      const around = [...(places[index] as Set<string>)];
+      const around = holdersOf(type).map(wantedOf);
       const isOwn = (place: string) => places.every((set, at) => at === index || !set.has(place));
-      const ownPlace = rivals.length > 1 ? around.find(isOwn) : undefined;
-      const within = (...path: string[]) =>
-        path.reduce((name, place) => (name.startsWith(place) ? name : place + name), wanted);
+      const ownPlaces = rivals.length > 1 ? around.filter(isOwn) : [];
+      const [shortest] = ownPlaces.sort((a, b) => a.length - b.length);
+      const within = (place = "") => (wanted.startsWith(place) ? wanted : place + wanted);
+      // The root is around everything, so it tells nothing apart.
       const inner = around.slice(0, -1);
-      const role = type.kind === "enum" ? "Name" : "Info";
       const candidates = [
-        ...(ownPlace ? [within(ownPlace)] : []),
-        ...[0, 1, 2, 3].map((count) => within(...inner.slice(0, count))),
-        `${within(...inner.slice(0, 1))}${role}`,
+        within(shortest),
+        within(inner[0]),
+        `${wanted}${type.kind === "enum" ? "Name" : "Info"}`,
+        ...inner.map((_, at) => [...inner.slice(0, at + 1).reverse(), wanted].join("")),
       ];
       const free = candidates.find((name) => !scope.has(name) && compilesInJava(name, type));
-      type.name = scope.take(free ?? (candidates.at(-1) as string));
+      type.name = scope.take(free ?? `${wanted}Type`);
     }
   }
 }

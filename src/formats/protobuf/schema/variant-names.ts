@@ -1,6 +1,7 @@
 import { childrenOf, type SchemaNode } from "../../../schema/tree.ts";
+import { itemName } from "./names.ts";
 
-export interface VariantName {
+interface VariantName {
   words: string;
   /** What the words come from: its own tags, a tag or key that only it holds, or its type. */
   source: "tag" | "content" | "type";
@@ -17,6 +18,7 @@ const TYPE_WORDS: Partial<Record<SchemaNode["kind"], string>> = {
   any: "other",
 };
 const TUPLE_WORDS = ["empty", "single", "pair", "triple"];
+const ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth".split(" ");
 /** How far inside a variant to look for something that names it. */
 const SEARCH_DEPTH = 3;
 
@@ -86,4 +88,28 @@ function typeWords(node: SchemaNode, isPrecise: boolean): string {
   const words = TYPE_WORDS[node.kind] ?? node.kind;
   const [item] = childrenOf(node);
   return isPrecise && item ? `${typeWords(item, false)} ${words}` : words;
+}
+
+/** `Trade` for a tag, `ErrorReply` for a key, and `ReplyList` for a type. */
+export function variantTypeName({ words, source }: VariantName, unionName: string): string {
+  if (source === "tag") return words;
+  return source === "content" ? `${words} ${unionName}` : `${unionName} ${words}`;
+}
+
+/** Names each item of a tuple by what it holds or, where that does not tell, by its place. */
+export function placeNames(items: SchemaNode[]): string[] {
+  const names = variantNames(items).map(({ words }) =>
+    /^(object|union|map)$/.test(words) ? "data" : words,
+  );
+  const counts = countsOf(names.map((words) => [words]));
+  return names.map((words, at) =>
+    counts.get(words) === 1 ? words : `${ORDINALS[at] ?? `item ${at + 1}`} ${words}`,
+  );
+}
+
+/** `PointList` for the list `points`, and `PointListList` for a list of those. */
+export function listName(node: SchemaNode, name: string): string {
+  if (node.kind !== "array") return name;
+  const item = itemName(name.replace(/ list$/, "")).replace(/ item$/, "");
+  return node.items.kind === "array" ? `${listName(node.items, name)} list` : `${item} list`;
 }
