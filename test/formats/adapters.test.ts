@@ -6,6 +6,7 @@ import { findBigIntNodes } from "../../src/formats/sample-survey.ts";
 import { inferSchema } from "../../src/schema/infer/index.ts";
 import { toJsonSchema } from "../../src/schema/to-json-schema.ts";
 import { schemasWithValues } from "../support/arbitraries.ts";
+import { readAs } from "../support/proto-files.ts";
 import { allowSlowTests } from "../support/timeout.ts";
 import {
   any,
@@ -218,3 +219,24 @@ describe("on random schemas", () => {
       expect(fidelity.level).not.toBe("lossy");
     }));
 });
+
+test.each(["json", "fast-json"])(
+  "%s spells a .proto's values as the capture does",
+  async (name) => {
+    const lines = [
+      '{"id":"1800000000000000001","placedMs":"1790000000000","n":1,"side":1,"ratio":0.5}',
+      '{"id":"7","placedMs":"-1","n":"18446744073709551615","side":0,"ratio":"NaN"}',
+      '{"id":"0","placedMs":"0","n":2,"side":1,"ratio":2}',
+    ];
+    const proto = `syntax = "proto3"; enum Side { BUY = 0; SELL = 1; }
+    message M { int64 id = 1; int64 placed_ms = 2; uint64 n = 3; Side side = 4; double ratio = 5; }`;
+    const { payloads, fidelity } = await roundTrip(
+      name,
+      readAs(
+        proto,
+        lines.map((line) => JSON.parse(line)),
+      ),
+    );
+    expect([payloads, fidelity]).toEqual([lines, { level: "exact" }]);
+  },
+);

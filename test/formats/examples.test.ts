@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
 import { join } from "node:path";
 import shortKeys from "../../examples/short-keys.ts";
-import { loadFileWorkloads } from "../../src/inputs/files/index.ts";
+import { loadFileWorkloads } from "../../src/inputs/index.ts";
 import { outcomeOf } from "./formats.ts";
 
 const example = (name) => join(import.meta.dirname, "../../examples", name);

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "bun:test";
 import { join } from "node:path";
 import { BUILT_IN_FORMATS } from "../../src/formats/catalog.ts";
-import { loadFileWorkloads } from "../../src/inputs/files/index.ts";
+import { loadFileWorkloads } from "../../src/inputs/index.ts";
 import { INPUTS, outcomeOf } from "./formats.ts";
 
 const JSON_LIKE = ["json", "fast-json"];

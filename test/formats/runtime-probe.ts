@@ -2,7 +2,7 @@
 
 import * as json from "../../src/formats/json.ts";
 import * as msgpack from "../../src/formats/msgpack.ts";
-import { loadCompressor } from "../../src/formats/stages/compression.ts";
+import { loadCompressor, loadDictionaryCompressor } from "../../src/formats/stages/compression.ts";
 import { fromUtf8, toUtf8 } from "../../src/formats/utf8.ts";
 
 const TEXTS = [0, 1, 39, 40, 41, 5000, 16_384, 16_385, 70_000].flatMap((length) =>
@@ -27,12 +27,21 @@ async function compresses(algorithm) {
   return fromUtf8(decompress(compress(toUtf8("é")))) === "é";
 }
 
+async function usesDictionary(algorithm) {
+  const text = "a sentence that only the dictionary could shorten";
+  const { compress, decompress } = (await loadDictionaryCompressor(algorithm))(toUtf8(text));
+  const bytes = compress(toUtf8(text));
+  return bytes.length < text.length / 2 && fromUtf8(decompress(bytes)) === text;
+}
+
 const CHECKS = {
   utf8: () => String([...toUtf8("aé")]) === "97,195,169" && keepsAll(TEXTS, toUtf8, fromUtf8),
   json: () => keepsBytes(json),
   msgpack: () => keepsBytes(msgpack),
   gzip: () => compresses("gzip"),
   zstd: () => compresses("zstd"),
+  deflateDict: () => usesDictionary("deflate"),
+  zstdDict: () => usesDictionary("zstd"),
 };
 
 export async function probe() {

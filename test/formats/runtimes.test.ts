@@ -12,10 +12,10 @@ const entrypoints = [join(import.meta.dirname, "runtime-probe.ts")];
 const folder = mkdtempSync(join(tmpdir(), "wirebench-codecs-"));
 afterAll(() => rmSync(folder, { recursive: true }));
 
-const WORKING = { utf8: "ok", json: "ok", msgpack: "ok" };
+const WORKING = { utf8: "ok", json: "ok", msgpack: "ok", deflateDict: "ok" };
 
 test("text, base64 and slabs work on Bun", async () => {
-  expect(await probe()).toEqual({ ...WORKING, gzip: "ok", zstd: "ok" });
+  expect(await probe()).toEqual({ ...WORKING, gzip: "ok", zstd: "ok", zstdDict: "ok" });
 });
 
 test.skipIf(!Bun.which("node"))("they work on Node, where zstd may be missing", async () => {
@@ -36,6 +36,7 @@ test.skipIf(!Bun.which("node"))("they work on Node, where zstd may be missing", 
     ...WORKING,
     gzip: "ok",
     zstd: expect.stringMatching(/^ok$|^\+zstd needs a node:zlib that has zstd/),
+    zstdDict: expect.stringMatching(/^ok$|^\+zstd-dict needs Bun, or Node/),
   });
 });
 
@@ -48,5 +49,6 @@ test("they work with only a browser's globals, where compression says why it can
     ...WORKING,
     gzip: reason("gzip"),
     zstd: reason("zstd"),
+    zstdDict: reason("zstd-dict"),
   });
 });

@@ -1,6 +1,8 @@
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
+import minimal from "protobufjs/minimal.js";
 import { readProtoMessages } from "../../src/formats/protobuf/schema/from-json.ts";
 import { readProtoSchema } from "../../src/formats/protobuf/schema/from-proto.ts";
 import { layoutOf } from "../../src/formats/protobuf/schema/layout.ts";
@@ -43,3 +45,20 @@ export function protoc(files, options, input = "") {
 }
 
 export const writeProto = (schema) => printLayout(layoutOf(schema));
+
+/** Loads the mapping.js among a schema's generated files. */
+export function mappingOf(files) {
+  return withFiles(files, (folder) => createRequire(import.meta.url)(join(folder, "mapping.js")));
+}
+
+export const shippedCodec = (files) => mappingOf(files).createCodec(minimal);
+
+/** Each schema's .proto in a package of its own, so that one run of protoc takes them all. */
+export function inOwnPackages(texts) {
+  return Object.fromEntries(
+    texts.map((text, index) => [
+      `p${index}.proto`,
+      text.replace(/(?<=^package | \.)messages/gm, `p${index}`),
+    ]),
+  );
+}

@@ -1,6 +1,7 @@
 import { expect, test } from "bun:test";
 import { createRequire } from "node:module";
 import { join } from "node:path";
+import { createContext, runInContext } from "node:vm";
 import * as fc from "fast-check";
 import protobuf from "protobufjs";
 import { judgeFidelity } from "../../../src/formats/fidelity.ts";
@@ -10,7 +11,20 @@ import * as protojson from "../../../src/formats/protobuf/protojson.ts";
 import * as wire from "../../../src/formats/protobuf/wire.ts";
 import { inferSchema } from "../../../src/schema/infer/index.ts";
 import { schemasWithValues } from "../../support/arbitraries.ts";
-import { withFiles } from "../../support/proto-files.ts";
+import { shippedCodec, withFiles } from "../../support/proto-files.ts";
+import { allowSlowTests } from "../../support/timeout.ts";
+import {
+  array,
+  enumOf,
+  fromHex,
+  literal,
+  object,
+  schemaOf,
+  uint,
+  union,
+} from "../binary/schemas.ts";
+
+allowSlowTests();
 
 const contextOf = (samples) => ({ schema: inferSchema(samples), samples });
 const ANY = { root: { kind: "any" }, definitions: {} };
@@ -120,4 +134,60 @@ test("the written mapping, with protobufjs and the written .proto, gives the mea
       expect(mapping.fromMessage(type.decode(bytes))).toStrictEqual(sample);
     }
   });
+});
+
+test("an unknown kind or member, at any depth, decodes to undefined", () => {
+  const { decode } = shippedCodec(
+    protobufFiles(schemaOf(object({ list: array(union(enumOf(["a"]), uint(8))) }))),
+  );
+  expect(decode(fromHex("0a 02 08 01"))).toEqual({ list: ["a"] });
+  expect(decode(fromHex("0a 02 08 02"))).toBeUndefined();
+  expect(decode(fromHex("0a 02 18 01"))).toBeUndefined();
+  expect(decode(new ArrayBuffer(0))).toEqual({ list: [] });
+});
+
+test("bundled for a page that forbids eval, the mapping gives the measured bytes", async () => {
+  const samples = [...DISTINCT, { id: 2n ** 60n, rest: [1, "a"] }];
+  const context = contextOf(samples);
+  const entry = join(import.meta.dirname, "page.js");
+  const { outputs } = await Bun.build({
+    entrypoints: [entry],
+    files: {
+      [entry]: `import protobuf from "protobufjs/minimal.js";
+        ${protobufFiles(context.schema)["mapping.js"].replace(/^export /gm, "")}
+        globalThis.codec = createCodec(protobuf);`,
+    },
+    target: "browser",
+    format: "iife",
+  });
+  const page = createContext({ TextDecoder }, { codeGeneration: { strings: false } });
+  expect(() => runInContext("eval('1')", page)).toThrow();
+  runInContext(await outputs[0].text(), page);
+  const measured = wire.create(context);
+  for (const sample of samples) {
+    const bytes = page.codec.encode(sample);
+    expect([...bytes]).toEqual([...measured.encode(sample)]);
+    expect(page.codec.decode(bytes)).toEqual(sample);
+  }
+});
+
+test("mapping.d.ts types what is sent and what is read", () => {
+  const kinds = union(
+    object({ type: literal("move"), x: uint(8) }),
+    object({ type: literal("ping") }),
+  );
+  const use = `import { createCodec } from "./mapping.js";
+    const { encode, decode } = createCodec({ Reader: 0, Writer: 0, util: 0 });
+    const message = decode(encode({ type: "move", x: 1 }));
+    export const x: number = message?.type === "move" ? message.x : 0;
+    // @ts-expect-error
+    encode({ type: "move" });
+    // @ts-expect-error
+    message.type;`;
+  const tsc = join(import.meta.dirname, "../../../node_modules/.bin/tsc");
+  const { stdout, exitCode } = withFiles(
+    { ...protobufFiles(schemaOf(kinds)), "use.ts": use },
+    (cwd) => Bun.spawnSync([tsc, "--strict", "--noEmit", "--lib", "es2022", "use.ts"], { cwd }),
+  );
+  expect([stdout.toString(), exitCode]).toEqual(["", 0]);
 });

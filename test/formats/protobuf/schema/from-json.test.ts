@@ -101,3 +101,15 @@ test("the example .proto types every message beside it", () => {
   expect(misfits).toEqual([]);
   expect(samples).toHaveLength(40);
 });
+
+test.each([
+  ["the file", "option features.enum_type = CLOSED; enum E { A = 1; }", 1],
+  ["the enum", "enum E { option features.enum_type = CLOSED; A = 1; }", 1],
+  ["nothing", "enum E { Z = 0; A = 1; }", 0],
+])(
+  "where %s closes an edition's enum, only a closed one refuses an undeclared number",
+  (_, enumText, count) => {
+    const text = `edition = "2023"; ${enumText} message M { E e = 1; }`;
+    expect(readAs(text, [{ e: 1 }, { e: 7 }]).misfits).toHaveLength(count);
+  },
+);

@@ -2,7 +2,13 @@ import { expect, test } from "bun:test";
 import * as fc from "fast-check";
 import { inferSchema } from "../../../../src/schema/infer/index.ts";
 import { schemas } from "../../../support/arbitraries.ts";
-import { HAS_PROTOC, protoc, schemaOf, writeProto } from "../../../support/proto-files.ts";
+import {
+  HAS_PROTOC,
+  inOwnPackages,
+  protoc,
+  schemaOf,
+  writeProto,
+} from "../../../support/proto-files.ts";
 
 const STRING = { kind: "string" };
 const field = (name, type, optional = false) => ({ name, type, optional });
@@ -20,10 +26,14 @@ test("a union of tagged messages is written as a person would write it", () => {
   );
   expect(protoFor({ kind: "union", variants: [trade, STRING] })).toBe(
     `// Each message on the wire is a messages.Envelope.
+// The comments say how each type appears in JSON. Keep them, since wirebench reads them.
 syntax = "proto3";
 
 package messages;
 
+option go_package = "./messages";
+
+// In JSON this is its field's value, with no object around it.
 message Envelope {
   oneof kind {
     Trade trade = 1;
@@ -31,16 +41,16 @@ message Envelope {
   }
 }
 
+// "type" is always "trade".
 message Trade {
-  // "type" is always "trade".
-
   uint64 trade_id = 1;
-  // The string holds what the enum does not list.
   Side side = 2;
+  // Holds the values that the field above cannot.
   string side_other = 3;
   repeated Level levels = 4;
   optional sint32 delta = 5;
-  // The key "a-b". Unset means null.
+  // The key "a-b".
+  // Unset means null.
   optional string a_b = 6;
 }
 
@@ -50,6 +60,7 @@ enum Side {
   SIDE_SELL_SHORT = 2; // "sell-short"
 }
 
+// In JSON this is an array.
 message Level {
   string item1 = 1;
   string item2 = 2;
@@ -62,6 +73,25 @@ test("a variant with a number for its tag is named by the key", () => {
   const tag = (name, value) => field(name, { kind: "literal", value });
   const variants = [object(tag("op", 0), tag("t", "READY")), object(tag("op", 11))];
   expect(protoFor({ kind: "union", variants })).toContain("Ready ready = 1;\n    Op11 op_11 = 2;");
+});
+
+test("types that would share a name, or have none, are named by their place or their keys", () => {
+  const state = (...members) => field("state", { kind: "enum", members, open: false });
+  const tag = (value) => ({ kind: "literal", value });
+  const variants = [
+    { kind: "tuple", items: [tag("join"), object(field("player", object(state("idle"))))] },
+    {
+      kind: "tuple",
+      items: [tag("lobby"), object(state("open"), field("u", STRING), field("U", STRING))],
+    },
+    object(field("id", STRING), field("result", STRING)),
+    object(field("id", STRING), field("error", STRING)),
+  ];
+  const proto = protoFor({ kind: "union", variants });
+  expect(proto.match(/(?<=^(message|enum) )\w+/gm).join(" ")).toBe(
+    "Envelope Join JoinData Player JoinState Lobby LobbyData LobbyState ResultMessage ErrorMessage",
+  );
+  expect(proto).toContain("string u_upper = 3;");
 });
 
 test("an enum keeps its aliases", () => {
@@ -105,10 +135,6 @@ test.skipIf(!HAS_PROTOC)("protoc accepts the file for any schema and any keys", 
     ...awkward,
     ...(await fc.sample(fc.oneof(schemas, inferred), { seed: 1, numRuns: 150 })),
   ];
-  // One run of protoc takes them all, each in a package of its own.
-  const files = all.map((schema, index) => [
-    `${index}.proto`,
-    writeProto(schema).replace(/(?<=^package | \.)messages/gm, `p${index}`),
-  ]);
-  expect(() => protoc(Object.fromEntries(files), ["-o", "descriptors.bin"])).not.toThrow();
+  const files = inOwnPackages(all.map(writeProto));
+  expect(() => protoc(files, ["-o", "descriptors.bin"])).not.toThrow();
 });
