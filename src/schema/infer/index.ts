@@ -80,10 +80,8 @@ async function inferFromPart(
 
 function countValues(value: unknown): number {
   if (typeof value !== "object" || value === null || value instanceof Uint8Array) return 1;
-  let count = 1;
-  for (const item of Array.isArray(value) ? value : Object.values(value))
-    count += countValues(item);
-  return count;
+  const items: unknown[] = Array.isArray(value) ? value : Object.values(value);
+  return items.reduce<number>((count, item) => count + countValues(item), 1);
 }
 
 /** An unexpected key may be data, so the path is cut back to one that the whole schema has. */

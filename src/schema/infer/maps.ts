@@ -58,14 +58,15 @@ export function isMap({ values: rows }: Column<Row>, place?: Place): boolean {
 /** A field's name ships in generated code, so a person's name or a secret must not become one. */
 function mayBePrivate(keys: readonly string[], { key, privacy, context, steps }: Place): boolean {
   const unfamiliar = keys.filter((name) => !hasOnlyFieldWords(name));
+  const isDirectory = steps.at(-1) === key && isDirectoryKey(key);
+  if (privacy === "excluded" || (isDirectory && unfamiliar.length >= keys.length / 2)) return true;
+
+  // One key that is also a value proves nothing, as in `{"type": "emote", "emote": 1}`.
   const alsoValues = unfamiliar.filter((name) => context.strings.has(name));
-  const half = keys.length / 2;
-  return (
-    privacy === "excluded" ||
-    (privacy === "private" && !keys.some(endsInFieldWord)) ||
-    (steps.at(-1) === key && isDirectoryKey(key) && unfamiliar.length >= half) ||
-    (!isPatchKey(key) && alsoValues.length >= half)
-  );
+  if (alsoValues.length > Math.max(1, keys.length / 2) && !isPatchKey(key)) return true;
+  const isSuspect =
+    privacy === "private" || alsoValues.some((name) => context.identities.has(name));
+  return isSuspect && !keys.some(endsInFieldWord);
 }
 
 /** The type of the values, if every key holds the same shape. */

@@ -12,7 +12,7 @@ const URL_START = /^[a-z]+:\/\//i;
 const IDENTIFYING = [
   /[0-9a-f]{8}-[0-9a-f]{4}-[0-9a-f]{4}-/i, // UUID
   /[^\s@]@[^\s@]+\.[a-z]{2,}$/i, // e-mail address
-  /^(0x)?(?=[a-f]*\d)[0-9a-f]{12,}$/i, // hash or object id
+  /^(0x)?(?=.*\d[a-f])[0-9a-f]{12,}$/i, // hash or object id
   /\d{1,3}(\.\d{1,3}){3}/, // IP address
   /\d{4}-\d\d-\d\d/, // date
   /\d{6}/, // long number

@@ -61,13 +61,9 @@ function follow(objects: Column<Row>, route: Route): Column<Row> {
 function findRoutes(objects: Column<Row>, known: Route[], place: Place): Route[] {
   const { nestedKeys, pooled } = place.context;
   const knownKeys = known.map(([key]) => key as string);
-  if (
-    nestedKeys.size === 0 ||
-    (known.length === 0 &&
-      !objects.values.some((row) => Object.keys(row).some((key) => nestedKeys.has(key))))
-  )
+  const hasNestedKey = (row: Row): boolean => Object.keys(row).some((key) => nestedKeys.has(key));
+  if (nestedKeys.size === 0 || !objects.values.some(hasNestedKey) || isMap(objects, place))
     return [];
-  if (isMap(objects, place)) return [];
 
   const having = ({ values }: Column<Row>, key: string): Row[] =>
     values.filter((row) => Object.hasOwn(row, key));

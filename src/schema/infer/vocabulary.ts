@@ -92,13 +92,8 @@ function listed(words: Set<string>, word = ""): boolean {
 /** The word that says what a key holds: the last one, or the last before the fillers. */
 function isAbout(words: Set<string>, key: string): boolean {
   const all = wordsOf(key);
-  return (
-    listed(words, all.at(-1)) ||
-    listed(
-      words,
-      all.findLast((word) => !listed(FILLERS, word)),
-    )
-  );
+  const subject = all.findLast((word) => !listed(FILLERS, word));
+  return listed(words, all.at(-1)) || listed(words, subject);
 }
 
 export function isTagKey(key: string): boolean {

@@ -189,6 +189,11 @@ describe("unions", () => {
       '({type:"a",x:u32}|{type:"b"}|{type:string})',
     ],
     [
+      "by a tag that is also a key",
+      once('{"type":"emote","emote":1}', '{"type":"dance","dance":{"dance":1}}'),
+      '({type:"emote",emote:u32}|{type:"dance",dance:{dance:u32}})',
+    ],
+    [
       "by two tags",
       once('{"op":0,"t":"a","x":1}', '{"op":0,"t":"b","y":1}', '{"op":1}'),
       '({op:0,t:"a",x:u32}|{op:0,t:"b",y:u32}|{op:1})',

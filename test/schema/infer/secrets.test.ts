@@ -43,6 +43,7 @@ describe("a schema holds no secret that is", () => {
       "a key that is a value elsewhere",
       (secret) => ({ wer: secret, uhr: { zelda: 1, quentin: 2 } }),
     ],
+    ["a key beside a sender's name", () => ({ from: "zelda", uhr: { zelda: 1, quentin: 2 } })],
     ["a random key among fields", () => ({ x: 1, y: 1, zelda8Kq2LmZ9vTbR4wA7: 1 })],
     [
       "at a private level of a recursive type",
