@@ -44,7 +44,7 @@ export function isMap({ values: rows }: Column<Row>, place?: Place): boolean {
 
   const holdsRecords = valueType === "object";
   if (areNumbered(keys)) return keysVary || holdsRecords;
-  const isCollection = holdsRecords || isCollectionKey(place?.key ?? "");
+  const isCollection = holdsRecords || isCollectionKey(place?.field ?? "");
   const areUnlikeFields = (isCollection && keys.length > 1) || !mostKeys(isSpelledAsField);
   if (areUnlikeFields && !keys.some(endsInFieldWord)) return true;
   if (keys.filter((key) => !isSpelledAsField(key)).length > keys.length / 3) {
@@ -56,14 +56,14 @@ export function isMap({ values: rows }: Column<Row>, place?: Place): boolean {
 }
 
 /** A field's name ships in generated code, so a person's name or a secret must not become one. */
-function mayBePrivate(keys: readonly string[], { key, privacy, context, steps }: Place): boolean {
+function mayBePrivate(keys: readonly string[], { field, privacy, context }: Place): boolean {
   const unfamiliar = keys.filter((name) => !hasOnlyFieldWords(name));
-  const isDirectory = steps.at(-1) === key && isDirectoryKey(key);
+  const isDirectory = isDirectoryKey(field);
   if (privacy === "excluded" || (isDirectory && unfamiliar.length >= keys.length / 2)) return true;
 
   // One key that is also a value proves nothing, as in `{"type": "emote", "emote": 1}`.
   const alsoValues = unfamiliar.filter((name) => context.strings.has(name));
-  if (alsoValues.length > Math.max(1, keys.length / 2) && !isPatchKey(key)) return true;
+  if (alsoValues.length > Math.max(1, keys.length / 2) && !isPatchKey(field)) return true;
   const isSuspect =
     privacy === "private" || alsoValues.some((name) => context.identities.has(name));
   return isSuspect && !keys.some(endsInFieldWord);

@@ -54,6 +54,11 @@ export class Place {
     return this.steps.length === 0;
   }
 
+  /** The name of the field that holds these values directly, or "" for items. */
+  get field(): string {
+    return this.steps.at(-1) === this.key ? this.key : "";
+  }
+
   /** `symbols` describes each of its items, but `command` does not describe its arguments. */
   at(step: PathStep): Place {
     const itemKey = step !== MAP_KEY && isCollectionKey(this.key) ? this.key : "";

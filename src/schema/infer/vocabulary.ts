@@ -62,13 +62,14 @@ const PROTOCOL_WORDS = list(`ack active add alive answer append ask attack away 
   ticker timeout trade typing unsubscribe up update walk warn warning welcome west write`);
 
 /** Words that programs use for fields, besides all of the above. */
-const FIELD_WORDS = list(`after amount angle at audio battery before bottom buffer code color config
-  count cpu current date disk distance doc duration first gold head heading health height home hp
-  humidity image index item last lat latency latitude length link lng local location lon longitude
-  max memory meta min network number old origin output password path payload point pos position
-  power pressure prev previous price qty rate remote rotation scale score secret session size source
-  speed sum target temp temperature time timestamp token top total ts url used value velocity
-  version video voltage volume weight width`);
+const FIELD_WORDS = list(`acc accel acceleration after amount angle at audio ball battery before
+  black blue bottom buffer camera code color config count cpu current cursor date disk distance doc
+  duration enemy first gold gps gyro head heading health height home hp humidity image in index
+  inner item last lat latency latitude length link lng local location lon longitude max memory meta
+  min mouse network number old orientation origin out outer output password path payload point pos
+  position power pressure prev previous price primary px qty rate red remote rotation rx scale score
+  secret session size source speed sum sz target temp temperature time timestamp token top total ts
+  tx url used value velocity version video voltage volume weight white width world`);
 
 const TRADING_PAIR = /^[A-Z\d]{2,10}[-/_]?(USD[TC]?|EUR|GBP|JPY|BTC|XBT|ETH)$/;
 

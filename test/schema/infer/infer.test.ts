@@ -97,6 +97,11 @@ describe("objects", () => {
       once('{"users":{"online":1,"total":2}}'),
       "{users:{online:u32,total:u32}}",
     ],
+    [
+      "so are the keys of a list's items",
+      once('{"levels":[{"foo":1,"bar":2}]}'),
+      "{levels:{foo:u32,bar:u32}[]}",
+    ],
     ["numbered fields are fields", once('{"field1":1,"field2":2}'), "{field1:u32,field2:u32}"],
     [
       "so are percentiles",
