@@ -1,6 +1,4 @@
-import { MAX_NESTING_DEPTH } from "../limits.ts";
-
-export const TOO_DEEP = `the message is over the limit of ${MAX_NESTING_DEPTH} levels of nesting. Leave it out.`;
+import { MAX_MESSAGE_BYTES, MAX_NESTING_DEPTH, MIB } from "../limits.ts";
 
 /** Where a JSON value lies in a text. */
 export interface Span {
@@ -15,11 +13,16 @@ export interface Span {
 /** Not an Error: text that is not JSON is routine here, and needs no stack trace. */
 export class ScanFault {
   constructor(
-    readonly cause: "syntax" | "end" | "depth",
+    readonly cause: "syntax" | "end" | "depth" | "size",
     readonly offset: number,
     readonly expected = "",
   ) {}
 }
+
+export const OVER_LIMIT = {
+  depth: `the message is over the limit of ${MAX_NESTING_DEPTH} levels of nesting. Leave it out.`,
+  size: `the message is over the limit of ${MAX_MESSAGE_BYTES / MIB} MiB per message. Split it, or leave it out.`,
+};
 
 const QUOTE = 0x22;
 const BACKSLASH = 0x5c;
@@ -27,18 +30,22 @@ const SAFE_DIGITS = 15;
 const WORDS: Record<string, string> = { t: "true", f: "false", n: "null" };
 
 /**
- * Checks JSON text and finds where a value ends, without building it. `JSON.parse` cannot do
+ * Checks a message's JSON and finds where it ends, without building it. `JSON.parse` cannot do
  * that: it takes one whole value, of any depth, and its errors give no place and quote the text.
  */
-export function scanValue(text: string, start: number, maxDepth: number): Span | ScanFault {
-  const scanner = new Scanner(text, start);
+export function scanValue(text: string, start: number): Span | ScanFault {
   try {
-    scanner.value(maxDepth);
+    return new Scanner(text, start).skip();
   } catch (fault) {
     if (fault instanceof ScanFault) return fault;
     throw fault;
   }
-  return { start, end: scanner.at, padding: scanner.padding, hasLongNumber: scanner.hasLongNumber };
+}
+
+/** Tells whether all of a text is one JSON value. */
+export function isJson(text: string): boolean {
+  const span = scanValue(text, skipSpace(text, 0));
+  return !(span instanceof ScanFault) && skipSpace(text, span.end) === text.length;
 }
 
 export function skipSpace(text: string, from: number): number {
@@ -55,44 +62,80 @@ function isDigit(code: number): boolean {
   return code >= 0x30 && code <= 0x39;
 }
 
-class Scanner {
-  padding = 0;
-  hasLongNumber = false;
+/** Moves through JSON text, and throws a ScanFault where that is not valid. */
+export class Scanner {
+  private padding = 0;
+  private hasLongNumber = false;
+  private maxEnd = 0;
 
   constructor(
-    private readonly text: string,
+    readonly text: string,
     public at: number,
   ) {}
 
-  value(depthLeft: number): void {
+  /** Passes over one value. */
+  skip(maxDepth = MAX_NESTING_DEPTH, maxLength = MAX_MESSAGE_BYTES): Span {
+    const start = this.at;
+    this.padding = 0;
+    this.hasLongNumber = false;
+    this.maxEnd = start + maxLength;
+    this.value(maxDepth);
+    return { start, end: this.at, padding: this.padding, hasLongNumber: this.hasLongNumber };
+  }
+
+  /**
+   * Stops before each value of the object or array that starts here, for the caller to pass over,
+   * and gives its key. So a document of any size can be read a piece at a time.
+   */
+  *members(): Generator<string> {
+    const closer = this.text[this.at] === "{" ? "}" : "]";
+    for (let more = this.enter(closer); more; more = this.next(closer)) {
+      const start = this.at;
+      yield closer === "}" ? this.text.slice(start + 1, this.key() - 1) : "";
+    }
+  }
+
+  private value(depthLeft: number): void {
     const first = this.text[this.at];
     if (first === '"') this.string();
     else if (first === "{") this.container("}", depthLeft);
     else if (first === "[") this.container("]", depthLeft);
     else if (first === "-" || isDigit(this.text.charCodeAt(this.at))) this.number();
     else this.word(WORDS[first ?? ""]);
+    if (this.at - this.padding > this.maxEnd) throw new ScanFault("size", this.at);
   }
 
   private container(closer: "}" | "]", depthLeft: number): void {
     if (depthLeft === 0) throw new ScanFault("depth", this.at);
-    this.at++;
-    this.space();
-    if (this.take(closer)) return;
-    do {
-      this.space();
+    for (let more = this.enter(closer); more; more = this.next(closer)) {
       if (closer === "}") this.key();
       this.value(depthLeft - 1);
-      this.space();
-    } while (this.take(","));
-    if (!this.take(closer)) throw this.fault(`"," or "${closer}"`);
+    }
   }
 
-  private key(): void {
+  private enter(closer: string): boolean {
+    this.at++;
+    this.space();
+    return !this.take(closer);
+  }
+
+  private next(closer: string): boolean {
+    this.space();
+    if (this.take(closer)) return false;
+    if (!this.take(",")) throw this.fault(`"," or "${closer}"`);
+    this.space();
+    return true;
+  }
+
+  /** Passes over a key and its colon, and gives the offset after the closing quote. */
+  private key(): number {
     if (this.text[this.at] !== '"') throw this.fault("a key in double quotes");
     this.string();
+    const end = this.at;
     this.space();
     if (!this.take(":")) throw this.fault('":"');
     this.space();
+    return end;
   }
 
   private string(): void {

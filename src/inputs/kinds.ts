@@ -11,12 +11,12 @@ export type Kind = Capture["kinds"][number];
 
 /** The kinds that do not get a row of their own. */
 const OTHER_KINDS = "other";
-const MAX_KINDS = 16;
+const MAX_KINDS = 64;
 /** An object with more keys than this is a record, and not an envelope around the real message. */
 const MAX_ENVELOPE_KEYS = 4;
 const MAX_KEYS_IN_A_NAME = 3;
 const MAX_TYPES_IN_A_NAME = 5;
-const MAX_NAME_LENGTH = 40;
+const MAX_NAME_LENGTH = 120;
 
 interface Named {
   /** Empty where nothing sets these values apart from others of their type. */
@@ -40,10 +40,14 @@ export function findKinds(messages: readonly Message[]): Kind[] {
 }
 
 /** Pools the kinds that matter least, by count and by size, so that a rare snapshot keeps its row. */
-export function poolMinorKinds(kinds: Kind[], messages: readonly Message[]): Kind[] {
-  if (kinds.length <= MAX_KINDS) return kinds;
+export function poolMinorKinds(
+  kinds: Kind[],
+  messages: readonly Message[],
+  max = MAX_KINDS,
+): Kind[] {
+  if (kinds.length <= max) return kinds;
   const lengthOf = (indexes: number[]) =>
-    indexes.reduce((total, index) => total + (messages[index] as Message).length, 0);
+    indexes.reduce((total, index) => total + (messages[index] as Message).bytes, 0);
   const totalLength = lengthOf([...messages.keys()]);
   const major = new Set(
     kinds
@@ -54,7 +58,7 @@ export function poolMinorKinds(kinds: Kind[], messages: readonly Message[]): Kin
           kind.sampleIndexes.length / messages.length + lengthOf(kind.sampleIndexes) / totalLength,
       }))
       .sort((a, b) => b.weight - a.weight)
-      .slice(0, MAX_KINDS - 1)
+      .slice(0, max - 1)
       .map(({ kind }) => kind),
   );
   const minor = kinds.flatMap((kind) => (major.has(kind) ? [] : kind.sampleIndexes));

@@ -4,12 +4,17 @@ import { flag, names, type OptionsOut, oneOf, text, texts, toggle } from "../opt
 export const fileOptions = {
   schema: flag(text, {
     value: "file",
-    help: "a .proto, or a module that exports a zod schema (default: inferred)",
+    help: "a .proto, a JSON Schema or a zod module (default: inferred)",
   }),
-  type: flag(text, { value: "name", help: "the .proto's message, or the module's export" }),
+  type: flag(text, { value: "name", help: "the schema's message, definition or export" }),
   protoPath: flag(texts, { value: "dir", help: "where a .proto's imports are", repeatable: true }),
   single: flag(toggle, { help: "a JSON array is one message, not a list of them" }),
   direction: flag(oneOf(["send", "receive"]), { value: "side", help: "only send or receive" }),
+  private: flag(names, {
+    value: "paths",
+    help: "keep these fields' values out of the inferred schema",
+    repeatable: true,
+  }),
   kind: flag(names, { value: "names", help: "only these kinds of message", repeatable: true }),
 };
 

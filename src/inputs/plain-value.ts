@@ -38,6 +38,13 @@ export function toPlainValue(schema: Schema, json: unknown, type = schema.root):
   }
 }
 
+/** The other way, for a message that was captured in a binary format. A BigInt stays one. */
+export function toJsonValue(value: unknown): unknown {
+  if (value instanceof Uint8Array) return Buffer.from(value).toString("base64");
+  if (typeof value === "number" && !Number.isFinite(value)) return String(value);
+  return Array.isArray(value) ? value.map(toJsonValue) : mapValues(value, toJsonValue);
+}
+
 function toVariant(schema: Schema, json: unknown, variants: SchemaNode[]): unknown {
   const fits = (value: unknown, root: SchemaNode) => !findMisfit({ ...schema, root }, value);
   if (variants.some((variant) => fits(json, variant))) return json;

@@ -1,5 +1,6 @@
 import type { Traffic } from "../result/result.ts";
 import type { Schema } from "../schema/tree.ts";
+import type { Direction } from "./recording.ts";
 
 /** Messages, in the order in which they are replayed, and their type. */
 export interface Workload {
@@ -14,6 +15,8 @@ export interface Workload {
 }
 
 export interface Capture {
+  /** The path as it was given, or "-" for standard input. */
+  file: string;
   /** Sentences that say what was read and what was skipped. */
   summary: string[];
   /** Saved in the result, so they quote nothing from the messages. */
@@ -22,14 +25,16 @@ export interface Capture {
   kinds: { name: string; sampleIndexes: number[] }[];
   /** Of the last fifth of the messages, how many fit a schema inferred from the rest. */
   holdout?: { tested: number; fitted: number };
-  /** From a HAR's timestamps. */
+  /** Of both directions together, for one client. */
   messagesPerSecond?: number;
   /** The frames' format with the compression that was negotiated, such as `json+ws-deflate`. */
-  capturedFormat?: string;
+  capturedFormat: string;
   /** A message of unknown direction counts as received. */
-  traffic?: { received: Traffic; sent: Traffic };
+  traffic: { received: Traffic; sent: Traffic };
   /** The share of the captured bytes that could not be read as messages. */
-  skippedShare?: number;
+  skippedShare: number;
   /** For each frame that the client received, the indexes of its samples. */
-  receivedFrames?: number[][];
+  receivedFrames: number[][];
+  /** For each sample, what the capture tells of its frame. */
+  origins: { direction?: Direction; timeMs?: number; socket?: number }[];
 }

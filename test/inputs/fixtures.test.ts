@@ -75,15 +75,15 @@ describe("inputs that break naive tools", () => {
     ]);
     expect(game.capture.summary).toEqual([
       "Read 3 messages (socket 1 of a HAR file).",
+      "Stripped the socket.io envelope.",
       "Skipped 1 connection error and 4 socket.io control packets.",
-      "Stripped the socket.io prefix.",
       "Left out 1 other socket with no messages.",
     ]);
     expect(ticks.samples).toEqual([
       { symbol: "ABC", price: 10.5 },
       { symbol: "XYZ", price: 3 },
     ]);
-    expect(ticks.capture.summary).toContain("Skipped 1 non-JSON frame.");
+    expect(ticks.capture.summary).toContain("Skipped 1 unreadable binary frame.");
     expect(inspect([game, ticks], { depth: null })).not.toMatch(/EXAMPLE|\.example|sid/);
   });
 

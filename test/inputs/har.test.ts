@@ -58,7 +58,9 @@ test("a frame may hold several messages, and counts only if all of it is JSON", 
     ),
   );
   expect(samples).toEqual([{ a: 1 }, { a: 2 }]);
-  expect(capture.summary).toContain("Skipped 1 control frame and 3 non-JSON frames.");
+  expect(capture.summary).toContain(
+    "Skipped 1 control frame, 1 empty record, 1 non-JSON frame and 1 heartbeat.",
+  );
 });
 
 test("a HAR under a heading is still a HAR, and a message with a log is not", async () => {

@@ -80,16 +80,30 @@ describe("kinds are named", () => {
   });
 });
 
-test("minor kinds are pooled, but a rare large one keeps its row", async () => {
-  const small = [..."abcdefghijklmnopqrst"].map((type) => ({ type }));
-  const messages = [...times(3, ...small), { type: "snapshot", rows: times(500, 1) }];
-  const kinds = await kindsOf(messages);
-  expect(kinds).toHaveLength(16);
-  expect(kinds.slice(-2).map(({ name }) => name)).toEqual(["snapshot", "other"]);
-  const indexes = kinds.flatMap(({ sampleIndexes }) => sampleIndexes).sort((a, b) => a - b);
-  expect(indexes).toEqual([...messages.keys()]);
-  expect((await load(ndjson(messages), { kind: ["t"] })).samples).toHaveLength(3);
-  expect((await load(ndjson(messages), { kind: ["other"] })).samples).toHaveLength(18);
+describe("many kinds", () => {
+  const named = (count, prefix = "") =>
+    Array.from({ length: count }, (_, n) => ({
+      type: `${prefix}${n.toString(26).replace(/\d/g, (d) => "qrstuvwxyz"[d])}`,
+    }));
+
+  test("are each named in full, and --kind also takes a name's first 40 characters", async () => {
+    const prefix = "conversation.item.input_audio_transcript.";
+    const content = ndjson(times(3, ...named(28, prefix)));
+    expect((await load(content)).capture.kinds).toHaveLength(28);
+    expect((await load(content, { kind: [`${prefix}a`] })).samples).toHaveLength(3);
+    expect((await load(content, { kind: [prefix.slice(0, 40)] })).samples).toHaveLength(84);
+    expect((await load(content, { kind: ["other"] })).samples).toHaveLength(39);
+  });
+
+  test("are pooled past 64, but a rare large one keeps its row", async () => {
+    const messages = [...times(3, ...named(70)), { type: "snapshot", rows: times(500, 1) }];
+    const kinds = await kindsOf(messages);
+    expect(kinds).toHaveLength(64);
+    expect(kinds.slice(-2).map(({ name }) => name)).toEqual(["snapshot", "other"]);
+    const indexes = kinds.flatMap(({ sampleIndexes }) => sampleIndexes).sort((a, b) => a - b);
+    expect(indexes).toEqual([...messages.keys()]);
+    expect((await load(ndjson(messages), { kind: ["other"] })).samples).toHaveLength(24);
+  });
 });
 
 describe("--kind", () => {

@@ -2,8 +2,10 @@ import { describe, expect, test } from "bun:test";
 import { truncateSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { assert, constantFrom, integer, json, property } from "fast-check";
+import { readTextFile } from "../../src/inputs/file.ts";
 import { loadFileWorkloads } from "../../src/inputs/index.ts";
 import { ScanFault, scanValue, skipSpace } from "../../src/inputs/json-scanner.ts";
+import { Pacer } from "../../src/inputs/pacer.ts";
 import { MAX_FILE_BYTES, MAX_MESSAGE_BYTES, MIB } from "../../src/limits.ts";
 import { load, ndjson, refusal, withFiles } from "./support.ts";
 
@@ -68,9 +70,9 @@ describe("the form of a file", () => {
   });
 
   test("plain words between messages are counted and warned of", async () => {
-    const { samples, capture } = await load('{"a":1}\nping\n{"a":2}\npong\n');
+    const { samples, capture } = await load('{"a":1}\nping\n{"a":2}\nhello\n');
     expect(samples).toHaveLength(2);
-    expect(capture.summary).toContain("Skipped 2 non-JSON lines.");
+    expect(capture.summary).toContain("Skipped 1 heartbeat and 1 non-JSON line.");
     expect(capture.warnings[0]).toEndWith("the first is line 2.");
   });
 
@@ -126,13 +128,11 @@ describe("bad input is refused by cause and place", () => {
     ["a short first line", '{"a":1\r\n{"a":2}\r\n', "feed, line 1: the JSON is incomplete"],
     [
       "a fault in a document",
-      '{\r\n "a": 1,\r\n "b": NaN\r\n}',
+      '{\r\n "a": 1,\r\n "b": ?\r\n}',
       "feed, line 3: not valid JSON at column 7",
     ],
     ["a fault in an array", '[{"a":1},\n{"a":2,}]', "feed, line 2: not valid JSON at column 8"],
     ["a cut-off array", '[\n{"a":1},\n{"a"', "feed, line 1: the file ends inside"],
-    ["a time before a message", '{"a":1}\n12:00 {"a":2}', "feed, line 2: text that is not JSON"],
-    ["text after a message", '{"a":1} ok\n', "feed, line 1: text that is not JSON, at column 9"],
   ])("%s", async (_, content, expected) => {
     expect(await refusal(load(content))).toStartWith(expected);
   });
@@ -170,8 +170,10 @@ describe("limits", () => {
   });
 
   test("the limit holds while unzipping", async () => {
-    const members = Array(MAX_FILE_BYTES / MIB + 1).fill(gzipSync(Buffer.alloc(MIB, " ")));
-    expect(await refusal(load(Buffer.concat(members)))).toContain("limit of 512 MiB per file");
+    await withFiles({ packed: gzipSync(" ".repeat(MIB + 1)) }, async (path) => {
+      const reading = readTextFile(path("packed"), new Pacer({}), MIB);
+      expect(await refusal(reading)).toContain("limit of 1 MiB per file");
+    });
   });
 });
 
@@ -181,7 +183,7 @@ test("the scanner accepts exactly what JSON.parse accepts", async () => {
     property(json(), integer({ min: 0, max: 60 }), edits, (valid, offset, edit) => {
       const at = offset % (valid.length + 1);
       const text = `${valid.slice(0, at)}${edit}${valid.slice(at + (offset % 2))}`;
-      const span = scanValue(text, skipSpace(text, 0), 100);
+      const span = scanValue(text, skipSpace(text, 0));
       const parse = expect(() => JSON.parse(text));
       if (span instanceof ScanFault || skipSpace(text, span.end) < text.length) parse.toThrow();
       else parse.not.toThrow();

@@ -1,23 +1,28 @@
-import { readTextFile, type TextFile } from "../file.ts";
-import type { FileOptions } from "../options.ts";
+import { readTextFile } from "../file.ts";
+import { Quota } from "../quota.ts";
 import type { Recording } from "../recording.ts";
 import { readHar } from "./har.ts";
 import { readArray } from "./json-array.ts";
 import { readLines } from "./lines.ts";
+import type { Reader, Source } from "./reader.ts";
 
-/** Finds the frames in one form of file. It gives undefined for a file of another form. */
-type Reader = (file: TextFile, options: FileOptions) => Recording[] | undefined;
-
-/** Tried in order. What none of them takes is read line by line. */
-const READERS: Reader[] = [readHar, readArray];
+/** Tried in order. The last takes any text. */
+const READERS: Reader[] = [readHar, readArray, readLines];
 
 /** Tells a file's form by its content, never by its name. */
-export async function readRecordings(path: string, options: FileOptions): Promise<Recording[]> {
-  const file = await readTextFile(path);
-  let recordings: Recording[] | undefined;
-  for (const read of READERS) recordings ??= read(file, options);
-  recordings ??= readLines(file);
-  if (file.isCutOff)
-    recordings[0]?.warnings.push("the gzip stream is cut off; its start was read.");
-  return recordings;
+export async function readRecordings(
+  path: string,
+  context: Pick<Source, "options" | "pacer" | "isEnveloped">,
+): Promise<{ recordings: Recording[]; isPart: boolean }> {
+  const file = await readTextFile(path, context.pacer.part(0, READERS.length));
+  for (const [index, read] of READERS.entries()) {
+    const quota = new Quota();
+    const pacer = context.pacer.part(index, READERS.length);
+    const recordings = await read({ ...file, ...context, pacer, quota });
+    if (!recordings) continue;
+    if (file.isCutOff)
+      recordings[0]?.warnings.add("the gzip stream is cut off; its start was read.");
+    return { recordings, isPart: quota.isExceeded };
+  }
+  throw new Error("No reader took the file");
 }

@@ -1,28 +1,45 @@
-import { MAX_NESTING_DEPTH } from "../../limits.ts";
-import type { TextFile } from "../file.ts";
-import { ScanFault, type Span, scanValue, skipSpace } from "../json-scanner.ts";
-import type { FileOptions } from "../options.ts";
+import { MAX_MESSAGE_BYTES } from "../../limits.ts";
+import { ScanFault, Scanner } from "../json-scanner.ts";
 import { Recording } from "../recording.ts";
-import { lineAt } from "./places.ts";
+import { describeFault, linesOf } from "./faults.ts";
+import type { Source } from "./reader.ts";
+import { unwrapRecords } from "./records/index.ts";
 
-/** Comments and Markdown fences come along when a document is pasted. */
-const REMARKS = /^(\s*(#|\/\/|```).*)*\s*/;
+/** Titles, comments and Markdown fences come along when a document is pasted. */
+const REMARK = String.raw`(?!["[{]|(true|false|null)\s|.*[[{]\s*["\d[{])(?=.*(\p{L}|#|//|\x60|--|==)).+`;
+const HEADING = new RegExp(String.raw`^\s*(${REMARK}[\r\n]\s*){0,20}(?=\[)`, "u");
+const FOOTER = new RegExp(String.raw`^;?\s*(${REMARK}([\r\n]\s*|$)){0,20}$`, "u");
+const MAX_REMARKS_LENGTH = 10_000;
 
 /** Reads each item as a frame, if the file is one JSON array. */
-export function readArray(
-  { text, label }: TextFile,
-  { single }: FileOptions,
-): Recording[] | undefined {
-  const start = REMARKS.exec(text)?.[0].length ?? 0;
-  if (single || text[start] !== "[") return undefined;
-  const array = scanValue(text, start, MAX_NESTING_DEPTH + 1);
-  if (array instanceof ScanFault || text.slice(array.end).replace(REMARKS, "")) return undefined;
+export async function readArray(source: Source): Promise<Recording[] | undefined> {
+  const { text, label, options, pacer, quota } = source;
+  const heading = HEADING.exec(text.slice(0, MAX_REMARKS_LENGTH))?.[0];
+  if (options.single || heading === undefined) return undefined;
   const form = "a JSON array; --single reads it as one message";
-  const recording = new Recording(label, form, (offset) => lineAt(text, offset));
-  for (let at = skipSpace(text, start + 1); at < array.end - 1; ) {
-    const { end } = scanValue(text, at, MAX_NESTING_DEPTH) as Span;
-    recording.frames.push({ payload: text.slice(at, end), position: at });
-    at = skipSpace(text, skipSpace(text, end) + 1);
+  const recording = new Recording(label, form, linesOf(text));
+  const scanner = new Scanner(text, heading.length);
+  // Until it is too long for that, the array may be the first message of many.
+  const mayBeMessage = (): boolean => scanner.at <= MAX_MESSAGE_BYTES;
+  try {
+    for (const _ of scanner.members()) {
+      const { start, end, padding } = scanner.skip();
+      const payload = text.slice(start, end);
+      const bytes = Buffer.byteLength(payload) - padding;
+      if (quota.admit(bytes)) recording.frames.push({ payload, bytes, position: start });
+      else if (!mayBeMessage()) return unwrapRecords(recording, source);
+      await pacer.tick(end / text.length);
+    }
+  } catch (fault) {
+    if (!(fault instanceof ScanFault)) throw fault;
+    if (mayBeMessage()) return undefined;
+    const position = fault.cause === "end" ? heading.length : fault.offset;
+    throw recording.errorAt(position, describeFault(text, fault));
   }
-  return [recording];
+  const footer = text.slice(scanner.at).trimEnd();
+  // On the same line, what follows shows that this was a log's prefix or a message with its length.
+  if (footer.length > MAX_REMARKS_LENGTH || /^[ \t]*[^;\s]/.test(footer) || !FOOTER.test(footer))
+    return undefined;
+  if (heading.trim() || footer) recording.notes.add("Skipped the text around the array.");
+  return unwrapRecords(recording, source);
 }

@@ -1,0 +1,46 @@
+import { isRecord } from "../../../schema/value-type.ts";
+import { splitText } from "../line.ts";
+import { findDirection, findTime } from "../prefix.ts";
+import type { Source } from "../reader.ts";
+import { directionIn, PAYLOAD_KEYS, textOfField, timeIn } from "./fields.ts";
+import { type Fields, holdsForMost, type RecordForm, type Unwrapped } from "./record.ts";
+
+const LEVEL_KEYS = ["level", "levelname", "severity", "log.level"];
+const TEXT_KEYS = ["msg", "message", "event", "log"];
+
+/** A structured logger's record has a level, and a container runtime's names a stream. */
+export function isLogRecord(value: unknown): value is Fields {
+  if (!isRecord(value) || !TEXT_KEYS.some((key) => key in value)) return false;
+  return LEVEL_KEYS.some((key) => key in value) || /^std(out|err)$/.test(String(value.stream));
+}
+
+/**
+ * The message is in the record's text, or in a field if the text says that it was sent or received.
+ * With neither, the record may be a message itself: logs are streamed over WebSockets too.
+ */
+function unwrap(record: unknown, json: string, { isEnveloped }: Source): Unwrapped {
+  if (!isLogRecord(record)) return "other record";
+  const texts = TEXT_KEYS.flatMap((key) => (typeof record[key] === "string" ? record[key] : []));
+  const said = texts.join(" ");
+  const hasCue =
+    directionIn(record) || findDirection(said) || /\b(ws|(web)?socket|frame)\b/i.test(said);
+  for (const key of hasCue ? [...PAYLOAD_KEYS, "log"] : ["msg", "message", "log"]) {
+    const line = record[key] ? splitText(textOfField(record, json, key), isEnveloped) : undefined;
+    if (line?.payloads.length !== 1) continue;
+    const around = TEXT_KEYS.includes(key) && typeof record[key] === "string" ? line.before : said;
+    return {
+      payload: line.payloads[0]?.payload as string,
+      direction: directionIn(record) ?? findDirection(around)?.direction,
+      timeMs: timeIn(record) ?? findTime(around)?.timeMs,
+    };
+  }
+  return "other record";
+}
+
+/** What pino, winston, zap and Docker write, when most records carry a message. */
+export const loggerRecords: RecordForm = {
+  name: "a logger's records",
+  matches: (values, source) =>
+    holdsForMost(values, ({ value, json }) => typeof unwrap(value, json, source) !== "string"),
+  unwrap,
+};
