@@ -1,0 +1,123 @@
+package main
+
+import (
+	"bytes"
+	"compress/gzip"
+	"encoding/json"
+	"errors"
+	"io"
+	"math"
+	"reflect"
+	"sync"
+
+	"github.com/fxamacker/cbor/v2"
+	goccy "github.com/goccy/go-json"
+	"github.com/vmihailenco/msgpack/v5"
+	"google.golang.org/protobuf/encoding/protojson"
+	"google.golang.org/protobuf/proto"
+
+	"wirebench/server/schema"
+)
+
+// A codec turns values into bytes and back. Connections share one, so it holds no state.
+type codec struct {
+	marshal   func(value any) ([]byte, error)
+	unmarshal func(data []byte, value any) error
+	newValue  func() any
+	text      bool
+}
+
+func (c codec) decode(data []byte) (any, error) {
+	value := c.newValue()
+	return value, c.unmarshal(data, value)
+}
+
+type library struct {
+	Format  string `json:"format"`
+	Name    string `json:"library"`
+	Version string `json:"version,omitempty"`
+	module  string
+	codec   codec
+}
+
+// The first for json is the one that ratios are taken against.
+var libraries = []library{
+	{Format: "json", Name: "encoding/json",
+		codec: codec{marshal: json.Marshal, unmarshal: json.Unmarshal, text: true}},
+	{Format: "json", Name: "goccy/go-json", module: "github.com/goccy/go-json",
+		codec: codec{marshal: goccy.Marshal, unmarshal: goccy.Unmarshal, text: true}},
+	{Format: "protobuf", Name: "protobuf", module: "google.golang.org/protobuf",
+		codec: messageCodec(proto.Marshal, proto.Unmarshal, false)},
+	{Format: "protojson", Name: "protobuf", module: "google.golang.org/protobuf",
+		codec: messageCodec(protojson.Marshal, protojson.Unmarshal, true)},
+	{Format: "msgpack", Name: "vmihailenco/msgpack", module: "github.com/vmihailenco/msgpack/v5",
+		codec: codec{marshal: marshalMsgpack, unmarshal: msgpack.Unmarshal}},
+	{Format: "cbor", Name: "fxamacker/cbor", module: "github.com/fxamacker/cbor/v2",
+		codec: codec{marshal: cbor.Marshal, unmarshal: cborDecoder.Unmarshal}},
+}
+
+var stages = map[string]func(codec) codec{"gzip": withGzip}
+
+func messageCodec(
+	marshal func(proto.Message) ([]byte, error),
+	unmarshal func([]byte, proto.Message) error,
+	text bool,
+) codec {
+	return codec{
+		marshal:   func(value any) ([]byte, error) { return marshal(value.(proto.Message)) },
+		unmarshal: func(data []byte, value any) error { return unmarshal(data, value.(proto.Message)) },
+		newValue:  func() any { return schema.NewMessage() },
+		text:      text,
+	}
+}
+
+// As msgpack.Marshal, but an integer takes only the bytes that its value needs.
+func marshalMsgpack(value any) ([]byte, error) {
+	var out bytes.Buffer
+	encoder := msgpack.GetEncoder()
+	defer msgpack.PutEncoder(encoder)
+	encoder.Reset(&out)
+	encoder.UseCompactInts(true)
+	err := encoder.Encode(value)
+	return out.Bytes(), err
+}
+
+// The library's default limits are below what a message may hold.
+var cborDecoder, _ = cbor.DecOptions{
+	MaxNestedLevels:  128,
+	MaxArrayElements: math.MaxInt32,
+	MaxMapPairs:      math.MaxInt32,
+	DefaultMapType:   reflect.TypeFor[map[string]any](),
+}.DecMode()
+
+// Making a gzip writer or reader costs far more than using one, so they are pooled.
+func withGzip(inner codec) codec {
+	writers := sync.Pool{New: func() any { return gzip.NewWriter(nil) }}
+	readers := sync.Pool{New: func() any { return new(gzip.Reader) }}
+	marshal := func(value any) ([]byte, error) {
+		plain, err := inner.marshal(value)
+		if err != nil {
+			return nil, err
+		}
+		var out bytes.Buffer
+		writer := writers.Get().(*gzip.Writer)
+		defer writers.Put(writer)
+		writer.Reset(&out)
+		_, err = writer.Write(plain)
+		err = errors.Join(err, writer.Close())
+		return out.Bytes(), err
+	}
+	unmarshal := func(data []byte, value any) error {
+		reader := readers.Get().(*gzip.Reader)
+		defer readers.Put(reader)
+		if err := reader.Reset(bytes.NewReader(data)); err != nil {
+			return err
+		}
+		plain, err := io.ReadAll(reader)
+		if err != nil {
+			return err
+		}
+		return inner.unmarshal(plain, value)
+	}
+	return codec{marshal: marshal, unmarshal: unmarshal, newValue: inner.newValue}
+}

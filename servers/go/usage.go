@@ -1,0 +1,39 @@
+package main
+
+import (
+	"os"
+	"regexp"
+	"runtime/debug"
+	"strconv"
+	"syscall"
+)
+
+var memoryLine = regexp.MustCompile(`(VmRSS|VmHWM):\s+(\d+)`)
+
+func (s *session) usage(collect bool) (object, error) {
+	var used syscall.Rusage
+	err := syscall.Getrusage(syscall.RUSAGE_SELF, &used)
+	answer := object{
+		"frames":      s.seen.frames.Load(),
+		"binaryBytes": s.seen.binaryBytes.Load(),
+		"cpuNs":       used.Utime.Nano() + used.Stime.Nano(),
+	}
+	if collect {
+		debug.FreeOSMemory()
+		answer["rssBytes"], answer["peakRssBytes"] = memoryBytes(int64(used.Maxrss))
+	}
+	return answer, err
+}
+
+// Resident memory, now and at its peak. macOS has no /proc, and tells only the peak.
+func memoryBytes(maxRSS int64) (now, peak int64) {
+	status, err := os.ReadFile("/proc/self/status")
+	if err != nil {
+		return maxRSS, maxRSS
+	}
+	kib := map[string]int64{}
+	for _, line := range memoryLine.FindAllStringSubmatch(string(status), -1) {
+		kib[line[1]], _ = strconv.ParseInt(line[2], 10, 64)
+	}
+	return kib["VmRSS"] << 10, kib["VmHWM"] << 10
+}
