@@ -12,8 +12,8 @@ export async function runStep(
   const child = supervisor.spawn(command, { TMPDIR: supervisor.dir, ...env }, cwd);
   await child.stdin.end();
   const [stdout, stderr, status] = await Promise.all([
-    child.stdout.text(),
-    child.stderr.text(),
+    new Response(child.stdout).text(),
+    new Response(child.stderr).text(),
     child.exited,
   ]);
   if (status === 0) return stdout;
