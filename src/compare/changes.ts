@@ -1,4 +1,10 @@
-import { BASELINE, type Case, type Estimate, type Result } from "../result/result.ts";
+import {
+  BASELINE,
+  type Case,
+  type Estimate,
+  type Result,
+  type WorkloadFacts,
+} from "../result/result.ts";
 import { scenarioNamed } from "../scenarios/index.ts";
 import { type Change, changeBetween } from "./welch.ts";
 
@@ -37,14 +43,22 @@ function timesOf(c: Case): Record<string, Estimate | undefined> {
     GET: c.store?.get.requestNs,
     "mean latency": c.paced?.meanLatencyNs,
     "CPU time": c.paced?.totalCpuNs,
+    "server serialize": c.server?.encodeNs,
+    "server deserialize": c.server?.decodeNs,
+    "server codec time": c.server?.codecNs,
   };
 }
 
-const payloadSizesOf = (c: Case) => ({ bytes: c.bytes?.mean, "Redis bytes": c.store?.redisBytes });
+const payloadSizesOf = (c: Case) => ({
+  bytes: c.bytes?.mean,
+  "server bytes": c.server?.bytes,
+  "Redis bytes": c.store?.redisBytes,
+});
 
 const wireSizesOf = (c: Case) => ({
   "wire bytes up": c.wireBytes?.sent || undefined,
   "wire bytes down": c.wireBytes?.received,
+  "egress bytes": c.egress?.wireBytes,
 });
 
 /** The measures that both cases have. */
@@ -64,11 +78,40 @@ function sizeChanges(old: Case, next: Case): CaseChange["sizes"] {
   return [...shared(old, next, payloadSizesOf), ...wire];
 }
 
+/** Workloads pair by name, except that two results of one workload each always pair. */
+export function workloadPairs(
+  old: Result,
+  next: Result,
+): Record<"before" | "after", WorkloadFacts>[] {
+  const areSingle = old.workloads.length === 1 && next.workloads.length === 1;
+  return next.workloads.flatMap((after) => {
+    const before = old.workloads.find(({ name }) => areSingle || name === after.name);
+    return before ? { before, after } : [];
+  });
+}
+
+/** Of a server's JSON cases, the first uses its language's standard library. */
+function baselineOf({ workload, runtime, server }: Case, { cases }: Result): Case | undefined {
+  return cases.find(
+    (c) =>
+      c.format === BASELINE &&
+      c.workload === workload &&
+      c.runtime === runtime &&
+      c.server?.name === server?.name,
+  );
+}
+
 export function caseChanges(old: Result, next: Result): CaseChange[] {
+  const oldNames = new Map(
+    workloadPairs(old, next).map(({ before, after }) => [after.name, before.name]),
+  );
   return next.cases.flatMap((after) => {
-    const before = old.cases.find(({ id }) => id === after.id);
+    // An id begins with its workload's name.
+    const oldId =
+      (oldNames.get(after.workload) ?? after.workload) + after.id.slice(after.workload.length);
+    const before = old.cases.find(({ id }) => id === oldId);
     if (!before) return [];
-    const isBaseline = after.format === BASELINE;
+    const isBaseline = after === baselineOf(after, next);
     const sample = (estimate: Estimate, { options }: Result) => {
       const interval = isBaseline ? estimate : estimate.vsJson;
       return interval?.value ? { interval, runs: options.runs ?? 1 } : undefined;

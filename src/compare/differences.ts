@@ -1,4 +1,5 @@
 import type { Result, WorkloadFacts } from "../result/result.ts";
+import { workloadPairs } from "./changes.ts";
 
 type Facts = Record<string, unknown>;
 
@@ -35,19 +36,16 @@ const MAX_COUNT_RATIO = 1.5;
 function loadDifferences(before: WorkloadFacts, after: WorkloadFacts): string[] {
   const counts = [before.messages ?? 1, after.messages ?? 1];
   const isAlike = Math.max(...counts) < Math.min(...counts) * MAX_COUNT_RATIO;
-  const factsOf = ({ name, messages, connections }: WorkloadFacts) => ({
-    [`messages of ${name}`]: isAlike || messages,
-    [`connections of ${name}`]: connections,
+  const factsOf = ({ messages, connections }: WorkloadFacts) => ({
+    [`messages of ${after.name}`]: isAlike || messages,
+    [`connections of ${after.name}`]: connections,
   });
   return differences(factsOf(before), factsOf(after));
 }
 
 /** A warning for each way in which the two results were not made alike. */
 export function settingWarnings(old: Result, next: Result): string[] {
-  const workloads = old.workloads.flatMap((before) => {
-    const after = next.workloads.find(({ name }) => name === before.name);
-    return after ? [{ before, after }] : [];
-  });
+  const workloads = workloadPairs(old, next);
   const [was, is] = [softwareFacts(old), softwareFacts(next)];
   // Software that only one side used explains no change in the cases that both have.
   const usedByBoth = Object.keys(was).filter((name) => Object.hasOwn(is, name));
@@ -58,6 +56,12 @@ export function settingWarnings(old: Result, next: Result): string[] {
       ...differences(optionFacts(old), optionFacts(next)),
       ...workloads.flatMap(({ before, after }) => loadDifferences(before, after)),
     ],
+    "Workloads of different names were compared": workloads
+      .filter(({ before, after }) => before.name !== after.name)
+      .map(({ before, after }) => `${before.name} → ${after.name}`),
+    "The new result lacks these workloads, so they were not compared": old.workloads
+      .filter((workload) => !workloads.some(({ before }) => before === workload))
+      .map(({ name }) => name),
     "The inputs differ, in messages or schema": workloads
       .filter(({ before, after }) => before.digest !== after.digest)
       .map(({ after }) => after.name),

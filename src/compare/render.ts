@@ -40,7 +40,14 @@ function fidelityCells({ before, after }: CaseChange): [string, Cell][] {
   ];
 }
 
-const titleOf = ({ after }: CaseChange): string => `${after.workload} on ${after.runtime}`;
+function titleOf({ after: { workload, runtime, server } }: CaseChange): string {
+  return `${workload} on ${runtime}${server ? `, served by ${server.name}` : ""}`;
+}
+
+const FORMAT_COLUMN: Column<CaseChange> = {
+  header: "format",
+  cell: ({ after: { format, server } }) => (server ? `${format} (${server.library})` : format),
+};
 
 function tableOf(cases: CaseChange[], key: Column<CaseChange>, ...groups: Cells[]): Table {
   const columns = groups.flatMap((cellsOf) =>
@@ -60,11 +67,10 @@ export function renderComparison(comparison: Comparison, { color }: { color: boo
     items.length > 0
       ? [pen.heading(title), ...items.map((item) => pen.item(item, tone))].join("\n")
       : "";
-  const format: Column<CaseChange> = { header: "format", cell: ({ after }) => after.format };
   const ratioCells: Cells = (change) => (change.isBaseline ? [] : timeCells(change));
   const blocks = [...Map.groupBy(cases, titleOf)].map(
     ([title, group]) =>
-      `${pen.heading(title)}\n${pen.table(tableOf(group, format, ratioCells, sizeCells, fidelityCells))}`,
+      `${pen.heading(title)}\n${pen.table(tableOf(group, FORMAT_COLUMN, ratioCells, sizeCells, fidelityCells))}`,
   );
   const baselines = cases.filter(({ isBaseline, times }) => isBaseline && times.length > 0);
   if (baselines.length > 0) {
@@ -78,7 +84,7 @@ export function renderComparison(comparison: Comparison, { color }: { color: boo
     list("Only in the new result", onlyNew),
     list(`${counted(regressions.length, "regression")} ${limit}`, regressions, "bad"),
   );
-  if (failAbove !== undefined && comparison.passed && cases.length > 0) {
+  if (failAbove !== undefined && comparison.passed) {
     blocks.push(
       pen.paragraph(`No regression ${limit}, in ${counted(cases.length, "case")}.`, "good"),
     );

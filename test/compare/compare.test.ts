@@ -2,6 +2,7 @@ import { expect, test } from "bun:test";
 import { compare } from "../../src/compare/index.ts";
 import { renderComparison } from "../../src/compare/render.ts";
 import { changeBetween } from "../../src/compare/welch.ts";
+import { InputError } from "../../src/errors.ts";
 import { seededRandom } from "../../src/random.ts";
 import { geometricInterval } from "../../src/stats/interval.ts";
 import {
@@ -185,4 +186,59 @@ test("a comparison is plain data that says whether the gate passed", () => {
   expect(() => gate(withBinary({}), withBinary({}), -1)).toThrow(
     "--fail-above must be a percentage",
   );
+});
+
+const named = (workloads, change) =>
+  buildResult(
+    workloads.flatMap((workload) => [
+      { ...JSON_CASE, workload },
+      { ...BINARY, ...change, workload },
+    ]),
+  );
+
+test("a single workload is compared with a single workload, whatever their names", () => {
+  expect(gate(named(["old.har"]), named(["new/$&.har"], { bytes: 80 }))).toMatchObject({
+    regressions: ["new/$&.har/binary/bun: bytes grew from 40 to 80 (+100%)."],
+    warnings: ["Workloads of different names were compared: old.har → new/$&.har."],
+    onlyOld: [],
+    onlyNew: [],
+  });
+});
+
+test("a gate that compares nothing is an input error", () => {
+  const unsupported = buildResult([{ ...BINARY, status: "unsupported" }]);
+  for (const [old, next] of [
+    [named(["a", "b"]), named(["c", "d"])],
+    [buildResult([JSON_CASE]), buildResult([{ ...JSON_CASE, runtime: "node" }])],
+    [unsupported, unsupported],
+  ]) {
+    expect(() => gate(old, next)).toThrow(InputError);
+    expect(compare(old, next).warnings.at(-1)).toEndWith("so nothing was compared.");
+  }
+  expect(gate(buildResult([BINARY]), unsupported).passed).toBe(false);
+});
+
+test("one renamed workload among several is a warning", () => {
+  expect(gate(named(["a", "b"]), named(["a", "c"])).warnings).toEqual([
+    "The new result lacks these workloads, so they were not compared: b.",
+  ]);
+});
+
+test("each of a server's libraries is judged by its own times, except the standard one", () => {
+  const around = (value) => ({ value, low: value / 1.03, high: value * 1.03 });
+  const served = (standardNs, goccyNs) => {
+    const result = buildResult([JSON_CASE]);
+    result.cases = Object.entries({ std: standardNs, goccy: goccyNs }).map(([library, ns]) => ({
+      ...result.cases[0],
+      id: `feed/json/bun/go/${library}`,
+      server: { name: "go", library, codecNs: { ...around(ns), vsJson: around(ns / standardNs) } },
+    }));
+    return result;
+  };
+  expect(gate(served(900, 300), served(1800, 600)).passed).toBe(true);
+  const slower = gate(served(900, 300), served(900, 600));
+  expect(slower.regressions).toEqual([
+    "feed/json/bun/go/goccy: server codec time +100% ±4% against JSON.",
+  ]);
+  expect(renderComparison(slower, { color: false })).toMatch(/served by go\n(.*\n)+json \(goccy\)/);
 });
