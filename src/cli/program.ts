@@ -5,13 +5,14 @@ import { VERSION } from "../package.ts";
 import { compare } from "./commands/compare.ts";
 import { generate } from "./commands/generate.ts";
 import { list } from "./commands/list.ts";
+import { record } from "./commands/record.ts";
 import { report } from "./commands/report.ts";
 import { run } from "./commands/run.ts";
 import { serve } from "./commands/serve.ts";
 import { sizes } from "./commands/sizes.ts";
 import { EXIT } from "./exit.ts";
 
-const COMMANDS = [run, sizes, generate, serve, report, compare, list];
+const COMMANDS = [run, sizes, record, generate, serve, report, compare, list];
 
 /** Runs the command that the process's arguments name, and gives its exit status. */
 export async function runProgram(signal: AbortSignal): Promise<number> {

@@ -1,0 +1,38 @@
+import { captureOptions, connectionOptions } from "../../record/options.ts";
+import type { Counts } from "../../record/recording.ts";
+import { formatBytes, formatCount } from "../../units.ts";
+import { counted } from "../../words.ts";
+import type { Command } from "../command.ts";
+import { EXIT } from "../exit.ts";
+import { print, printNote } from "../print.ts";
+import { showProgress } from "../progress.ts";
+
+export const record: Command = {
+  usage: "record <url>",
+  summary: "save a WebSocket's messages as a HAR, for run and sizes",
+  options: { "The connection:": connectionOptions, "The capture:": captureOptions },
+  examples: [
+    `record wss://example.com/feed --send '{"op":"subscribe"}' --for 60 --out feed.har`,
+    "record ws://localhost:3000 --listen 3001 --out app.har",
+  ],
+  async run([url = ""], flags, signal) {
+    const library = await import("../../record/index.ts");
+    const progress = showProgress();
+    const recording = library.record(url, flags, {
+      signal,
+      onStart(address) {
+        if (address) print(`Listening on ${address}\n`);
+        progress.show({ type: "note", text: "Recording. Ctrl-C stops and saves." });
+      },
+      onWarning: (text) => progress.show({ type: "warning", text }),
+    });
+    const counts = await recording.finally(progress.end);
+    printNote(`Saved ${describe(counts)}. Next: wirebench sizes ${flags.out}`);
+    return signal.aborted ? EXIT.interrupted : EXIT.done;
+  },
+};
+
+function describe({ sockets, receive, send, bytes }: Counts): string {
+  const sides = `${formatCount(receive)} received, ${formatCount(send)} sent`;
+  return `${counted(receive + send, "message")} (${sides}; ${formatBytes(bytes)}) on ${counted(sockets, "socket")}`;
+}
