@@ -5,8 +5,10 @@ import { join } from "node:path";
 import { InputError } from "../../src/errors.ts";
 import { MIB } from "../../src/limits.ts";
 import { eventually } from "../support/programs.ts";
+import { allowSlowTests } from "../support/timeout.ts";
 import { echo, framesOf, useSockets } from "./support.ts";
 
+allowSlowTests();
 const { folder, serve, startRecording } = useSockets();
 
 const flood = (socket) => {

@@ -4,8 +4,10 @@ import { readdirSync } from "node:fs";
 import { dirname } from "node:path";
 import { WebSocket } from "ws-package";
 import { MIB } from "../../src/limits.ts";
+import { allowSlowTests } from "../support/timeout.ts";
 import { echo, framesOf, useSockets } from "./support.ts";
 
+allowSlowTests();
 const { serve, startRecording, startRelay, connect } = useSockets();
 
 async function closeAndFinish(relay, ...clients) {
