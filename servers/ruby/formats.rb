@@ -50,7 +50,14 @@ module Formats
 
     def yajl(_request)
       encoder = Yajl::Encoder.new
-      Codec.new(->(value) { encoder.encode(value) }, ->(data) { Yajl::Parser.parse(data) }, true)
+      Codec.new(->(value) { encoder.encode(value) }, ->(data) { parse_with_yajl(data) }, true)
+    end
+
+    # Without a block, it would give part of a value for a text that is cut off.
+    def parse_with_yajl(data)
+      values = []
+      Yajl::Parser.parse(data) { |value| values << value }
+      values.fetch(0)
     end
 
     def protobuf(request)

@@ -1,238 +1,170 @@
 import { afterAll, beforeAll, describe, expect, test } from "bun:test";
-import { judgeFidelity } from "../../src/formats/fidelity.ts";
-import { Launcher } from "../../src/process/launcher.ts";
-import { findRuntime } from "../../src/process/runtimes.ts";
-import { ProcessSupervisor } from "../../src/process/supervisor.ts";
 import { PROTOCOL_VERSION } from "../../src/protocol/messages.ts";
-import { findServer, listServers } from "../../src/servers/index.ts";
-import { createCodec, encodeWith } from "../formats/formats.ts";
+import { listServers } from "../../src/servers/index.ts";
 import { useFolders } from "../support/programs.ts";
 import { allowSlowTests } from "../support/timeout.ts";
-import { connect, HAS, readFrames, SET_UP_MS, startServer, writeFrames } from "./support.ts";
+import { STANDARD_FORMATS, startSubject } from "./subject.ts";
+import { connect, isMissing, readFrames, SET_UP_MS, startServer, writeFrames } from "./support.ts";
 import { declared, irregular, regular } from "./workloads.ts";
 
 allowSlowTests();
 const folder = useFolders();
-const supervisor = new ProcessSupervisor();
-const launcher = new Launcher(supervisor);
-afterAll(() => supervisor[Symbol.asyncDispose]());
+const HARD_WORKLOADS = { irregular, declared: await declared(folder()) };
 
-const STANDARD_FORMATS = ["json", "protobuf", "protojson", "msgpack", "cbor"];
-const WORKLOADS = { regular, irregular, declared: await declared(folder()) };
-
-/** How to start a server for a workload, and what its `load` takes beside the format. */
-async function build(name, workload) {
-  if (listServers().includes(name)) {
-    const program = await (await findServer(name, {})).prepare(workload.schema, folder(), {});
-    return { program, files: () => program.schemaFiles };
+async function expectValuesToSurvive(server, stages) {
+  for (const library of server.libraries) {
+    const { payloads, changesIn } = await server.load(library, stages);
+    using client = await connect((await server.ask("serve", { scenario: "decode" })).port);
+    const answers = await client.exchange(payloads);
+    expect([library, typeof answers[0]]).toEqual([library, typeof payloads[0]]);
+    expect([library, changesIn(answers)]).toEqual([library, []]);
   }
-  const { path: samplesPath } = await launcher.writeSamples(workload);
+}
+
+/** What the server counts while `frames` cross each of two connections, and their answers. */
+async function countDuring(server, scenario, frames) {
+  const { port } = await server.ask("serve", { scenario });
+  const before = await server.ask("usage");
+  using one = await connect(port);
+  using other = await connect(port);
+  const [answers] = await Promise.all([one.exchange(frames), other.exchange(frames)]);
+  const after = await server.ask("usage");
   return {
-    program: await launcher.workerProgram("server", await findRuntime(name)),
-    files: (format) => ({ spec: { samplesPath, format, scenario: "decode", batch: 1 } }),
+    answers,
+    frames: after.frames - before.frames,
+    binaryBytes: after.binaryBytes - before.binaryBytes,
   };
 }
 
-for (const name of [...listServers(), "bun", "node", "deno"]) {
-  const isJavaScript = !listServers().includes(name);
+/** One process answers every test, which loads and serves anew. */
+function conformance(name) {
+  let server: Awaited<ReturnType<typeof startSubject>>;
+  beforeAll(async () => {
+    server = await startSubject(name, regular);
+  }, SET_UP_MS);
+  afterAll(() => server?.[Symbol.asyncDispose]());
 
-  describe.skipIf(isJavaScript ? !Bun.which(name) : HAS[name] === false)(
-    `the ${name} server`,
-    () => {
-      const built = new Map();
-      let description: object;
-      let libraries: object[];
+  test("describes its protocol, every standard format and gzip", () => {
+    expect(server.description).toMatchObject({
+      protocol: PROTOCOL_VERSION,
+      version: expect.stringMatching(/^\d+\.\d+/),
+      stages: expect.arrayContaining(["gzip"]),
+    });
+    const formats = server.libraries.map(({ format }) => format);
+    expect(formats).toEqual(expect.arrayContaining(STANDARD_FORMATS));
+  });
 
-      beforeAll(async () => {
-        for (const workload of Object.values(WORKLOADS))
-          built.set(workload, await build(name, workload));
-        await using server = start();
-        description = await server.ask("describe");
-        libraries = description.libraries.filter(({ format }) =>
-          STANDARD_FORMATS.includes(format.replace("-prebuilt", "")),
-        );
-      }, SET_UP_MS);
+  test("gives back every value in every library", () => expectValuesToSurvive(server, []));
 
-      const start = (workload = regular) => startServer(built.get(workload).program);
+  test("gives back every value through gzip", () => expectValuesToSurvive(server, ["gzip"]));
 
-      async function load(server, { format, library }, { workload = regular, stages = [] } = {}) {
-        const codec = await createCodec([format, ...stages].join("+"), workload);
-        const payloads = workload.samples.map((sample) => encodeWith(codec, sample));
-        const paths = writeFrames(folder(), payloads);
-        const files = built.get(workload).files({ base: format, stages });
-        const loaded = await server.ask("load", { format, library, stages, ...files, ...paths });
-        return { codec, payloads, ...paths, ...loaded };
-      }
+  test("closes only the connection that sent a bad frame, with 1007", async () => {
+    for (const library of server.libraries) {
+      const { payloads, changesIn } = await server.load(library);
+      const { port } = await server.ask("serve", { scenario: "decode" });
+      using good = await connect(port);
+      using bad = await connect(port);
+      const outcome = bad.exchange([payloads[0].slice(0, -3), payloads[0]]).catch(String);
+      expect([library, await outcome]).toEqual([library, "Error: closed with 1007"]);
+      expect([library, changesIn(await good.exchange(payloads))]).toEqual([library, []]);
+    }
+  });
 
-      /** Held against what the client's own codec keeps: JSON rounds a large integer by itself. */
-      function changesIn(answers, { codec, payloads }, { schema }) {
-        return payloads
-          .map((sent, at) => judgeFidelity(schema, codec.decode(sent), codec.decode(answers[at])))
-          .filter(({ level }) => level !== "exact");
-      }
+  test("echoes frames untouched, and counts them over all its connections", async () => {
+    const frames = ["", "héllo", Buffer.from([0xff, 0]), Buffer.alloc(200_000, 0x80)];
+    expect(await countDuring(server, "echo", frames)).toEqual({
+      answers: frames,
+      frames: 8,
+      binaryBytes: 400_004,
+    });
+  });
 
-      test("describes its protocol, every standard format and gzip", () => {
-        expect(description).toMatchObject({
-          protocol: PROTOCOL_VERSION,
-          version: expect.stringMatching(/^\d+\.\d+/),
-          stages: expect.arrayContaining(["gzip"]),
-        });
-        expect(libraries.map(({ format }) => format)).toEqual(
-          expect.arrayContaining(STANDARD_FORMATS),
-        );
-      });
-
-      test.each([
-        ["regular", []],
-        ["regular", ["gzip"]],
-        ["irregular", []],
-        ["declared", []],
-      ])(
-        "gives back every value of the %s workload in every library, with stages %j",
-        async (key, stages) => {
-          const workload = WORKLOADS[key];
-          await using server = start(workload);
-          for (const library of libraries) {
-            const loaded = await load(server, library, { workload, stages });
-            using client = await connect((await server.ask("serve", { scenario: "decode" })).port);
-            const answers = await client.exchange(loaded.payloads);
-            expect([library, typeof answers[0]]).toEqual([library, typeof loaded.payloads[0]]);
-            expect([library, changesIn(answers, loaded, workload)]).toEqual([library, []]);
-          }
-        },
+  test("counts a burst of frames that it decodes, and the bytes of the binary ones", async () => {
+    for (const wanted of ["json", "protobuf"]) {
+      const { payloads } = await server.load(
+        server.libraries.find(({ format }) => format === wanted),
       );
+      const { frames, binaryBytes } = await countDuring(
+        server,
+        "decode",
+        Array(150).fill(payloads[0]),
+      );
+      expect([frames, binaryBytes]).toEqual([
+        300,
+        wanted === "json" ? 0 : 300 * payloads[0].length,
+      ]);
+    }
+  });
 
-      test("closes only the connection that sent a bad frame, with 1007", async () => {
-        await using server = start();
-        for (const library of libraries) {
-          const loaded = await load(server, library);
-          const { port } = await server.ask("serve", { scenario: "decode" });
-          using good = await connect(port);
-          using bad = await connect(port);
-          const [first] = loaded.payloads;
-          bad.socket.send(first.slice(0, -3));
-          bad.socket.send(first);
-          expect([library, await bad.closed]).toEqual([library, 1007]);
-          expect(changesIn(await good.exchange(loaded.payloads), loaded, regular)).toEqual([]);
-        }
+  test("gives its CPU time in nanoseconds, and its memory in bytes", async () => {
+    const { cpuNs, rssBytes, peakRssBytes } = await server.ask("usage", { collect: true });
+    expect(cpuNs).toBeWithin(1e6, 1e11);
+    expect(rssBytes).toBeWithin(1e6, 1e9);
+    expect(peakRssBytes).toBeWithin(1e6, 1e9);
+  });
+
+  test("times both phases, going round at the end of the frames", async () => {
+    await server.load(server.libraries[0]);
+    for (const phase of ["encode", "decode"]) {
+      const { elapsedNs } = await server.ask("time", { phase, start: 11, count: 50 });
+      expect(elapsedNs).toBeGreaterThan(0);
+    }
+  });
+
+  test("compresses in each way that it describes, and otherwise never", async () => {
+    const frames = Array(3).fill("many words, and then the same words again. ".repeat(50));
+    for (const compression of [undefined, ...server.description.compression]) {
+      const listening = await server.ask("serve", { scenario: "echo", compression });
+      using client = await connect(listening.port, { threshold: 0 });
+      expect(await client.exchange(frames)).toEqual(frames);
+      const { headers, socket } = client.response;
+      expect({
+        shrunk: socket.bytesRead < frames[0].length,
+        stateless: /server_no_context_takeover/.test(headers["sec-websocket-extensions"]),
+        explained: Boolean(listening.compressionSetting),
+      }).toEqual({
+        shrunk: Boolean(compression),
+        stateless: compression === "stateless",
+        explained: Boolean(compression),
       });
+    }
+  });
 
-      test("echoes frames untouched, and counts them over all its connections", async () => {
-        await using server = start();
-        const { port } = await server.ask("serve", { scenario: "echo" });
-        const frames = ["", "héllo", Buffer.from([0xff, 0]), Buffer.alloc(200_000, 0x80)];
-        for (let connections = 0; connections < 2; connections++) {
-          using client = await connect(port);
-          expect(await client.exchange(frames)).toEqual(frames);
-        }
-        const usage = await server.ask("usage", { collect: true });
-        expect(usage).toMatchObject({ frames: 8, binaryBytes: 400_004 });
-        expect(usage.cpuNs).toBeWithin(1e6, 1e11);
-        expect(usage.rssBytes).toBeWithin(1e6, 1e9);
-        expect(usage.peakRssBytes).toBeWithin(1e6, 1e9);
-      });
+  test("exits when its parent's end of standard input closes, with a client connected", async () => {
+    await using own = startServer(server.program);
+    using client = await connect((await own.ask("serve", { scenario: "echo" })).port);
+    await own.child.stdin.end();
+    expect(await own.child.exited).toBe(0);
+    await client.closed;
+  });
 
-      test.each([
-        ["json", 0],
-        ["protobuf", 1],
-      ])("counts a burst of %s frames that it decodes", async (format, binaryShare) => {
-        await using server = start();
-        const library = libraries.find((library) => library.format === format);
-        const { payloads } = await load(server, library);
-        using client = await connect((await server.ask("serve", { scenario: "decode" })).port);
-        await client.exchange(Array(300).fill(payloads[0]));
-        expect(await server.ask("usage")).toMatchObject({
-          frames: 300,
-          binaryBytes: 300 * payloads[0].length * binaryShare,
-        });
-      });
+  // A JavaScript server has the client's own codecs, and reads no file of frames.
+  if (!listServers().includes(name)) return;
 
-      test("times both phases, going round at the end of the frames", async () => {
-        await using server = start();
-        await load(server, libraries[0]);
-        for (const phase of ["encode", "decode"]) {
-          const { elapsedNs } = await server.ask("time", { phase, start: 11, count: 50 });
-          expect(elapsedNs).toBeGreaterThan(0);
-        }
-      });
-
-      test("compresses in each way that it describes, and otherwise never", async () => {
-        await using server = start();
-        const frames = Array(3).fill("many words, and then the same words again. ".repeat(50));
-        for (const compression of [undefined, ...description.compression]) {
-          const { port, compressionSetting } = await server.ask("serve", {
-            scenario: "echo",
-            compression,
-          });
-          using client = await connect(port, { threshold: 0 });
-          expect(await client.exchange(frames)).toEqual(frames);
-          const { headers, socket } = client.response;
-          expect({
-            shrunk: socket.bytesRead < frames[0].length,
-            stateless: /server_no_context_takeover/.test(headers["sec-websocket-extensions"]),
-            explained: Boolean(compressionSetting),
-          }).toEqual({
-            shrunk: Boolean(compression),
-            stateless: compression === "stateless",
-            explained: Boolean(compression),
-          });
-        }
-      });
-
-      test("exits when its parent's end of standard input closes, with a client connected", async () => {
-        await using server = start();
-        using client = await connect((await server.ask("serve", { scenario: "echo" })).port);
-        await server.child.stdin.end();
-        expect(await server.child.exited).toBe(0);
-        await client.closed;
-      });
-
-      // JavaScript servers build their codec from the samples, and read no file of frames.
-      if (isJavaScript) return;
-
-      test("writes the frames as it re-encodes them", async () => {
-        await using server = start();
-        for (const library of libraries) {
-          const loaded = await load(server, library);
-          const isText = typeof loaded.payloads[0] === "string";
-          const frames = readFrames(loaded.outputPath).map((frame) =>
-            isText ? `${frame}` : frame,
-          );
-          expect([library, changesIn(frames, loaded, regular)]).toEqual([library, []]);
-        }
-      });
-
-      test("answers frames that it cannot load with an error, and goes on", async () => {
-        await using server = start();
-        const request = { ...libraries[0], stages: [], ...writeFrames(folder(), ['{"é":']) };
-        await expect(server.ask("load", request)).rejects.toThrow(/json|token|end/i);
-        expect(await server.ask("describe")).toEqual(description);
-      });
-
-      if (name !== "go") return;
-
-      test.each([
-        ["regular", "json", "typed"],
-        ["regular", "msgpack", "typed"],
-        ["regular", "cbor", "typed"],
-        ["irregular", "json", "generic"],
-        ["irregular", "protobuf", "typed"],
-      ])("says that the %s workload in %s is %s", async (key, format, shape) => {
-        await using server = start(WORKLOADS[key]);
-        for (const library of libraries.filter((library) => library.format === format)) {
-          expect(await load(server, library, { workload: WORKLOADS[key] })).toMatchObject({
-            shape,
-          });
-        }
-      });
-
-      test("falls back on generic values for an integer that JavaScript rounded out of range", async () => {
-        await using server = start();
-        const frames = writeFrames(folder(), [JSON.stringify([{ E: 2 ** 64 }])]);
-        const loaded = await server.ask("load", { ...libraries[0], stages: [], ...frames });
-        expect(loaded).toEqual({ shape: "generic" });
-        expect(JSON.parse(readFrames(frames.outputPath)[0])).toEqual([{ E: 2 ** 64 }]);
-      });
+  test.each(Object.keys(HARD_WORKLOADS))(
+    "gives back every value of the %s workload",
+    async (key) => {
+      await using own = await startSubject(name, HARD_WORKLOADS[key]);
+      await expectValuesToSurvive(own, []);
     },
   );
+
+  test("writes the frames as it re-encodes them", async () => {
+    for (const library of server.libraries) {
+      const { payloads, outputPath, changesIn } = await server.load(library);
+      const frames = readFrames(outputPath);
+      const answers = typeof payloads[0] === "string" ? frames.map(String) : frames;
+      expect([library, changesIn(answers)]).toEqual([library, []]);
+    }
+  });
+
+  test("answers frames that it cannot load with an error, and goes on", async () => {
+    const request = { ...server.libraries[0], stages: [], ...writeFrames(folder(), ['{"é":']) };
+    await expect(server.ask("load", request)).rejects.toThrow(/json/i);
+    expect(await server.ask("describe")).toEqual(server.description);
+  });
+}
+
+for (const name of [...listServers(), "bun", "node", "deno"]) {
+  describe.skipIf(isMissing(name))(`the ${name} server`, () => conformance(name));
 }

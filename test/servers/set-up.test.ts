@@ -5,7 +5,7 @@ import { InputError } from "../../src/errors.ts";
 import { findServer, listServers } from "../../src/servers/index.ts";
 import { eventually, processesNaming, ROOT, useFolders } from "../support/programs.ts";
 import { allowSlowTests } from "../support/timeout.ts";
-import { HAS, SET_UP_MS, startServer } from "./support.ts";
+import { isMissing, SET_UP_MS, startServer } from "./support.ts";
 import { regular } from "./workloads.ts";
 
 allowSlowTests();
@@ -57,7 +57,7 @@ test.each([
   expect(await refusalOf(name)).toMatch(remedy);
 });
 
-test.skipIf(!HAS.ruby)("Ruby names the gems that are missing, and no others", async () => {
+test.skipIf(isMissing("ruby"))("Ruby names the gems that are missing, and no others", async () => {
   const dir = folder();
   cpSync(join(ROOT, "servers/ruby"), dir, { recursive: true });
   const check = readFileSync(join(dir, "check.rb"), "utf8");
@@ -115,7 +115,7 @@ test("a build gets the schema files, and a failed one is quoted", async () => {
 });
 
 for (const name of listServers()) {
-  test.skipIf(HAS[name] === false)(
+  test.skipIf(isMissing(name))(
     `a copy of the ${name} server runs from node_modules, and gains no file`,
     async () => {
       restoreEnvironment();

@@ -5,17 +5,19 @@ import { createInterface } from "node:readline";
 import { Readable } from "node:stream";
 import { WebSocket } from "ws-package";
 import { REPLY_MARK } from "../../src/protocol/messages.ts";
-
-const succeeds = (...command) => Bun.which(command[0]) && Bun.spawnSync(command).success;
+import { listServers } from "../../src/servers/index.ts";
+import { ROOT } from "../support/programs.ts";
 
 /** A first use downloads and compiles. */
 export const SET_UP_MS = 600_000;
 
-export const HAS = {
-  go: succeeds("go", "version"),
-  python: succeeds("python3", "-c", "import ensurepip"),
-  ruby: succeeds("ruby", "-e", "gem 'em-websocket'; gem 'google-protobuf'"),
-};
+/** Whether this machine lacks a server's runtime, or fails its manifest's check. */
+export function isMissing(name) {
+  if (!listServers().includes(name)) return !Bun.which(name);
+  const cwd = join(ROOT, "servers", name);
+  const { check } = JSON.parse(readFileSync(join(cwd, "server.json"), "utf8"));
+  return !Bun.which(check[0]) || !Bun.spawnSync(check, { cwd }).success;
+}
 
 /** Starts a server and speaks the protocol to it, with none of the runner in between. */
 export function startServer({ command, cwd, env }) {

@@ -18,14 +18,17 @@ const object = (...entries) => ({
   })),
 });
 
+const level = object(
+  ["at", tuple(leaf("float64"), int(16, false))],
+  ["note", union(leaf("null"), leaf("string"))],
+);
 const trade = object(
   ["e", tag("trade")],
   ["E", int(64, false)],
   ["delta", int(64, true)],
   ["price", leaf("float64")],
   ["size?", int(32, false)],
-  ["note", union(leaf("null"), leaf("string"))],
-  ["levels", array(tuple(leaf("float64"), int(16, false)))],
+  ["levels", array(level)],
 );
 const chat = object(
   ["e", tag("chat")],
@@ -42,8 +45,17 @@ export const regular = {
   schema: { root: array(union(trade, chat)), definitions: { Reply } },
   samples: [
     [
-      { e: "trade", E: 1.7e12, delta: -5e9, price: 0.1 + 0.2, note: null, levels: [[1.5, 2]] },
-      { e: "trade", E: 2n ** 60n, delta: -(2n ** 60n), price: 2, size: 0, note: "", levels: [] },
+      {
+        e: "trade",
+        E: 1.7e12,
+        delta: -5e9,
+        price: 0.1 + 0.2,
+        levels: [
+          { at: [1.5, 2], note: null },
+          { at: [0, 0], note: "" },
+        ],
+      },
+      { e: "trade", E: 2n ** 60n, delta: -(2n ** 60n), price: 2, size: 0, levels: [] },
     ],
     [],
     [
