@@ -1,11 +1,12 @@
 import { Command, Option } from "commander";
 import { type RunOptions, sizes } from "../src/index.ts";
 import { scriptTrials } from "./calibration/against-scripts.ts";
+import { countTrials } from "./calibration/counts.ts";
 import type { Finding } from "./calibration/finding.ts";
 import { repeatedTrials, singleTrials } from "./calibration/known-formats.ts";
 import { printTable, runBenchmark } from "./program.ts";
 
-const GROUPS = ["quiet", "known", "scripts", "busy"] as const;
+const GROUPS = ["quiet", "known", "counts", "scripts", "busy"] as const;
 type Group = (typeof GROUPS)[number];
 
 const options = new Command("bun run calibrate")
@@ -19,6 +20,7 @@ const options = new Command("bun run calibrate")
 const trials: Record<Group, (settings: RunOptions) => Promise<Finding[]>> = {
   quiet: (settings) => repeatedTrials(settings, options.repeats, false),
   known: singleTrials,
+  counts: countTrials,
   scripts: scriptTrials,
   async busy(settings) {
     await using _spinner = Bun.spawn([process.execPath, "-e", "for (;;);"]);

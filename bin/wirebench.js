@@ -6,6 +6,14 @@
 // To JavaScript they are comments.
 
 if (process.versions.bun) {
+  // Checked here, since an old Bun may not even parse the source.
+  const { engines } = await Bun.file(new URL("../package.json", import.meta.url)).json();
+  if (!Bun.semver.satisfies(Bun.version.replace(/-.*/, ""), engines.bun)) {
+    console.error(
+      `error: This is Bun ${Bun.version}, and wirebench needs ${engines.bun}. Run \`bun upgrade\`.`,
+    );
+    process.exit(2);
+  }
   await import("../src/cli/main.ts");
 } else {
   const { spawnSync } = await import("node:child_process");

@@ -3,6 +3,8 @@ import { dirname, join } from "node:path";
 import manifest from "../package.json";
 
 export const VERSION: string = manifest.version;
+/** The range of versions that works, by runtime. */
+export const ENGINES: Partial<Record<string, string>> = manifest.engines;
 export const DEPENDENCIES: readonly string[] = Object.keys(manifest.dependencies);
 
 /** The folder of an installed package, as an import from the folder `from` would find it. */

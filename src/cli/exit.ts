@@ -1,4 +1,4 @@
-export const EXIT = { done: 0, failed: 1, badInput: 2, interrupted: 130 } as const;
+export const EXIT = { done: 0, failed: 1, badInput: 2, internal: 70, interrupted: 130 } as const;
 
 /** Aborts at Ctrl-C, so that a command can end its children and save what it has. */
 export function interruptSignal(): AbortSignal {

@@ -1,20 +1,26 @@
 import { flag, toggle } from "../options.ts";
 import type { Control, ProgressEvent } from "../progress.ts";
+import { detailOptions } from "../report/options.ts";
 import type { Result } from "../result/result.ts";
 import { formatResult } from "../result/write.ts";
+import { counted } from "../words.ts";
 import { EXIT } from "./exit.ts";
 import { renderKinds } from "./kinds.ts";
 import { print, printNote, printWarning, usesColor } from "./print.ts";
 import { showProgress } from "./progress.ts";
 
+/** On a terminal, more warnings than this would push the answer off the screen. */
+const MAX_WARNINGS = 2;
+
 export const printOptions = {
+  ...detailOptions,
   json: flag(toggle, { help: "print the result, and nothing else, on standard output" }),
 };
 
 /** Calls `run` or `sizes` with the flags, shows its progress, and prints its result. */
 export async function measureAndPrint(
   measure: (options: Control) => Promise<Result>,
-  { json, ...flags }: { json?: boolean },
+  { json, details, ...flags }: { json?: boolean; details?: boolean },
   signal: AbortSignal,
 ): Promise<number> {
   const progress = showProgress();
@@ -28,10 +34,16 @@ export async function measureAndPrint(
   const { render } = await import("../report/index.ts");
   const color = usesColor(process.stdout);
   const kinds = afterwards.map((one) =>
-    one.type === "kinds" ? renderKinds(one, result, { color }) : "",
+    one.type === "kinds" ? renderKinds(one, result, { details, color }) : "",
   );
-  print(json ? formatResult(result) : kinds.join("") + render(result, { color }));
-  result.warnings.forEach(printWarning);
+  print(json ? formatResult(result) : render(result, { details, color }) + kinds.join(""));
+  const shown = result.warnings.slice(
+    0,
+    process.stderr.isTTY && !details ? MAX_WARNINGS : undefined,
+  );
+  shown.forEach(printWarning);
+  const others = result.warnings.length - shown.length;
+  if (others > 0) printNote(`--details shows ${counted(others, "more warning")}.`);
   for (const event of afterwards) {
     if (event.type === "saved") printNote(`Saved ${event.path}, with report.html beside it.`);
   }

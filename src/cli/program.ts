@@ -11,6 +11,7 @@ import { run } from "./commands/run.ts";
 import { serve } from "./commands/serve.ts";
 import { sizes } from "./commands/sizes.ts";
 import { EXIT } from "./exit.ts";
+import { print } from "./print.ts";
 
 const COMMANDS = [run, sizes, record, generate, serve, report, compare, list];
 
@@ -20,7 +21,10 @@ export async function runProgram(signal: AbortSignal): Promise<number> {
   const program = new Program("wirebench")
     .description("Measures which wire format your WebSocket messages should use.")
     .version(VERSION)
+    .option("--debug", "show an error's stack, and what child processes print")
+    .configureHelp({ showGlobalOptions: true })
     .exitOverride()
+    .configureOutput({ writeOut: print, writeErr: (text) => print(text, process.stderr) })
     .addHelpText("after", examplesHelp(COMMANDS.flatMap(({ examples }) => examples.slice(0, 1))));
 
   for (const { usage, summary, options, examples, run } of COMMANDS) {
@@ -31,6 +35,7 @@ export async function runProgram(signal: AbortSignal): Promise<number> {
       }
     }
     command.addHelpText("after", examplesHelp(examples)).action(async () => {
+      if (program.opts().debug) process.env.WIREBENCH_DEBUG = "1";
       status = await run(command.args, command.opts(), signal);
     });
   }

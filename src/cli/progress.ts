@@ -1,40 +1,59 @@
 import type { OnProgress } from "../progress.ts";
 import { printable } from "../report/text.ts";
-import { printNote, printWarning } from "./print.ts";
+import { isDebugging, printNote, printWarning } from "./print.ts";
 
 const BAR_WIDTH = 24;
 const REDRAW_MS = 100;
+const PLAIN_COUNT_MS = 1000;
 /** Before this much is done, an estimate of the time left would be a guess. */
 const ESTIMATE_FROM = 0.06;
 const CLEAR_LINE = "\r\u001b[K";
 
-/** Prints notes and warnings. Steps are a bar on a terminal, and otherwise one plain line each. */
-export function showProgress(): { show: OnProgress; end(): void } {
+export interface ProgressDisplay {
+  /** Prints notes and warnings. Steps are a bar on a terminal, and otherwise one plain line each. */
+  show: OnProgress;
+  /** A line that changes as work of no known length goes on. */
+  count(text: string): void;
+  end(): void;
+}
+
+export function showProgress(): ProgressDisplay {
   const stream = process.stderr;
   const isLive = Boolean(stream.isTTY) && process.env.TERM !== "dumb";
   const end = (): void => void (isLive && stream.write(CLEAR_LINE));
-  let [startMs, drawnMs, lastShare, lastStep] = [performance.now(), -Infinity, 0, ""];
+  const draw = (line: string): void => {
+    if (isLive) stream.write(CLEAR_LINE + line.slice(0, (stream.columns || 80) - 1));
+    else printNote(line);
+  };
+  let [startMs, drawnMs, lastShare, lastText] = [performance.now(), -Infinity, 0, ""];
 
-  const show: OnProgress = (event) => {
-    if (event.type === "note" || event.type === "warning") {
-      end();
-      (event.type === "note" ? printNote : printWarning)(event.text);
-    }
-    if (event.type !== "step") return;
-    const { step, share } = event;
+  const showStep = (step: string, share: number): void => {
     const nowMs = performance.now();
     // Loading and measuring each count from 0.
     if (share < lastShare) startMs = nowMs;
     lastShare = share;
-    if (step === lastStep && !(isLive && nowMs - drawnMs > REDRAW_MS)) return;
-    [lastStep, drawnMs] = [step, nowMs];
+    if (step === lastText && !(isLive && nowMs - drawnMs > REDRAW_MS)) return;
+    [lastText, drawnMs] = [step, nowMs];
+    const bar = `${"█".repeat(Math.round(share * BAR_WIDTH)).padEnd(BAR_WIDTH, "░")} `;
     const percent = `${Math.floor(share * 100)}%`.padStart(4);
-    const line = `${percent}  ${printable(step)}${timeLeft(nowMs - startMs, share)}`;
-    if (!isLive) return printNote(line);
-    const bar = "█".repeat(Math.round(share * BAR_WIDTH)).padEnd(BAR_WIDTH, "░");
-    stream.write(CLEAR_LINE + `${bar} ${line}`.slice(0, (stream.columns || 80) - 1));
+    draw(`${isLive ? bar : ""}${percent}  ${printable(step)}${timeLeft(nowMs - startMs, share)}`);
   };
-  return { show, end };
+
+  return {
+    show(event) {
+      if (event.type === "step") return showStep(event.step, event.share);
+      if (!("text" in event) || (event.type === "output" && !isDebugging())) return;
+      end();
+      (event.type === "warning" ? printWarning : printNote)(event.text);
+    },
+    count(text) {
+      const nowMs = performance.now();
+      if (text === lastText || nowMs - drawnMs < (isLive ? REDRAW_MS : PLAIN_COUNT_MS)) return;
+      [lastText, drawnMs] = [text, nowMs];
+      draw(printable(text));
+    },
+    end,
+  };
 }
 
 function timeLeft(elapsedMs: number, share: number): string {

@@ -5,7 +5,7 @@ import { InputError, messageOf } from "../errors.ts";
 import { BUILT_IN_FORMATS } from "../formats/catalog.ts";
 import type { Format } from "../formats/format.ts";
 import { parseFormatName } from "../formats/format-name.ts";
-import { withStages } from "../formats/stages/index.ts";
+import { stageNamed, withStages } from "../formats/stages/index.ts";
 import { Launcher } from "../process/launcher.ts";
 import { THIS_BUN } from "../process/runtimes.ts";
 import { ProcessSupervisor } from "../process/supervisor.ts";
@@ -79,7 +79,10 @@ export function chooseFormats(
       name,
       spec: { ...spec, pluginPath: plugin?.path },
       traits: { ...traits, sameJob: traits?.sameJob ?? true },
-      libraries: [...(builtIn?.libraries ?? []), ...(spec.stages.includes("zod") ? ["zod"] : [])],
+      libraries: [
+        ...(builtIn?.libraries ?? []),
+        ...spec.stages.flatMap((stage) => stageNamed(stage).libraries ?? []),
+      ],
     };
   });
 }

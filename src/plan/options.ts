@@ -1,4 +1,4 @@
-import { deploymentOptions } from "../advice/options.ts";
+import { adviceOptions } from "../advice/options.ts";
 import { fileOptions } from "../inputs/options.ts";
 import * as is from "../options.ts";
 import { flag, type OptionsIn, type OptionsOut } from "../options.ts";
@@ -22,10 +22,17 @@ export const runtimeOptions = {
   runtime: flag(is.names, list("bun (the default), node, deno, chromium, or a path")),
 };
 
+export const serverOptions = {
+  server: flag(
+    is.names,
+    list("bun, node, deno, go, python, ruby, a folder, or other (default: the runtime)"),
+  ),
+};
+
 export const scenarioOptions = {
   scenario: flag(is.oneOf(SCENARIO_NAMES), {
     value: "name",
-    help: `${SCENARIO_NAMES.join(", ")} (default: echo)`,
+    help: `${SCENARIO_NAMES.join(", ")} (default: echo; decode with a server in another language)`,
   }),
   redis: flag(is.url("redis", "rediss"), {
     value: "url",
@@ -89,10 +96,10 @@ export const serveOptions = { ...inputOptions, ...scenarioOptions, ...addressOpt
 export const sizesOptions = {
   ...inputOptions,
   ...runtimeOptions,
-  ...deploymentOptions,
+  ...adviceOptions,
   ...outOptions,
 };
-export const runOptions = { ...sizesOptions, ...scenarioOptions, ...loadOptions };
+export const runOptions = { ...sizesOptions, ...serverOptions, ...scenarioOptions, ...loadOptions };
 
 export type SizesOptions = OptionsIn<typeof sizesOptions>;
 export type RunOptions = OptionsIn<typeof runOptions>;

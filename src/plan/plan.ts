@@ -1,7 +1,9 @@
 import type { Traits } from "../formats/format.ts";
 import type { Workload } from "../inputs/workload.ts";
+import type { Program } from "../process/launcher.ts";
 import type { Runtime } from "../process/runtimes.ts";
 import type { CaseSpec, FormatSpec } from "../protocol/case.ts";
+import type { SchemaFiles, ServerDescription } from "../protocol/server.ts";
 import type { ClientKind } from "../result/result.ts";
 import type { Scenario } from "../scenarios/index.ts";
 
@@ -14,10 +16,31 @@ export interface PlannedFormat {
   libraries: string[];
 }
 
+/** A server, ready to start: wirebench's own on a JavaScript runtime, or an external program. */
+export type ServerPlan = {
+  name: string;
+  version: string;
+  /** The user chose it, so it is the same for every runtime and shows in each case's id. */
+  chosen: boolean;
+  /** It times its own serialize and deserialize, since the client's times would not tell them. */
+  timesItself: boolean;
+} & (
+  | { runtime: Runtime; external?: undefined }
+  | { external: ExternalServer; runtime?: undefined }
+);
+
+interface ExternalServer {
+  program: Program;
+  schemaFiles: SchemaFiles;
+  description: ServerDescription;
+}
+
 /** One workload, and what to measure on it. */
 export interface WorkloadPlan {
   workload: Workload;
   formats: PlannedFormat[];
+  /** Those that the user chose. */
+  servers: ServerPlan[];
   scenario: Scenario;
   connections: number;
   /** Messages per run. Without it, the time budget chooses. */
@@ -25,13 +48,15 @@ export interface WorkloadPlan {
 }
 
 /** A case before it is measured. */
-export interface CasePlan extends Omit<WorkloadPlan, "formats"> {
+export interface CasePlan extends Omit<WorkloadPlan, "formats" | "servers"> {
   id: string;
   format: PlannedFormat;
   /** Of the client. */
   runtime: Runtime;
   client: ClientKind | "http";
-  server: Runtime;
+  server: ServerPlan;
+  /** What the server does the format with. */
+  library: string;
 }
 
 export function specOf(

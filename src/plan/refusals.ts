@@ -3,8 +3,10 @@ import { fileOptions } from "../inputs/options.ts";
 import { flagName } from "../options.ts";
 import { findRedisServer } from "../process/redis.ts";
 import type { Scenario } from "../scenarios/index.ts";
+import { listOf } from "../words.ts";
 import type { Options } from "./options.ts";
-import type { CasePlan, WorkloadPlan } from "./plan.ts";
+import type { CasePlan, ServerPlan, WorkloadPlan } from "./plan.ts";
+import { OTHER_SERVER } from "./servers.ts";
 
 /* Every combination that cannot run. A bad one ends the command, or else makes a case unsupported. */
 
@@ -22,6 +24,15 @@ export function refuseOptions(options: Options): void {
   if (options.header && !options.url) {
     throw new InputError("--header is for someone else's server. Add --url.");
   }
+  const started = options.server?.filter((name) => name !== OTHER_SERVER) ?? [];
+  if (started.length > 0 && options.server?.includes(OTHER_SERVER)) {
+    throw new InputError(`--server ${OTHER_SERVER} starts no server, so it goes with no other.`);
+  }
+  if (started.length > 0 && options.url) {
+    throw new InputError(
+      `--server starts a server, and --url names one. Leave one out, or give --server ${OTHER_SERVER}.`,
+    );
+  }
 }
 
 /** Among others, a workload that cannot run is only unsupported; with no others, it is a mistake. */
@@ -29,7 +40,13 @@ export function refusePlans(plans: readonly WorkloadPlan[], options: Options): v
   if (options.redis && !plans.some(({ scenario }) => scenario.transport === "http")) {
     throw new InputError("--redis is for the store scenario. Add --scenario store.");
   }
-  const obstacles = plans.map(({ scenario }) => scenarioObstacle(scenario, options));
+  const obstacles = plans.map(
+    ({ scenario, servers }) =>
+      scenarioObstacle(scenario, options) ??
+      (servers.some(({ runtime }) => runtime)
+        ? undefined
+        : portabilityObstacle(scenario, servers[0])),
+  );
   if (obstacles.every(Boolean)) throw new InputError(`Cannot run: ${obstacles[0]}.`);
   requireDescriptors(Math.max(...plans.map(({ connections }) => connections)));
 }
@@ -49,7 +66,31 @@ export function obstacleTo(plan: CasePlan, options: Options): string | undefined
   if (options.url && client === "native" && format.spec.compression) {
     return "a native client hides its bytes, so compression cannot be verified; use --client ws";
   }
-  return scenarioObstacle(scenario, options);
+  return scenarioObstacle(scenario, options) ?? serverObstacle(plan);
+}
+
+function serverObstacle({ server, scenario, format: { spec } }: CasePlan): string | undefined {
+  if (!server.external) return undefined;
+  const { libraries, stages, compression } = server.external.description;
+  const lacks = (what: string): string => `the ${server.name} server has no ${what}`;
+  if (spec.pluginPath) return `a plug-in is JavaScript, so ${lacks("way to run it")}`;
+  if (!libraries.some(({ format }) => format === spec.base)) {
+    const formats = new Set(libraries.map(({ format }) => format));
+    return `${lacks(`library for ${spec.base}`)}; it has ${listOf(formats)}`;
+  }
+  const stage = spec.stages.find((name) => !stages.includes(name));
+  if (stage) return lacks(`+${stage}`);
+  if (spec.compression && !compression.includes(spec.compression)) {
+    return lacks(
+      `permessage-deflate${compression.length > 0 ? " of this kind" : " in its WebSocket library"}`,
+    );
+  }
+  return portabilityObstacle(scenario, server);
+}
+
+function portabilityObstacle({ name, portable }: Scenario, server: ServerPlan | undefined) {
+  if (portable || !server?.external) return undefined;
+  return `the ${name} scenario needs a JavaScript server, and ${server.name} is not one`;
 }
 
 function scenarioObstacle({ name, refuses, transport }: Scenario, options: Options) {

@@ -7,6 +7,8 @@ import { isUneven, typicalStart } from "./mix.ts";
 export interface Counts {
   messages: number;
   codecMessages: number;
+  /** For a server's own serialize and deserialize. */
+  serverMessages: number;
   latencyMessages: number;
 }
 
@@ -36,7 +38,7 @@ const FLOOR_EVERY = 5;
  * A warm JIT is not yet a steady state: until a phase has been through a collection or two, its
  * heap keeps touching fresh pages. So this share of its slices first runs uncounted.
  */
-const WARM_UP_SHARE = { codec: 0.5, load: 0.2 };
+const WARM_UP_SHARE = 0.2;
 const MAX_WARM_UP_SLICES = 15;
 
 /** The slices of one run, in their order. `sizes` are those of the timed samples. */
@@ -52,8 +54,9 @@ export function planSlices(counts: Counts, load: Load, sizes: readonly number[])
   const cut = (total: number, size: number): Range[] =>
     evenSlices(total, Math.min(size, MAX_SLICE_BYTES / meanBytes), unit).map(typical);
 
-  const codecSize = Math.max(counts.codecMessages / SLICES, MIN_SLICE_BYTES / meanBytes);
-  const codec = cut(counts.codecMessages, Math.min(codecSize, SLICE_MESSAGES));
+  const cutForCodec = (total: number): Range[] =>
+    cut(total, Math.min(Math.max(total / SLICES, MIN_SLICE_BYTES / meanBytes), SLICE_MESSAGES));
+  const [codec, server] = [cutForCodec(counts.codecMessages), cutForCodec(counts.serverMessages)];
   const socket = cut(counts.messages, loadSliceMessages(load));
   // These may be far fewer than the samples, so their starts are spread over all of them.
   const latency = evenSlices(
@@ -64,16 +67,20 @@ export function planSlices(counts: Counts, load: Load, sizes: readonly number[])
 
   const slices = (phase: Phase, ranges: Range[]): Slice[] =>
     phases.includes(phase) ? ranges.map((range) => ({ phase, ...range })) : [];
-  const warmUp = (phase: Phase, ranges: Range[], share: number): Slice[] =>
-    slices(phase, ranges.slice(0, Math.round(ranges.length * share)))
+  const warmUp = (phase: Phase, ranges: Range[]): Slice[] =>
+    slices(phase, ranges.slice(0, Math.round(ranges.length * WARM_UP_SHARE)))
       .slice(0, MAX_WARM_UP_SLICES)
       .map((slice) => ({ ...slice, warmUp: true }));
+  const warmThenTime = (phase: Phase, ranges: Range[]): Slice[] => [
+    ...warmUp(phase, ranges),
+    ...slices(phase, ranges),
+  ];
   return [
-    ...warmUp("encode", codec, WARM_UP_SHARE.codec),
-    ...slices("encode", codec),
-    ...warmUp("decode", codec, WARM_UP_SHARE.codec),
-    ...slices("decode", codec),
-    ...warmUp("roundTrip", socket, WARM_UP_SHARE.load),
+    ...warmThenTime("encode", codec),
+    ...warmThenTime("decode", codec),
+    ...warmThenTime("serverEncode", server),
+    ...warmThenTime("serverDecode", server),
+    ...warmUp("roundTrip", socket),
     // The floor runs between round trips, so that the machine's drift touches both alike.
     ...socket.flatMap((range, at) => [
       ...slices("roundTrip", [range]),
@@ -82,10 +89,8 @@ export function planSlices(counts: Counts, load: Load, sizes: readonly number[])
     ...slices("latency", latency),
     // One unbroken slice, since a pause between slices would forgive a backlog.
     ...slices("paced", [typical({ start: 0, count: counts.messages })]),
-    ...warmUp("post", socket, WARM_UP_SHARE.load),
-    ...slices("post", socket),
-    ...warmUp("get", socket, WARM_UP_SHARE.load),
-    ...slices("get", socket),
+    ...warmThenTime("post", socket),
+    ...warmThenTime("get", socket),
   ];
 }
 
@@ -93,9 +98,11 @@ export function planSlices(counts: Counts, load: Load, sizes: readonly number[])
 export function phasesOf(
   scenario: Scenario,
   { rate, codecOnly }: { rate?: number; codecOnly?: boolean },
+  serverTimesItself = false,
 ): Phase[] {
   const socketPhases: Phase[] = rate ? ["paced"] : scenario.phases;
-  return ["encode", "decode", ...(codecOnly ? [] : socketPhases)];
+  const serverPhases: Phase[] = serverTimesItself ? ["serverEncode", "serverDecode"] : [];
+  return ["encode", "decode", ...serverPhases, ...(codecOnly ? [] : socketPhases)];
 }
 
 function loadSliceMessages({ scenario, connections, window, batch }: Load): number {

@@ -11,7 +11,14 @@ export interface Suite {
 
 export const DEFAULT_MESSAGES = 100_000;
 export const DEFAULT_FORMATS = ["json", "binary", "protobuf", "msgpack", "msgpackr"];
-export const FILE_FORMATS = [...DEFAULT_FORMATS, "json+ws-deflate", "json+ws-deflate-stateless"];
+export const FILE_FORMATS = [
+  ...DEFAULT_FORMATS,
+  "json+ws-deflate",
+  "json+ws-deflate-stateless",
+  "binary+ws-deflate",
+  "protobuf+ws-deflate",
+  "json+deflate-dict",
+];
 
 export const SUITES: readonly Suite[] = [
   {

@@ -1,15 +1,19 @@
 import { InputError, unknownName } from "../errors.ts";
+import { BUILT_IN_FORMATS } from "../formats/catalog.ts";
 import { BUILT_IN_WORKLOADS } from "../inputs/built-in/index.ts";
 import { loadFileWorkloads } from "../inputs/index.ts";
 import type { Workload } from "../inputs/workload.ts";
+import { BASELINE } from "../result/result.ts";
 import { type Scenario, scenarioNamed } from "../scenarios/index.ts";
 import { chooseFormats, type Plugin } from "./formats.ts";
 import type { Options } from "./options.ts";
-import type { WorkloadPlan } from "./plan.ts";
+import type { ServerPlan, WorkloadPlan } from "./plan.ts";
 import type { Settings } from "./settings.ts";
 import { DEFAULT_FORMATS, FILE_FORMATS, SUITES, type Suite } from "./suites.ts";
 
 const DEFAULT_SCENARIO = "echo";
+/** An echo would not touch the libraries of a server in another language. */
+const EXTERNAL_SCENARIO = "decode";
 /** The share of a suite's messages that `--quick` sends. */
 const QUICK_SHARE = 0.4;
 
@@ -33,15 +37,28 @@ export function planWorkload(
   workload: Workload,
   plugins: readonly Plugin[],
   settings: Settings,
+  servers: ServerPlan[] = [],
 ): WorkloadPlan {
   const suite = SUITES.find((one) => !workload.capture && one.workloads.includes(workload.name));
-  const scenario = scenarioOf(settings, suite);
-  const formats = chooseFormats(settings.format ?? defaultFormats(scenario, suite), plugins);
+  const externals = servers.flatMap(({ external }) => external?.description ?? []);
+  const scenario = scenarioOf(
+    settings,
+    externals.length > 0 ? { scenario: EXTERNAL_SCENARIO } : suite,
+  );
+  const names = settings.format ?? [
+    ...defaultFormats(scenario, suite),
+    ...externals
+      .flatMap(({ libraries }) => libraries.map(({ format }) => format))
+      .filter((format) => BUILT_IN_FORMATS.some(({ name }) => name === format)),
+  ];
+  const today = settings.today ?? workload.capture?.capturedFormat ?? BASELINE;
+  const formats = chooseFormats([...names, today], plugins);
   const usual = scenarioOf({}, suite);
   // A suite's count suits its own load. Any of these takes many times longer for each message.
   const isSlower =
     scenario.transport !== usual.transport ||
     scenario.fansOut ||
+    externals.length > 0 ||
     settings.rate !== undefined ||
     settings.url !== undefined ||
     settings.runtimes.some(({ kind }) => kind === "chromium") ||
@@ -50,13 +67,22 @@ export function planWorkload(
   return {
     workload,
     formats,
+    servers,
     scenario,
     connections: settings.connections ?? scenario.defaults.connections,
     messages: settings.messages ?? (isSlower ? undefined : ownCount),
   };
 }
 
-export function scenarioOf({ scenario }: Options, suite?: Suite): Scenario {
+/** Each workload takes several seconds, so `--quick` times only the capture with the most bytes. */
+export function timedPlans(plans: WorkloadPlan[], { quick }: Settings): WorkloadPlan[] {
+  const bytesOf = ({ workload: { capture } }: WorkloadPlan): number =>
+    capture ? capture.traffic.received.bytes + capture.traffic.sent.bytes : 0;
+  const [busiest] = plans.toSorted((a, b) => bytesOf(b) - bytesOf(a));
+  return plans.filter((plan) => !quick || !plan.workload.capture || plan === busiest);
+}
+
+export function scenarioOf({ scenario }: Options, suite?: Pick<Suite, "scenario">): Scenario {
   return scenarioNamed(scenario ?? suite?.scenario ?? DEFAULT_SCENARIO);
 }
 

@@ -3,8 +3,8 @@ import { mkdtempSync } from "node:fs";
 import { join, sep } from "node:path";
 import type { ServerWebSocket } from "bun";
 import type { ClientApi } from "../protocol/client.ts";
-import { Child } from "./child.ts";
-import type { ProcessSupervisor } from "./supervisor.ts";
+import { Child, type Watch } from "./child.ts";
+import { type ProcessSupervisor, readLines } from "./supervisor.ts";
 
 const FLAGS = [
   "--headless",
@@ -19,6 +19,9 @@ const FLAGS = [
   "--disable-crash-reporter",
   "--disable-background-timer-throttling",
   "--disable-renderer-backgrounding",
+  // Without these two, macOS asks for the keychain at each start.
+  "--use-mock-keychain",
+  "--password-store=basic",
   // Chromium refuses to start as root with its sandbox on.
   ...(process.getuid?.() === 0 ? ["--no-sandbox"] : []),
 ];
@@ -35,7 +38,7 @@ const PAGE = '<!doctype html><script type="module" src="page/page.mjs"></script>
 export function launchBrowser(
   supervisor: ProcessSupervisor,
   path: string,
-  silenceMs: number,
+  watch: Watch,
 ): Child<ClientApi> {
   const root = `/${randomUUID()}/`;
   const control = Promise.withResolvers<ServerWebSocket>();
@@ -62,19 +65,20 @@ export function launchBrowser(
   });
 
   const home = mkdtempSync(join(supervisor.dir, "browser-"));
+  // A killed browser leaves its temporary files. One is a Unix socket, whose path must be short.
   const browser = supervisor.spawn(
     [path, ...FLAGS, `--user-data-dir=${home}`, `http://127.0.0.1:${server.port}${root}`],
-    { XDG_CONFIG_HOME: home, XDG_CACHE_HOME: home, XDG_DATA_HOME: home },
+    { XDG_CONFIG_HOME: home, XDG_CACHE_HOME: home, XDG_DATA_HOME: home, TMPDIR: "." },
+    home,
   );
   const page = new Child<ClientApi>(
-    "browser",
     {
       send: (line) => void control.promise.then((socket) => socket.send(line)),
       stop: () => supervisor.stop(browser),
     },
-    silenceMs,
+    watch,
   );
-  for (const output of [browser.stdout, browser.stderr]) void output.pipeTo(new WritableStream());
+  for (const output of [browser.stdout, browser.stderr]) void readLines(output, watch.onOutput);
   void browser.exited.then((status) => {
     page.fail(`exited with status ${status}`);
     void server.stop(true);

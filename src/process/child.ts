@@ -15,6 +15,15 @@ export interface Channel {
   stop(): Promise<void>;
 }
 
+export interface Watch {
+  /** What messages call the child. */
+  role: string;
+  /** How long it may be silent during a request. */
+  silenceMs: number;
+  /** Gets each line that it prints besides its replies. */
+  onOutput(line: string): void;
+}
+
 const TICK_MS = 100;
 /** A browser on a busy machine is slow to start. */
 const START_MS = 30_000;
@@ -30,9 +39,8 @@ export class Child<Of extends Api> {
   #silentTicks = 0;
 
   constructor(
-    private readonly role: string,
     private readonly channel: Channel,
-    private readonly silenceMs: number,
+    private readonly watch: Watch,
   ) {}
 
   async request<Type extends keyof Of>(
@@ -41,14 +49,14 @@ export class Child<Of extends Api> {
   ): Promise<Of[Type]["answer"]> {
     if (this.failure) throw this.failure;
     this.#silentTicks = 0;
-    const watch = setInterval(() => this.#tick(), TICK_MS);
+    const timer = setInterval(() => this.#tick(), TICK_MS);
     const { promise, ...pending } = Promise.withResolvers<unknown>();
     this.#pending = pending;
     this.channel.send(toLine({ type, ...fields }));
     try {
       return await promise;
     } finally {
-      clearInterval(watch);
+      clearInterval(timer);
       this.#pending = undefined;
     }
   }
@@ -65,12 +73,13 @@ export class Child<Of extends Api> {
     this.#silentTicks = 0;
     if (reply.type === "done") this.#pending?.resolve(reply.value);
     if (reply.type !== "error") return;
+    for (const line of reply.stack?.split("\n") ?? []) this.watch.onOutput(line);
     if (!this.#pending) this.fail(`threw: ${reply.message}`);
     this.#pending?.reject(new ChildError(reply.message, reply.transport ? "transport" : "codec"));
   }
 
   fail(what: string): void {
-    this.failure ??= new ChildError(`the ${this.role} ${what}`, "process");
+    this.failure ??= new ChildError(`the ${this.watch.role} ${what}`, "process");
     this.#pending?.reject(this.failure);
   }
 
@@ -79,7 +88,7 @@ export class Child<Of extends Api> {
   }
 
   #tick(): void {
-    const limitMs = this.started ? this.silenceMs : START_MS;
+    const limitMs = this.started ? this.watch.silenceMs : START_MS;
     if (++this.#silentTicks * TICK_MS < limitMs) return;
     this.fail(`stalled: it made no progress for ${Math.round(limitMs / 1000)} s`);
     void this.stop();

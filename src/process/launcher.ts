@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import { join, relative } from "node:path";
 import { MIB } from "../limits.ts";
+import { type Control, forEachPausing } from "../progress.ts";
 import type { CaseSpec } from "../protocol/case.ts";
 import type { ClientApi } from "../protocol/client.ts";
 import { type Api, PROTOCOL_VERSION, REPLY_MARK } from "../protocol/messages.ts";
@@ -8,7 +9,7 @@ import { type Samples, sampleLines } from "../protocol/samples.ts";
 import type { ServerApi } from "../protocol/server.ts";
 import { launchBrowser } from "./browser.ts";
 import { bundlePage, bundlePlugin, bundleWorkers } from "./bundle.ts";
-import { Child } from "./child.ts";
+import { Child, type Watch } from "./child.ts";
 import { flagsFor, type Runtime } from "./runtimes.ts";
 import { type ProcessSupervisor, readLines, sendLine } from "./supervisor.ts";
 
@@ -34,7 +35,7 @@ export class Launcher {
 
   constructor(
     readonly supervisor: ProcessSupervisor,
-    private readonly stallMs: number = STALL_MS,
+    private readonly options: Control & { stallMs?: number } = {},
   ) {}
 
   async client(runtime: Runtime): Promise<Child<ClientApi>> {
@@ -42,7 +43,7 @@ export class Launcher {
       return this.#start("worker", await this.workerProgram("client", runtime));
     }
     await this.once("page", () => bundlePage(join(this.supervisor.dir, "page")));
-    return checkVersion(launchBrowser(this.supervisor, runtime.path, this.#silenceMs()));
+    return checkVersion(launchBrowser(this.supervisor, runtime.path, this.#watch("browser")));
   }
 
   server(program: Program): Promise<Child<ServerApi>> {
@@ -67,10 +68,10 @@ export class Launcher {
     const path = this.newPath("samples.ndjson");
     const hash = createHash("sha256");
     const file = Bun.file(path).writer({ highWaterMark: MIB });
-    for (const line of sampleLines(samples)) {
+    await forEachPausing(sampleLines(samples), this.options, (line) => {
       hash.update(line);
-      await file.write(line);
-    }
+      file.write(line);
+    });
     await file.end();
     this.#largestSamplesBytes = Math.max(this.#largestSamplesBytes, Bun.file(path).size);
     return { path, digest: hash.digest("hex").slice(0, 16) };
@@ -100,30 +101,38 @@ export class Launcher {
 
   #start<Of extends Api>(role: string, { command, env, cwd }: Program): Promise<Child<Of>> {
     const spawned = this.supervisor.spawn(command, env, cwd);
+    const watch = this.#watch(role);
     const child = new Child<Of>(
-      role,
       { send: (line) => sendLine(spawned, line), stop: () => this.supervisor.stop(spawned) },
-      this.#silenceMs(),
+      watch,
     );
     const replies = readLines(spawned.stdout, (line) => {
       if (line.startsWith(REPLY_MARK)) child.receive(line.slice(REPLY_MARK.length));
+      else watch.onOutput(line);
     });
     // Once it has started, what a child prints may quote the user's messages.
-    let startError = "";
+    const startLines: string[] = [];
     const errors = readLines(spawned.stderr, (line) => {
-      if (!child.started && /error/i.test(line)) startError ||= `: ${line.trim()}`;
+      watch.onOutput(line);
+      if (!child.started && line.trim()) startLines.push(line.trim());
     });
     void Promise.allSettled([spawned.exited, replies, errors]).then(() => {
       const { signalCode, exitCode } = spawned;
       const how = signalCode ? `was killed by ${signalCode}` : `exited with status ${exitCode}`;
-      child.fail(child.started ? how : how + startError);
+      const cause = startLines.find((line) => /error/i.test(line)) ?? startLines[0];
+      child.fail(cause && !child.started ? `${how}: ${cause}` : how);
     });
     return checkVersion(child);
   }
 
-  #silenceMs(): number {
+  #watch(role: string): Watch {
+    const { stallMs = STALL_MS, onProgress } = this.options;
     const loadingMs = (this.#largestSamplesBytes / MIB) * LOADING_MS_PER_MIB;
-    return this.stallMs * SILENCE_OVER_STALL + loadingMs;
+    return {
+      role,
+      silenceMs: stallMs * SILENCE_OVER_STALL + loadingMs,
+      onOutput: (line) => line && onProgress?.({ type: "output", text: `${role}: ${line}` }),
+    };
   }
 }
 

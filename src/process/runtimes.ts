@@ -1,6 +1,8 @@
-import { existsSync } from "node:fs";
-import { basename, resolve } from "node:path";
+import { existsSync, realpathSync } from "node:fs";
+import { homedir } from "node:os";
+import { basename, join, resolve } from "node:path";
 import { InputError, unknownName } from "../errors.ts";
+import { ENGINES } from "../package.ts";
 
 export const RUNTIME_KINDS = ["bun", "node", "deno", "chromium"] as const;
 export type RuntimeKind = (typeof RUNTIME_KINDS)[number];
@@ -23,30 +25,48 @@ export const THIS_BUN: Runtime = {
 /** `bun run` puts Bun in the place of `node` under `--bun`, or when Node is missing. */
 export class BunAsNodeError extends InputError {}
 
-const OLDEST_NODE = 20;
+export const SERVER_RUNTIMES: readonly string[] = RUNTIME_KINDS.filter(
+  (kind) => kind !== "chromium",
+);
+
 const PROBE_TIMEOUT_MS = 20_000;
+
+/** macOS keeps a browser in an application bundle, which is not on PATH. */
+const MAC_BROWSERS = ["Google Chrome", "Chromium", "Microsoft Edge", "Brave Browser"].flatMap(
+  (name) =>
+    ["/", homedir()].map((root) => join(root, `Applications/${name}.app/Contents/MacOS/${name}`)),
+);
 
 const COMMANDS = {
   node: ["node"],
   deno: ["deno"],
   chromium: [
-    "chromium",
-    "chromium-browser",
-    "google-chrome",
-    "google-chrome-stable",
-    "chrome",
-    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+    ...["chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome"],
+    ...["microsoft-edge", "brave-browser"],
+    ...MAC_BROWSERS,
   ],
 };
 
-/** Each name is a kind of runtime, or the path of one. */
+/** Each name is a kind of runtime, or the path of one. Two builds of a kind get two labels. */
 export async function findRuntimes(names: readonly string[]): Promise<Runtime[]> {
+  requireSupported(THIS_BUN);
   const found = await Promise.all(names.map(findRuntime));
-  const distinct = [...new Map(found.map((one) => [`${one.kind} ${one.version}`, one])).values()];
+  const distinct = [...new Map(found.map((one) => [realpathSync(one.path), one])).values()];
   return distinct.map((runtime) => {
-    const hasTwin = distinct.some((other) => other !== runtime && other.kind === runtime.kind);
-    return hasTwin ? { ...runtime, label: `${runtime.kind}-${runtime.version}` } : runtime;
+    const { kind, version } = runtime;
+    const sameKind = distinct.filter((other) => other.kind === kind);
+    const copy = sameKind.filter((other) => other.version === version).indexOf(runtime) + 1;
+    const label = `${kind}-${version}${copy > 1 ? `-${copy}` : ""}`;
+    return sameKind.length > 1 ? { ...runtime, label } : runtime;
   });
+}
+
+function requireSupported({ kind, version, path }: Runtime): void {
+  const range = ENGINES[kind];
+  if (!range || Bun.semver.satisfies(version.replace(/-.*/, ""), range)) return;
+  const remedy =
+    kind === "bun" ? "Run `bun upgrade`" : "Install a newer one, or give --runtime its path";
+  throw new InputError(`${path} is ${kind} ${version}, and wirebench needs ${range}. ${remedy}.`);
 }
 
 export async function findRuntime(name: string): Promise<Runtime> {
@@ -59,9 +79,7 @@ export async function findRuntime(name: string): Promise<Runtime> {
         "Install Node, drop --bun, or give --runtime the path of a real Node.",
     );
   }
-  if (runtime.kind === "node" && Number.parseInt(runtime.version, 10) < OLDEST_NODE) {
-    throw new InputError(`${path} is Node ${runtime.version}. Use Node ${OLDEST_NODE} or newer.`);
-  }
+  requireSupported(runtime);
   return runtime;
 }
 
@@ -93,7 +111,8 @@ async function identify(path: string): Promise<Runtime> {
     version,
     path,
   });
-  const [, product, version] = /(deno|Chrom)\D*([\d.]+)/.exec(await ask(path, "--version")) ?? [];
+  const [, product, version] =
+    /(deno|Chrom|Edge|Brave)\D*([\d.]+)/.exec(await ask(path, "--version")) ?? [];
   if (version) return of(product === "deno" ? "deno" : "chromium", version);
 
   // Bun reports a Node version too, so only the presence of its own tells them apart.

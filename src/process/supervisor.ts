@@ -9,6 +9,14 @@ import { killGroup } from "./kill.ts";
 
 export type Spawned = Subprocess<"pipe", "pipe", "pipe">;
 
+interface SupervisorOptions {
+  /** An empty folder to take as the scratch folder. */
+  scratch?: string;
+  /** Otherwise, where to make one. */
+  out?: string;
+  signal?: AbortSignal;
+}
+
 /** Owns a command's child processes and its scratch folder. An abort ends the children. */
 export class ProcessSupervisor implements AsyncDisposable {
   readonly dir: string;
@@ -17,9 +25,9 @@ export class ProcessSupervisor implements AsyncDisposable {
   readonly #onAbort?: Disposable;
   #closed = false;
 
-  constructor({ out = tmpdir(), signal }: { out?: string; signal?: AbortSignal } = {}) {
+  constructor({ scratch, out = tmpdir(), signal }: SupervisorOptions = {}) {
     signal?.throwIfAborted();
-    this.dir = mkdtempSync(resolve(out, ".wirebench-"));
+    this.dir = scratch ?? mkdtempSync(resolve(out, ".wirebench-"));
     this.#onAbort = signal && addAbortListener(signal, () => this.stopAll());
     this.#reaper = Bun.spawn([process.execPath, join(import.meta.dirname, "reaper.ts"), this.dir], {
       stdio: ["pipe", "ignore", "ignore"],

@@ -17,11 +17,13 @@ export interface CaseSpec {
   batch: number;
 }
 
-export type CodecPhase = "encode" | "decode";
+const CODEC_PHASES = ["encode", "decode", "serverEncode", "serverDecode"] as const;
+
+type CodecPhase = (typeof CODEC_PHASES)[number];
 export type Phase = CodecPhase | "roundTrip" | "floor" | "latency" | "paced" | "post" | "get";
 
 export function isCodecPhase(phase: Phase): phase is CodecPhase {
-  return phase === "encode" || phase === "decode";
+  return CODEC_PHASES.includes(phase as CodecPhase);
 }
 
 /** Consecutive messages in the endless replay of the samples. */

@@ -1,5 +1,5 @@
 import type { Format } from "../formats/format.ts";
-import type { ClientKind, Fidelity } from "../result/result.ts";
+import type { Case, ClientKind, Fidelity } from "../result/result.ts";
 import type { WireBytes } from "../transport/socket.ts";
 import type { CaseSpec, Slice } from "./case.ts";
 
@@ -8,18 +8,28 @@ export type ClientApi = {
   describe: { request: object; answer: { protocol: number } };
   describePlugin: { request: { path: string }; answer: Pick<Format, "name" | "traits"> };
   /** One pass over the samples, with no socket and no clock. */
-  size: { request: { spec: CaseSpec }; answer: Sizes };
+  size: { request: SizeRequest; answer: Sizes };
   load: { request: { spec: CaseSpec }; answer: unknown };
   /** Replaces any earlier connections. */
   connect: { request: ConnectOptions; answer: unknown };
   /** Sends `count` messages, or else every sample once, and compares what comes back. */
   verify: { request: { count?: number }; answer: Verified };
-  time: { request: Slice; answer: ClientTiming };
+  /** `padding` messages go untimed before the slice, and as many after it. */
+  time: { request: Slice & { padding?: number }; answer: ClientTiming };
   finish: { request: object; answer: { peakRssBytes?: number; logs: LatencyLogs } };
 };
 
+export interface SizeRequest {
+  spec: CaseSpec;
+  /** Asks for `egress`: for each frame that the client received, the indexes of its samples. */
+  receivedFrames?: number[][];
+}
+
 export interface Sizes {
   fidelity: Fidelity;
+  /** The samples that the format loses something of. */
+  lossyIndexes: number[];
+  egress?: Case["egress"];
   /** The payload of each frame, in bytes. */
   frameSizes: number[];
   /** Calculated for the whole pass: plain, and under the case's socket compression. */

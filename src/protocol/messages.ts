@@ -26,7 +26,7 @@ export type Handlers<Of extends Api> = {
 export type Reply =
   | { type: "done"; value?: unknown }
   /** The request failed: in the codec, unless `transport` blames the connection or the peer. */
-  | { type: "error"; message: string; transport?: boolean }
+  | { type: "error"; message: string; transport?: boolean; stack?: string }
   /** Optional. A long request shows with these that it is slow, and not stuck. */
   | { type: "heartbeat" };
 

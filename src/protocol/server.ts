@@ -1,5 +1,5 @@
 import type { SocketCompression } from "../formats/format-name.ts";
-import type { CaseSpec, CodecPhase } from "./case.ts";
+import type { CaseSpec } from "./case.ts";
 
 /** The requests that a server answers, in any language. It exits when its standard input closes. */
 export type ServerApi = {
@@ -8,7 +8,7 @@ export type ServerApi = {
   load: { request: LoadRequest; answer: Loaded };
   /** Encodes or decodes `count` of the loaded frames from `start`, going round at their end. */
   time: {
-    request: { phase: CodecPhase; start: number; count: number };
+    request: { phase: "encode" | "decode"; start: number; count: number };
     answer: { elapsedNs: number };
   };
   /** Listens on a free port of 127.0.0.1, for every path. `echo` needs no `load` before it. */

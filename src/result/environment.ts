@@ -2,10 +2,7 @@ import { arch, availableParallelism, cpus, release, totalmem, type } from "node:
 import { findPackage, readManifest } from "../package.ts";
 import type { Result } from "./result.ts";
 
-export function describeEnvironment(
-  runtimes: readonly { label: string; version: string }[],
-  packages: Iterable<string>,
-): Result["environment"] {
+export function describeEnvironment(packages: Iterable<string>): Result["environment"] {
   const manifests = [...new Set(packages)].flatMap((name) => {
     const dir = findPackage(name);
     return dir ? [readManifest(dir)] : [];
@@ -15,7 +12,7 @@ export function describeEnvironment(
     cores: availableParallelism(),
     memoryBytes: totalmem(),
     os: `${type()} ${release()} ${arch()}`,
-    runtimes: Object.fromEntries(runtimes.map(({ label, version }) => [label, version])),
+    runtimes: {},
     libraries: Object.fromEntries(manifests.map(({ name, version }) => [name, version])),
     nativeAddons: {},
   };

@@ -1,4 +1,8 @@
+import { basename, isAbsolute } from "node:path";
 import { deploymentOf } from "../advice/options.ts";
+import { breakDown } from "../breakdown/index.ts";
+import { fileOptions } from "../inputs/options.ts";
+import { flagName } from "../options.ts";
 import { VERSION } from "../package.ts";
 import type { CaseError, CasePlan, WorkloadPlan } from "../plan/plan.ts";
 import type { Settings } from "../plan/settings.ts";
@@ -8,11 +12,17 @@ import { type Case, FORMAT_VERSION, type Result, type WorkloadFacts } from "../r
 /** All that one workload adds to a result. */
 export interface WorkloadOutcome {
   plan: WorkloadPlan;
+  /** The cases that were run. */
+  plans?: CasePlan[];
   facts: WorkloadFacts;
   cases: Case[];
   warnings: string[];
   nativeAddons: Record<string, boolean>;
   raw?: Result["raw"];
+}
+
+export function serverOf({ server, library }: CasePlan): Case["server"] {
+  return server.timesItself ? { name: server.name, library } : undefined;
 }
 
 export function caseOf(plan: CasePlan, facts: Partial<Case>, error?: CaseError): Case {
@@ -24,6 +34,7 @@ export function caseOf(plan: CasePlan, facts: Partial<Case>, error?: CaseError):
     scenario: scenario.name,
     client,
     runtime: runtime.label,
+    server: serverOf(plan),
     traits: format.traits,
     status: error?.status ?? "ok",
     reason: error?.message,
@@ -32,8 +43,13 @@ export function caseOf(plan: CasePlan, facts: Partial<Case>, error?: CaseError):
   };
 }
 
-export function workloadFacts({ workload }: WorkloadPlan, digest: string): WorkloadFacts {
-  const { name, schemaSource, samples, capture } = workload;
+export function workloadFacts(
+  { workload }: WorkloadPlan,
+  digest: string,
+  settings: Settings,
+): WorkloadFacts {
+  const { name, schema, schemaSource, samples, capture } = workload;
+  const received = capture?.receivedFrames.flat().map((index) => samples[index]) ?? [];
   return {
     name,
     source: capture ? "file" : "built-in",
@@ -42,7 +58,25 @@ export function workloadFacts({ workload }: WorkloadPlan, digest: string): Workl
     samples: samples.length,
     holdout: capture?.holdout,
     messagesPerSecond: capture?.messagesPerSecond,
+    capturedFormat: capture?.capturedFormat,
+    traffic: capture?.traffic,
+    skippedShare: capture?.skippedShare,
+    inputArguments: capture && inputArguments(capture.file, settings),
+    ...(received.length > 0 && breakDown(schema, received)),
   };
+}
+
+/** The values of `--kind` come from the messages, and an absolute path can name its owner. */
+function inputArguments(file: string, settings: Settings): string[] {
+  const shown = (path: string): string => (isAbsolute(path) ? basename(path) : path);
+  const flags = Object.keys(fileOptions).flatMap((name) => {
+    const values = name === "kind" ? [] : [settings[name as keyof Settings] ?? []].flat();
+    return values.flatMap((value) => {
+      if (typeof value === "string") return [flagName(name), shown(value)];
+      return value ? [flagName(name)] : [];
+    });
+  });
+  return [shown(file), ...flags];
 }
 
 export function assembleResult(
@@ -57,6 +91,16 @@ export function assembleResult(
     ...plan.formats.flatMap(({ libraries }) => libraries),
     ...(isRun ? [plan.scenario.transport === "http" ? "ioredis" : "ws-package"] : []),
   ]);
+  const servers = outcomes.flatMap(({ plans = [] }) => (url ? [] : plans.map((one) => one.server)));
+  const environment = describeEnvironment(packages);
+  for (const { label, version } of runtimes) environment.runtimes[label] = version;
+  for (const { name, version, external } of servers) {
+    environment.runtimes[name] = version;
+    for (const { library, version } of external?.description.libraries ?? []) {
+      if (version) environment.libraries[`${library} on ${name}`] = version;
+    }
+  }
+  for (const { nativeAddons } of outcomes) Object.assign(environment.nativeAddons, nativeAddons);
   return {
     formatVersion: FORMAT_VERSION,
     wirebench: VERSION,
@@ -66,12 +110,9 @@ export function assembleResult(
       command,
       batch,
       ...(isRun && { runs, window, rate, url: url && new URL(url).origin }),
-      deployment: deploymentOf(settings),
+      deployment: { ...deploymentOf(settings), server: settings.serverName },
     },
-    environment: {
-      ...describeEnvironment(runtimes, packages),
-      nativeAddons: Object.assign({}, ...outcomes.map(({ nativeAddons }) => nativeAddons)),
-    },
+    environment,
     workloads: outcomes.map(({ facts }) => facts),
     cases: outcomes.flatMap(({ cases }) => cases),
     warnings: outcomes

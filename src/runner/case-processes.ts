@@ -1,12 +1,17 @@
 import { randomUUID } from "node:crypto";
 import { CaseError, type CasePlan } from "../plan/plan.ts";
+import { phasesOf } from "../plan/slices.ts";
 import { type Child, ChildError } from "../process/child.ts";
 import { type CaseSpec, isCodecPhase, type Slice } from "../protocol/case.ts";
 import type { ClientApi, ClientTraffic } from "../protocol/client.ts";
 import type { Listening, ServerApi, Usage } from "../protocol/server.ts";
 import { routePath } from "../transport/route.ts";
+import { loadServer, type ServerFacts } from "./load-server.ts";
+import { type Pipeline, paddingFor } from "./pipeline.ts";
 import type { RunningCase, RunTotals, Timing } from "./schedule.ts";
+import { startServer } from "./servers.ts";
 import type { Session } from "./session.ts";
+import { runPilot, warmUntilSteady } from "./warm-up.ts";
 
 /** A client sees its connection drop a moment before the parent learns why. */
 const EXIT_NOTICE_MS = 100;
@@ -18,13 +23,16 @@ export class CaseProcesses implements RunningCase {
   client!: Child<ClientApi>;
   server?: Child<ServerApi>;
   listening?: Listening;
+  serverFacts?: ServerFacts;
+  /** Until then, a codec that throws is unsupported. Afterwards it has failed. */
+  passedCheck = false;
+  #pipeline?: Pipeline;
+  #steady = true;
 
   constructor(
     private readonly session: Session,
     private readonly plan: CasePlan,
     private readonly spec: CaseSpec,
-    /** Until then, a codec that throws is unsupported. Afterwards it has failed. */
-    public passedCheck = false,
   ) {}
 
   async start(): Promise<void> {
@@ -32,8 +40,31 @@ export class CaseProcesses implements RunningCase {
     for (const start of starts) if (start.status === "rejected") throw start.reason;
   }
 
-  async connect({ connections = this.plan.connections, port = this.listening?.port } = {}) {
-    const { url, header = {}, window, rate, stallMs } = this.session.settings;
+  /** Starts a case that has passed its check, and brings it to where it can be timed. */
+  startWarm(samples: number, pipeline: Pipeline | undefined): Promise<this> {
+    const { batch, codecOnly, cold } = this.session.settings;
+    this.passedCheck = true;
+    this.#pipeline = pipeline;
+    return this.guard(async () => {
+      await this.start();
+      if (!codecOnly) await this.connect({ window: pipeline?.window });
+      const phases = phasesOf(this.plan.scenario, { codecOnly }, this.plan.server.timesItself);
+      const pilot = await runPilot(this, phases, batch);
+      for (const phase of cold ? [] : phases.filter(isCodecPhase)) {
+        const pilotNs = pilot[phase] as number;
+        if (!(await warmUntilSteady(this, phase, { pilotNs, samples, batch })))
+          this.#steady = false;
+      }
+      return this;
+    });
+  }
+
+  async connect({
+    connections = this.plan.connections,
+    port = this.listening?.port,
+    window = this.session.settings.window,
+  } = {}): Promise<void> {
+    const { url, header = {}, rate, stallMs } = this.session.settings;
     await this.client.request("connect", {
       url: this.#url(port),
       headers: header,
@@ -47,10 +78,17 @@ export class CaseProcesses implements RunningCase {
   }
 
   time(slice: Slice): Promise<Timing> {
+    const { phase, count, warmUp } = slice;
     return this.guard(async () => {
-      const server = isCodecPhase(slice.phase) ? undefined : this.server;
+      if (phase === "serverEncode" || phase === "serverDecode") return this.#timeServer(slice);
+      const server = isCodecPhase(phase) ? undefined : this.server;
+      const isPipelined = !warmUp && (phase === "roundTrip" || phase === "floor");
+      const padding = this.#pipeline && isPipelined ? paddingFor(this.#pipeline, count) : 0;
       const before = await server?.request("usage", {});
-      const { elapsedNs, cpuNs, traffic } = await this.client.request("time", slice);
+      const { elapsedNs, cpuNs, traffic } = await this.client.request("time", {
+        ...slice,
+        padding,
+      });
       const after = await server?.request("usage", {});
       if (!traffic) return { elapsedNs };
       if (before && after) requireSameTraffic(traffic, before, after);
@@ -66,7 +104,7 @@ export class CaseProcesses implements RunningCase {
     return this.guard(async () => {
       const { peakRssBytes: client, logs } = await this.client.request("finish", {});
       const usage = await this.server?.request("usage", { collect: true });
-      return { peakRssBytes: { client, server: usage?.peakRssBytes }, logs };
+      return { peakRssBytes: { client, server: usage?.peakRssBytes }, logs, steady: this.#steady };
     });
   }
 
@@ -99,11 +137,15 @@ export class CaseProcesses implements RunningCase {
     const { launcher, settings, redis } = this.session;
     const { server, scenario, format } = this.plan;
     if (settings.url || settings.codecOnly) return;
-    this.server = await launcher.server(await launcher.workerProgram("server", server));
-    if (scenario.route || scenario.transport === "http") {
-      const spec = await launcher.localize(this.spec, server);
-      const { base, stages } = spec.format;
-      await this.server.request("load", { format: base, library: base, stages, spec });
+    this.server = await startServer(launcher, server);
+    if (server.timesItself || scenario.route || scenario.transport === "http") {
+      this.serverFacts = await loadServer(
+        this.session,
+        this.server,
+        this.plan,
+        this.spec,
+        !this.passedCheck,
+      );
     }
     this.listening = await this.server.request("serve", {
       scenario: scenario.name,
@@ -113,6 +155,19 @@ export class CaseProcesses implements RunningCase {
         prefix: `${redis.prefix}${String(storesOpened++).padStart(5, "0")}:`,
       },
     });
+  }
+
+  /** The server counts frames, and a slice counts messages. */
+  async #timeServer({ phase, start, count }: Slice): Promise<Timing> {
+    const { batch } = this.spec;
+    if (!this.server || !this.plan.server.timesItself) return { elapsedNs: 0 };
+    const frames = Math.ceil(count / batch);
+    const { elapsedNs } = await this.server.request("time", {
+      phase: phase === "serverEncode" ? "encode" : "decode",
+      start: Math.floor(start / batch),
+      count: frames,
+    });
+    return { elapsedNs: (elapsedNs * count) / (frames * batch) };
   }
 
   #url(port: number | undefined): string {

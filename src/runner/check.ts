@@ -1,23 +1,29 @@
 import type { Pilot } from "../plan/budget.ts";
 import { CaseError, type CasePlan, specOf } from "../plan/plan.ts";
+import type { Settings } from "../plan/settings.ts";
 import { phasesOf } from "../plan/slices.ts";
 import { storeId, WINDOW_BYTES } from "../protocol/case.ts";
 import type { Sizes, Verified } from "../protocol/client.ts";
 import type { Case } from "../result/result.ts";
 import { startRelay } from "../transport/relay.ts";
 import type { WireBytes } from "../transport/socket.ts";
+import { serverOf } from "./assemble.ts";
 import { CaseProcesses } from "./case-processes.ts";
+import { findPipeline, type Pipeline } from "./pipeline.ts";
 import type { Session } from "./session.ts";
-import { payloadFacts, perMessage } from "./sizes.ts";
-import { warmUp } from "./warm-up.ts";
+import { perMessage, type Sized } from "./sizes.ts";
+import { runPilot } from "./warm-up.ts";
 
 /** What is known of a case before any timing. */
 export interface Check {
-  sizes: Sizes;
-  facts: Pick<Case, "fidelity" | "bytes" | "wireBytes" | "socketCompression">;
+  /** In a batch, a sample has its share of its frame. */
+  sampleSizes: number[];
+  facts: Partial<Case>;
   verified: Verified;
   redisBytes: number;
   pilot: Pilot;
+  /** Present for someone else's server. */
+  pipeline?: Pipeline;
 }
 
 /** Browsers split a long message into several frames, which adds a few header bytes. */
@@ -33,32 +39,52 @@ export function check(
   session: Session,
   plan: CasePlan,
   samplesPath: string,
-  sizes: Sizes,
+  { sizes, facts: sizeFacts }: Sized,
 ): Promise<Check> {
-  const { window, batch, url, codecOnly } = session.settings;
-  const spec = specOf(plan, samplesPath, batch);
-  const processes = new CaseProcesses(session, plan, spec);
-  const samples = plan.workload.samples.length;
+  const { settings } = session;
+  const { batch, url, codecOnly } = settings;
+  const processes = new CaseProcesses(session, plan, specOf(plan, samplesPath, batch));
+  const sampleSizes = plan.workload.samples.map(
+    (_, at) => (sizes.frameSizes[Math.floor(at / batch)] as number) / batch,
+  );
+  const samples = sampleSizes.length;
   return processes.guard(async () => {
     await processes.start();
-    const verified = codecOnly ? {} : await verifyOnePass(processes, plan);
+    const pipeline = url ? await probeLink(processes, sampleSizes, settings) : undefined;
+    const window = pipeline?.window ?? settings.window;
+    const verified = codecOnly ? {} : await verifyOnePass(processes, plan, window);
+    const server = serverOf(plan);
     const facts = {
-      ...payloadFacts(sizes, samples, batch),
+      ...sizeFacts,
       ...socketFacts(plan, sizes, verified, processes.listening?.compressionSetting),
+      server: server && { ...server, ...processes.serverFacts },
+      window: pipeline?.window,
     };
     const redisBytes = plan.client === "http" ? await storedBytes(processes, samples, batch) : 0;
     const count = Math.min(window, Math.ceil(WINDOW_BYTES / (facts.bytes?.mean || 1)));
     if (samples < count && !codecOnly) await processes.client.request("verify", { count });
 
     processes.passedCheck = true;
-    // A distant server's latency must be known, or the one-at-a-time phase could take minutes.
-    const pilotsSocket = !codecOnly && (plan.messages === undefined || url !== undefined);
+    const pilotsSocket = !codecOnly && !pipeline && plan.messages === undefined;
     if (pilotsSocket) await processes.connect();
-    const phases = phasesOf(plan.scenario, { codecOnly: !pilotsSocket });
-    const pilot = await warmUp(processes, phases, batch);
+    const phases = phasesOf(plan.scenario, { codecOnly: !pilotsSocket }, plan.server.timesItself);
+    const pilot = {
+      ...(await runPilot(processes, phases, batch)),
+      ...(pipeline && { roundTrip: pipeline.messageNs, latency: pipeline.latencyNs / batch }),
+    };
     await processes.stop();
-    return { sizes, verified, facts, redisBytes, pilot };
+    return { sampleSizes, verified, facts, redisBytes, pilot, pipeline };
   });
+}
+
+/** Unless the user set the window, it may grow until it fills the link. */
+async function probeLink(
+  processes: CaseProcesses,
+  sampleSizes: number[],
+  { batch, window, maxWindow }: Settings,
+): Promise<Pipeline> {
+  await processes.connect({ window: maxWindow });
+  return findPipeline(processes, sampleSizes, { batch, usualWindow: window, maxWindow });
 }
 
 /** What Redis holds per message, after one pass. */
@@ -69,11 +95,15 @@ async function storedBytes({ server }: CaseProcesses, samples: number, batch: nu
 }
 
 /** One pass on one fresh connection, so that a compressor has seen none of it before. */
-async function verifyOnePass(processes: CaseProcesses, { client }: CasePlan): Promise<Verified> {
+async function verifyOnePass(
+  processes: CaseProcesses,
+  { client }: CasePlan,
+  window: number,
+): Promise<Verified> {
   const { listening } = processes;
   const relay = client === "native" && listening ? await startRelay(listening.port) : undefined;
   try {
-    await processes.connect(client === "http" ? {} : { connections: 1, port: relay?.port });
+    await processes.connect(client === "http" ? {} : { connections: 1, port: relay?.port, window });
     const before = relay?.wireBytes();
     const verified = await processes.client.request("verify", {});
     const after = relay?.wireBytes();
@@ -90,7 +120,7 @@ async function verifyOnePass(processes: CaseProcesses, { client }: CasePlan): Pr
 }
 
 function socketFacts(
-  { workload, scenario, format, client }: CasePlan,
+  { workload, scenario, format, client, runtime }: CasePlan,
   { framedBytes, deflatedBytes }: Sizes,
   { wireBytes: counted, extensions = "" }: Verified,
   serverSetting: string | undefined,
@@ -103,8 +133,8 @@ function socketFacts(
   if (!extensions.includes("permessage-deflate")) {
     throw new CaseError("unsupported", "the client and the server did not agree on compression");
   }
-  // Only a native client compresses some messages and not others.
-  const whole = client === "native" ? deflatedBytes : undefined;
+  // Only the native clients of Bun and Node compress some messages and not others.
+  const whole = client === "native" && runtime.kind !== "chromium" ? deflatedBytes : undefined;
   const compresses = (direction: keyof WireBytes): boolean =>
     Math.abs(counted[direction] / framedBytes[direction] - 1) > FRAMING_TOLERANCE &&
     counted[direction] <= (whole?.[direction] ?? Infinity) * DEFLATE_TOLERANCE;

@@ -3,6 +3,7 @@ import { seededRandom } from "../random.ts";
 import { echo } from "../scenarios/echo.ts";
 import type { Socket } from "../transport/socket.ts";
 import { connect } from "../transport/ws-client.ts";
+import { startServer } from "./servers.ts";
 import type { Session } from "./session.ts";
 
 /** The first group pays for what the server sets up once, and only the second is counted. */
@@ -22,13 +23,13 @@ export async function serverBytesPerConnection(
 ): Promise<number | undefined> {
   const { url, codecOnly } = session.settings;
   if (url || codecOnly || plan.client === "http") return undefined;
-  const key = `memory ${plan.server.label} ${plan.format.spec.compression}`;
+  const key = `memory ${plan.server.name} ${plan.format.spec.compression}`;
   return session.launcher.once(key, () => measureGrowth(session, plan));
 }
 
 async function measureGrowth({ launcher }: Session, plan: CasePlan): Promise<number | undefined> {
   const { compression } = plan.format.spec;
-  const server = await launcher.server(await launcher.workerProgram("server", plan.server));
+  const server = await startServer(launcher, plan.server);
   const timeout = setTimeout(() => server.stop(), TIMEOUT_MS);
   const sockets: Socket[] = [];
   const filler = compression ? digits(FILLER_BYTES) : "{}";

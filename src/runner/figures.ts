@@ -4,7 +4,13 @@ import type { LogName } from "../protocol/client.ts";
 import { BASELINE, type Case, type Estimate, type Interval } from "../result/result.ts";
 import { sum } from "../stats/interval.ts";
 import { meanLatencyNs, pooledPercentilesUs } from "../stats/latency.ts";
-import { pairedRatio, rankAmong, type SliceTimes, timePerMessage } from "../stats/paired.ts";
+import {
+  driftsApart,
+  pairedRatio,
+  rankAmong,
+  type SliceTimes,
+  timePerMessage,
+} from "../stats/paired.ts";
 import type { AtEachEnd, Run, RunTotals, Timing } from "./schedule.ts";
 
 /** The cases of one workload that finished every run. */
@@ -12,8 +18,12 @@ type RunsByCase = ReadonlyMap<CasePlan, readonly Run[]>;
 
 export interface Figures {
   values: Partial<Case>;
-  /** The figures whose ratio to JSON had to be taken from sums. */
-  withPauses: string[];
+  /** What the server measured of itself. */
+  server: Partial<NonNullable<Case["server"]>>;
+  /** A ratio to JSON had to be taken from sums. */
+  pauses: boolean;
+  /** A ratio to JSON moved the same way during every run. */
+  drifts: boolean;
 }
 
 /** An end is the bottleneck when it is busy for at least this share of the time. */
@@ -38,25 +48,29 @@ export function figuresOf(
   batch: number,
 ): Figures {
   const runs = runsByCase.get(plan) as Run[];
-  const withPauses: string[] = [];
+  const flags = { pauses: false, drifts: false };
   const messagesIn = (phase: Phase): number =>
     sum(slices.filter((slice) => slice.phase === phase).map(({ count }) => count));
 
-  const estimate = (name: string, times: Times, messages: number): Estimate => {
-    const { value, pauses } = compare(plan, runsByCase, times, messages);
-    if (pauses) withPauses.push(name);
+  const estimate = (times: Times, messages: number): Estimate => {
+    const { value, pauses, drifts } = compare(plan, runsByCase, times, messages);
+    flags.pauses ||= pauses;
+    flags.drifts ||= drifts;
     return value;
   };
-  const ofPhases = (name: string, ...phases: Phase[]): Estimate =>
-    estimate(name, (of) => timesOf(of, ...phases), messagesIn(phases[0] as Phase));
+  const ofPhases = (...phases: Phase[]): Estimate =>
+    estimate((of) => timesOf(of, ...phases), messagesIn(phases[0] as Phase));
+  const codecOf = (encode: Phase, decode: Phase) => ({
+    encodeNs: ofPhases(encode),
+    decodeNs: ofPhases(decode),
+    codecNs: ofPhases(encode, decode),
+  });
 
+  const codec = codecOf("encode", "decode");
+  const serverTimed = plan.server.timesItself && messagesIn("serverEncode") > 0;
+  const server: Figures["server"] = serverTimed ? codecOf("serverEncode", "serverDecode") : {};
   const loadPhases = (["roundTrip", "paced", "post", "get"] as const).filter(messagesIn);
-  const codec = {
-    encodeNs: ofPhases("serialize", "encode"),
-    decodeNs: ofPhases("deserialize", "decode"),
-    codecNs: ofPhases("codec time", "encode", "decode"),
-  };
-  if (!loadPhases[0]) return { values: codec, withPauses };
+  if (!loadPhases[0]) return { values: codec, server, ...flags };
   const messages = messagesIn(loadPhases[0]);
   const sent = messages * runs.length;
   const load = timingsOf(runs, loadPhases);
@@ -66,6 +80,7 @@ export function figuresOf(
     sum,
   );
 
+  server.cpuNs = cpuNs.server && cpuNs.server / sent;
   const values: Partial<Case> = {
     sent,
     received: sum(load.map(({ received = 0 }) => received)),
@@ -77,12 +92,12 @@ export function figuresOf(
 
   if (loadPhases.includes("post")) {
     const http = (phase: "post" | "get"): NonNullable<Case["store"]>["get"] => {
-      const requestNs = ofPhases(phase.toUpperCase(), phase);
+      const requestNs = ofPhases(phase);
       const latencyUs = pooledPercentilesUs(logsOf(runs, phase));
       return { requestsPerSecond: 1e9 / (requestNs.value * batch), requestNs, latencyUs };
     };
     values.store = { post: http("post"), get: http("get"), redisBytes };
-    return { values, withPauses };
+    return { values, server, ...flags };
   }
 
   values.latencyUs = pooledPercentilesUs(logsOf(runs, "latency"));
@@ -93,15 +108,15 @@ export function figuresOf(
     values.paced = {
       reachedRate: (sent * 1e9) / elapsedNs,
       latenessUs: pooledPercentilesUs(logsOf(runs, "lateness")),
-      meanLatencyNs: estimate("latency", meanLatencies, 1),
-      totalCpuNs: values.cpuNs && estimate("CPU", cpuTotals, messages),
+      meanLatencyNs: estimate(meanLatencies, 1),
+      totalCpuNs: values.cpuNs && estimate(cpuTotals, messages),
     };
   } else {
-    values.roundTripNs = ofPhases("round trip", "roundTrip");
+    values.roundTripNs = ofPhases("roundTrip");
     const floorMessages = messagesIn("floor");
     if (floorMessages) values.floorNs = timePerMessage(timesOf(runs, "floor"), floorMessages).value;
   }
-  return { values, withPauses };
+  return { values, server, ...flags };
 }
 
 /** For each phase, the messages in each slice; and for each run, what each slice took. */
@@ -134,26 +149,39 @@ function compare(
   runsByCase: RunsByCase,
   times: Times,
   messages: number,
-): { value: Estimate; pauses: boolean } {
+): { value: Estimate; pauses: boolean; drifts: boolean } {
   const timesFor = (one: CasePlan): SliceTimes => times(runsByCase.get(one) as Run[]);
   const own = timesFor(plan);
   const plans = [...runsByCase.keys()];
-  const sameRuntime = plans.filter(({ runtime }) => runtime === plan.runtime);
-  const json = sameRuntime.find(({ format }) => format.name === BASELINE);
+  const rivals = plans.filter(
+    ({ runtime, server }) => runtime === plan.runtime && server === plan.server,
+  );
+  const json = rivals.find(isBaseline);
   const onBun = plans.find(
-    ({ format, runtime }) => format === plan.format && runtime.kind === "bun",
+    (one) =>
+      one.runtime.kind === "bun" &&
+      one.format === plan.format &&
+      one.library === plan.library &&
+      (!one.server.chosen || one.server === plan.server),
   );
   const vsJson = json && pairedRatio(own, timesFor(json));
   const bare = ({ value, low, high }: Interval): Interval => ({ value, low, high });
   return {
     value: {
       ...timePerMessage(own, messages),
-      rank: rankAmong(own, sameRuntime.filter((rival) => rival !== plan).map(timesFor)),
+      rank: rankAmong(own, rivals.filter((rival) => rival !== plan).map(timesFor)),
       vsJson: vsJson && bare(vsJson),
       vsBun: onBun && onBun !== plan ? bare(pairedRatio(own, timesFor(onBun))) : undefined,
     },
     pauses: vsJson?.fromSums ?? false,
+    drifts: json !== undefined && driftsApart(own, timesFor(json)),
   };
+}
+
+/** With a server in another language, JSON by that language's standard library. */
+function isBaseline({ format, server, library }: CasePlan): boolean {
+  const standard = server.external?.description.libraries.find((one) => one.format === BASELINE);
+  return format.name === BASELINE && library === (standard?.library ?? library);
 }
 
 function timingsOf(runs: readonly Run[], phases: readonly Phase[]): Timing[] {

@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { withDeployment } from "../advice/options.ts";
 import { messageOf } from "../errors.ts";
 import { writeFilesAtomically } from "../files.ts";
 import { parseOptions } from "../options.ts";
@@ -9,11 +10,14 @@ import {
   type SizesOptions,
   sizesOptions,
 } from "../plan/options.ts";
+import type { WorkloadPlan } from "../plan/plan.ts";
 import { refusePlans } from "../plan/refusals.ts";
+import { timedPlans } from "../plan/workloads.ts";
 import { leaseRedis } from "../process/redis.ts";
 import { render } from "../report/index.ts";
 import { RESULT_FILE, type Result } from "../result/result.ts";
-import { formatResult, prepareOutput } from "../result/write.ts";
+import { formatResult } from "../result/write.ts";
+import { listOf } from "../words.ts";
 import { assembleResult, type WorkloadOutcome } from "./assemble.ts";
 import { type Overrides, openSession, type Session } from "./session.ts";
 import { sizeWorkloads } from "./sizes.ts";
@@ -24,10 +28,15 @@ const REPORT_FILES = { html: "report.html", markdown: "report.md", csv: "report.
 const MIN_BUDGET_SHARE = 0.25;
 
 /** Bytes and fidelity of each format, with no socket and no timing. */
-export async function sizes(options: SizesOptions = {}): Promise<Result> {
-  return measure(parseOptions(sizesOptions, options), {}, async (session) =>
-    assembleResult("sizes", session.settings, await sizeWorkloads(session)),
-  );
+export async function sizes(given: SizesOptions = {}): Promise<Result> {
+  // Here a server is only advised for, and never started.
+  const { server, ...options } = parseOptions(sizesOptions, given);
+  return measure(options, {}, async (session) => {
+    const outcomes = await sizeWorkloads(session, (share) =>
+      options.onProgress?.({ type: "step", step: "sizing", share }),
+    );
+    return withDeployment(assembleResult("sizes", session.settings, outcomes), { server });
+  });
 }
 
 /** The library's `run`, with the settings that it keeps to itself. */
@@ -43,7 +52,6 @@ async function measure(
   const { out, signal, onProgress } = options;
   const startedAt = new Date().toISOString();
   await using cleanUp = new AsyncDisposableStack();
-  if (out) cleanUp.use(prepareOutput(out));
   const measured = await openSession(cleanUp, options, overrides)
     .then(work)
     .catch((error) => {
@@ -67,7 +75,10 @@ async function measure(
 async function runWorkloads(session: Session): Promise<Result> {
   const { plans, launcher, settings } = session;
   refusePlans(plans, settings);
-  const budgeted = plans.filter(({ messages }) => messages === undefined).length;
+  settings.onProgress?.({ type: "step", step: "sizing", share: 0 });
+  const sized = await sizeWorkloads(session, () => {});
+  const timed = timedPlans(plans, settings);
+  const budgeted = timed.filter(({ messages }) => messages === undefined).length;
   const budgetMs = settings.budgetMs * Math.max(MIN_BUDGET_SHARE, 1 / (budgeted || 1));
   const usesRedis = plans.some(({ scenario }) => scenario.transport === "http");
   const redis = usesRedis ? await leaseRedis(launcher.supervisor, settings.redis) : undefined;
@@ -75,20 +86,25 @@ async function runWorkloads(session: Session): Promise<Result> {
 
   const outcomes: WorkloadOutcome[] = [];
   const warnings: string[] = [];
+  const namesOf = (some: WorkloadPlan[]): string => listOf(some.map((one) => one.workload.name));
+  if (timed.length < plans.length) {
+    warnings.push(`--quick timed only ${namesOf(timed)}; the other captures were only sized.`);
+  }
   try {
-    for (const [done, plan] of plans.entries()) {
+    for (const workload of sized) {
+      const done = timed.indexOf(workload.plan);
       const onStep = (step: string, share: number): void =>
         settings.onProgress?.({
           type: "step",
-          step: `${plan.workload.name}: ${step}`,
-          share: (done + share) / plans.length,
+          step: `${workload.facts.name}: ${step}`,
+          share: (done + share) / timed.length,
         });
-      outcomes.push(await runWorkload(shared, plan, onStep));
+      outcomes.push(done < 0 ? workload : await runWorkload(shared, workload, onStep));
     }
   } catch (error) {
-    if (!settings.signal?.aborted || outcomes.length === 0) throw error;
-    const unfinished = plans.slice(outcomes.length).map(({ workload }) => workload.name);
-    warnings.push(`Interrupted before these workloads finished: ${unfinished.join(", ")}.`);
+    if (!settings.signal?.aborted || !outcomes.some(({ raw }) => raw)) throw error;
+    const unfinished = namesOf(plans.slice(outcomes.length));
+    warnings.push(`Interrupted before these workloads finished: ${unfinished}.`);
   } finally {
     await redis?.release().catch((error) => {
       warnings.push(`Keys under ${redis.prefix} are left to expire: ${messageOf(error)}.`);

@@ -18,6 +18,8 @@ export interface Timing {
 export interface RunTotals {
   peakRssBytes: AtEachEnd;
   logs: LatencyLogs;
+  /** Whether every phase had reached a steady speed before it was timed. */
+  steady: boolean;
 }
 
 export interface Run extends RunTotals {

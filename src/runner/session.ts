@@ -7,7 +7,9 @@ import { type Settings, settingsOf } from "../plan/settings.ts";
 import { loadWorkloads, planWorkload } from "../plan/workloads.ts";
 import { Launcher } from "../process/launcher.ts";
 import { ProcessSupervisor } from "../process/supervisor.ts";
+import { claimOutput } from "../result/write.ts";
 import type { RedisTarget } from "../transport/store/redis.ts";
+import { prepareServers } from "./servers.ts";
 
 /** What the parts of one command share. */
 export interface Session {
@@ -18,7 +20,8 @@ export interface Session {
 }
 
 /** What the project's own tests and benchmarks can set, and no option does. */
-export interface Overrides extends Partial<Pick<Settings, "stallMs" | "codecOnly" | "budgetMs">> {
+export interface Overrides
+  extends Partial<Pick<Settings, "stallMs" | "codecOnly" | "budgetMs" | "cold">> {
   workloads?: Workload[];
 }
 
@@ -33,13 +36,19 @@ export async function openSession(
 ): Promise<Session> {
   const { signal, onProgress } = options;
   refuseOptions(options);
+  const scratch = options.out && cleanUp.use(claimOutput(options.out)).scratch;
+  const supervisor = cleanUp.use(new ProcessSupervisor({ scratch, signal }));
   const settings = { ...(await settingsOf(options)), ...overrides };
   const workloads = given ?? (await loadWorkloads(options));
   const plugins = await describePlugins(options.codec ?? [], signal);
-  const launcher = new Launcher(cleanUp.use(new ProcessSupervisor(options)), settings.stallMs);
-  const plans = workloads.map((workload) => planWorkload(workload, plugins, settings));
+  const launcher = new Launcher(supervisor, settings);
   for (const { name, capture } of workloads) {
     if (capture) onProgress?.({ type: "note", text: `${name}: ${capture.summary.join(" ")}` });
+  }
+  const plans: WorkloadPlan[] = [];
+  for (const workload of workloads) {
+    const servers = await prepareServers(launcher, settings, workload);
+    plans.push(planWorkload(workload, plugins, settings, servers));
   }
   return { settings, launcher, plans };
 }

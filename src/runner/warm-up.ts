@@ -2,40 +2,99 @@ import type { Pilot } from "../plan/budget.ts";
 import type { Phase } from "../protocol/case.ts";
 import type { RunningCase } from "./schedule.ts";
 
+type Timer = Pick<RunningCase, "time">;
+
+interface Limit {
+  messages: number;
+  ms: number;
+}
+
 /**
- * A phase is warm after this many messages or this much time, whichever comes first. The round trip
- * follows the floor, so that the socket code is compiled for the phase that matters.
+ * A pilot ends at whichever limit comes first. The round trip follows the floor, so that the socket
+ * code is compiled for the phase that matters.
  */
-const LIMITS: [Phase, messages: number, ms: number][] = [
-  ["encode", 30_000, 20],
-  ["decode", 30_000, 20],
-  ["latency", 100, 10],
-  ["floor", 2000, 20],
-  ["roundTrip", 8000, 150],
-  ["post", 8000, 300],
-  ["get", 8000, 150],
+const PILOT_LIMITS: [Phase, Limit][] = [
+  ["encode", { messages: 30_000, ms: 10 }],
+  ["decode", { messages: 30_000, ms: 10 }],
+  ["serverEncode", { messages: 30_000, ms: 10 }],
+  ["serverDecode", { messages: 30_000, ms: 10 }],
+  ["latency", { messages: 100, ms: 10 }],
+  ["floor", { messages: 2000, ms: 20 }],
+  ["roundTrip", { messages: 8000, ms: 150 }],
+  ["post", { messages: 8000, ms: 300 }],
+  ["get", { messages: 8000, ms: 150 }],
 ];
-const MAX_STEP_MESSAGES = 4096;
+const MAX_PILOT_STEP = 4096;
+
+/**
+ * An engine optimizes a function after some thousands of calls, and a compiled codec has one for
+ * each kind of message. Its speed can stand still before that, so it is not judged any earlier.
+ */
+const MIN_WARM_UP: Limit = { messages: 200_000, ms: 80 };
+const MAX_WARM_UP_MS = 2000;
+const MIN_STEPS = 8;
+const STEP_MS = 4;
+/** A step is whole passes over the samples, unless one pass takes longer than this. */
+const MAX_PASS_MS = 30;
+/** A speed that has moved by less than this, while the work done has doubled, is steady. */
+const STEADY = 0.04;
 
 /** Runs each phase in ever larger steps, and tells how fast it was in the last one. */
-export async function warmUp(
-  running: Pick<RunningCase, "time">,
+export async function runPilot(
+  timer: Timer,
   phases: readonly Phase[],
   batch: number,
 ): Promise<Pilot> {
   const pilot: Pilot = {};
-  for (const [phase, messages, ms] of LIMITS.filter(([phase]) => phases.includes(phase))) {
+  for (const [phase, { messages, ms }] of PILOT_LIMITS.filter(([one]) => phases.includes(one))) {
     let [start, spentNs] = [0, 0];
     for (let frames = 1; start < messages && spentNs < ms * 1e6; frames *= 2) {
-      const count = batch * Math.min(frames, Math.ceil(MAX_STEP_MESSAGES / batch));
+      const count = batch * Math.min(frames, Math.ceil(MAX_PILOT_STEP / batch));
       const slice = { phase, start, count, warmUp: true };
       // A GET needs its message to have been saved.
-      if (phase === "get") await running.time({ ...slice, phase: "post" });
-      const { elapsedNs } = await running.time(slice);
+      if (phase === "get") await timer.time({ ...slice, phase: "post" });
+      const { elapsedNs } = await timer.time(slice);
       start += count;
       spentNs += elapsedNs;
       pilot[phase] = elapsedNs / count;
     }
   }
   return pilot;
+}
+
+/**
+ * Repeats the same messages until their speed has stopped changing, and tells whether it did.
+ * `pilotNs` is a rough time per message, and `samples` the length of a pass.
+ */
+export async function warmUntilSteady(
+  timer: Timer,
+  phase: Phase,
+  { pilotNs, samples, batch }: { pilotNs: number; samples: number; batch: number },
+): Promise<boolean> {
+  const unit = samples * pilotNs < MAX_PASS_MS * 1e6 ? samples : 1;
+  const wanted = Math.min(MIN_WARM_UP.messages / MIN_STEPS, (STEP_MS * 1e6) / pilotNs);
+  const count = Math.ceil((Math.ceil(wanted / unit) * unit) / batch) * batch;
+  const steps: number[] = [];
+  let spentMs = 0;
+  while (spentMs < MAX_WARM_UP_MS) {
+    const { elapsedNs } = await timer.time({ phase, start: 0, count, warmUp: true });
+    steps.push(elapsedNs);
+    spentMs += elapsedNs / 1e6;
+    const isEarly = steps.length * count < MIN_WARM_UP.messages && spentMs < MIN_WARM_UP.ms;
+    if (!isEarly && steps.length >= MIN_STEPS && isSteady(steps)) return true;
+  }
+  // Steps that take so long are loops over large messages, which an engine optimizes at once.
+  return steps.length < MIN_STEPS;
+}
+
+/** Sets the last half of the steps against the quarter before it. */
+function isSteady(steps: readonly number[]): boolean {
+  const [quarter, half] = [steps.length >> 2, steps.length >> 1];
+  const change = lowerQuartile(steps.slice(half)) / lowerQuartile(steps.slice(quarter, half));
+  return Math.abs(change - 1) < STEADY;
+}
+
+/** Other programs only ever add time, so a low quantile follows the code's own speed best. */
+function lowerQuartile(times: readonly number[]): number {
+  return times.toSorted((a, b) => a - b)[times.length >> 2] as number;
 }

@@ -1,6 +1,7 @@
 import { chooseCounts } from "../plan/budget.ts";
+import { planCases } from "../plan/cases.ts";
 import { timedSubset } from "../plan/mix.ts";
-import { CaseError, type CasePlan, specOf, type WorkloadPlan } from "../plan/plan.ts";
+import { CaseError, type CasePlan, specOf } from "../plan/plan.ts";
 import { obstacleTo } from "../plan/refusals.ts";
 import { type Load, phasesOf, planSlices } from "../plan/slices.ts";
 import type { CaseSpec } from "../protocol/case.ts";
@@ -12,9 +13,8 @@ import { serverBytesPerConnection } from "./connection-memory.ts";
 import { figuresOf, rawOf } from "./figures.ts";
 import { measure, onEveryCore, type Run, type RunningCase } from "./schedule.ts";
 import type { Session } from "./session.ts";
-import { type SizedWorkload, sizeWorkloads } from "./sizes.ts";
-import { warmUp } from "./warm-up.ts";
-import { caseWarnings, type TimedMix, workloadWarnings } from "./warnings.ts";
+import type { SizedWorkload } from "./sizes.ts";
+import { findWarnings, type TimedCase, type TimedMix } from "./warnings.ts";
 
 /** `share` is how much of this workload is done. */
 type OnStep = (step: string, share: number) => void;
@@ -22,18 +22,15 @@ type OnStep = (step: string, share: number) => void;
 /** Checks every case of one workload, times those that pass, and works out their figures. */
 export async function runWorkload(
   session: Session,
-  plan: WorkloadPlan,
+  sized: SizedWorkload,
   onStep: OnStep,
 ): Promise<WorkloadOutcome> {
   const { settings } = session;
   onStep("checking", 0);
-  const [sized] = (await sizeWorkloads(session, [plan])) as [SizedWorkload];
-  const { checks, errors } = await checkAll(session, sized);
+  const plans = planCases(sized.plan, settings);
+  const { checks, errors } = await checkAll(session, sized, plans);
   if (checks.size === 0) {
-    return {
-      ...sized,
-      cases: [...sized.sizes.keys()].map((one) => caseOf(one, {}, errors.get(one))),
-    };
+    return { ...sized, plans, cases: plans.map((one) => caseOf(one, {}, errors.get(one))) };
   }
 
   const { outcomes, mix } = await timeAll(session, sized, checks, onStep);
@@ -43,52 +40,62 @@ export async function runWorkload(
     else runsByCase.set(one, runs);
   }
 
-  const facts = {
-    ...sized.facts,
-    timedSamples: mix.timedSizes.length,
-    messages: mix.messages,
-    connections: plan.connections,
-  };
-  const outcome = { ...sized, facts, cases: [], raw: {} } as Required<WorkloadOutcome>;
-  for (const one of sized.sizes.keys()) {
-    const [checked, runs] = [checks.get(one), runsByCase.get(one)];
-    if (!checked || !runs) {
-      outcome.cases.push(caseOf(one, checked?.facts ?? {}, errors.get(one)));
-      continue;
-    }
-    const figures = figuresOf(one, runsByCase, mix.slices, checked.redisBytes, settings.batch);
-    const measured = caseOf(one, {
+  const timed = new Map<CasePlan, TimedCase>();
+  await onEveryCore([...runsByCase], async ([plan, runs]) => {
+    const checked = checks.get(plan) as Check;
+    const figures = figuresOf(plan, runsByCase, mix.slices, checked.redisBytes, settings.batch);
+    const measured = caseOf(plan, {
       ...checked.facts,
       ...figures.values,
-      serverBytesPerConnection: await serverBytesPerConnection(session, one),
+      server: checked.facts.server && { ...checked.facts.server, ...figures.server },
+      serverBytesPerConnection: await serverBytesPerConnection(session, plan),
     });
-    outcome.cases.push(measured);
-    outcome.warnings.push(...caseWarnings(one, measured, checked, mix, figures, settings));
-    outcome.raw[one.id] = rawOf(mix.slices, runs);
-  }
+    timed.set(plan, { plan, runs, checked, figures, measured });
+  });
   settings.signal?.throwIfAborted();
-  outcome.warnings.push(...workloadWarnings(outcome, mix, [...checks.values()], settings));
-  return outcome;
+
+  const inOrder = plans.flatMap((one) => timed.get(one) ?? []);
+  return {
+    ...sized,
+    plans,
+    facts: {
+      ...sized.facts,
+      timedSamples: mix.timedSizes.length,
+      messages: mix.messages,
+      connections: sized.plan.connections,
+    },
+    cases: plans.map(
+      (one) =>
+        timed.get(one)?.measured ?? caseOf(one, checks.get(one)?.facts ?? {}, errors.get(one)),
+    ),
+    warnings: findWarnings(sized.plan, inOrder, mix, settings),
+    raw: Object.fromEntries(inOrder.map(({ plan, runs }) => [plan.id, rawOf(mix.slices, runs)])),
+  };
 }
 
 async function checkAll(
   session: Session,
-  { sizes, samplesPath }: SizedWorkload,
+  { sizedAs, samplesPath }: SizedWorkload,
+  plans: readonly CasePlan[],
 ): Promise<{ checks: Map<CasePlan, Check>; errors: Map<CasePlan, CaseError> }> {
   const found = new Map<CasePlan, Check>();
   const errors = new Map<CasePlan, CaseError>();
-  await onEveryCore([...sizes], async ([one, size]) => {
+  const checkOne = async (one: CasePlan): Promise<void> => {
     try {
       const obstacle = obstacleTo(one, session.settings);
       if (obstacle) throw new CaseError("unsupported", obstacle);
-      if (size instanceof CaseError) throw size;
-      found.set(one, await check(session, one, samplesPath, size));
+      const sized = sizedAs(one);
+      if (sized instanceof CaseError) throw sized;
+      found.set(one, await check(session, one, samplesPath, sized));
     } catch (error) {
       if (!(error instanceof CaseError)) throw error;
       errors.set(one, error);
     }
-  });
-  const passed = [...sizes.keys()].filter((one) => found.has(one));
+  };
+  // The cases share the link to someone else's server, and each must find its speed alone.
+  if (session.settings.url) for (const one of plans) await checkOne(one);
+  else await onEveryCore(plans, checkOne);
+  const passed = plans.filter((one) => found.has(one));
   return { checks: new Map(passed.map((one) => [one, found.get(one) as Check])), errors };
 }
 
@@ -100,23 +107,24 @@ async function timeAll(
 ): Promise<{ outcomes: Map<CasePlan, Run[] | CaseError>; mix: TimedMix }> {
   const { settings } = session;
   const { plan, samplesPath } = sized;
-  const { window, batch, runs, codecOnly } = settings;
+  const { batch, runs } = settings;
+  const cases = [...checks.keys()];
   const checked = [...checks.values()];
-  const meanBytes = Math.max(1, ...checked.map(({ facts }) => facts.bytes?.mean ?? 0));
   const load: Load = {
     ...plan,
-    phases: phasesOf(plan.scenario, settings),
-    window,
+    phases: phasesOf(
+      plan.scenario,
+      settings,
+      cases.some(({ server }) => server.timesItself),
+    ),
+    window: Math.max(...checked.map(({ pipeline }) => pipeline?.window ?? settings.window)),
     batch,
-    meanBytes,
+    meanBytes: Math.max(1, ...checked.map(({ facts }) => facts.bytes?.mean ?? 0)),
   };
   const pilots = checked.map(({ pilot }) => pilot);
   const counts = chooseCounts(plan.messages, pilots, load, settings);
 
-  const { frameSizes } = (checked[0] as Check).sizes;
-  const sizes = plan.workload.samples.map(
-    (_, at) => (frameSizes[Math.floor(at / batch)] as number) / batch,
-  );
+  const { sampleSizes: sizes } = checked[0] as Check;
   const subset = timedSubset(sizes, counts.messages);
   const timedSizes = subset?.map((at) => sizes[at] as number) ?? sizes;
   const slices = planSlices(counts, load, timedSizes);
@@ -124,16 +132,11 @@ async function timeAll(
 
   const start = (one: CasePlan): Promise<RunningCase> => {
     const spec = { ...specOf(one, samplesPath, batch), ...timedFile };
-    const processes = new CaseProcesses(session, one, spec, true);
-    return processes.guard(async () => {
-      await processes.start();
-      if (!codecOnly) await processes.connect();
-      await warmUp(processes, phasesOf(plan.scenario, { codecOnly }), batch);
-      return processes;
-    });
+    const processes = new CaseProcesses(session, one, spec);
+    return processes.startWarm(timedSizes.length, checks.get(one)?.pipeline);
   };
   const outcomes = await measure({
-    cases: [...checks.keys()],
+    cases,
     runs,
     slices,
     random: seededRandom(settings.seed),

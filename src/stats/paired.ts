@@ -11,6 +11,9 @@ export interface PairedRatio extends Interval {
 /** One run has no intervals to compare, so its two ratios disagree only if they are this far apart. */
 const LONE_RUN_DISAGREEMENT = 1.25;
 
+const DRIFT = 1.15;
+const MIN_DRIFT_SLICES = 3;
+
 /** Total time over total messages. Its interval is as wide as the runs' totals scatter. */
 export function timePerMessage(runs: SliceTimes, messagesPerRun: number): Interval {
   const perRun = runs.map((slices) => measurable(sum(slices)) / messagesPerRun);
@@ -42,6 +45,17 @@ export function pairedRatio(a: SliceTimes, b: SliceTimes): PairedRatio {
 export function rankAmong(own: SliceTimes, rivals: readonly SliceTimes[]): number | undefined {
   if (own.length < 2) return undefined;
   return 1 + rivals.filter((rival) => judgeRatio(pairedRatio(rival, own)) === "faster").length;
+}
+
+/** Whether the ratio of `a` to `b` moved the same way, by a good deal, from the start to the end of every run. */
+export function driftsApart(a: SliceTimes, b: SliceTimes): boolean {
+  const third = Math.floor((a[0]?.length ?? 0) / 3);
+  if (a.length < 2 || third < MIN_DRIFT_SLICES) return false;
+  const changes = a.map((slices, run) => {
+    const ratios = slices.map((ns, at) => measurable(ns) / measurable(b[run]?.[at] as number));
+    return median(ratios.slice(-third)) / median(ratios.slice(0, third));
+  });
+  return changes.every((change) => change > DRIFT) || changes.every((change) => change < 1 / DRIFT);
 }
 
 function disagree(lower: Interval, higher: Interval): boolean {

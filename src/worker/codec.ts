@@ -1,5 +1,6 @@
-import { BUILT_IN_FORMATS } from "../formats/catalog.ts";
+import { builtInFormat } from "../formats/catalog.ts";
 import type { Codec, Format } from "../formats/format.ts";
+import { pluginFrom } from "../formats/plugin.ts";
 import { withStages } from "../formats/stages/index.ts";
 import type { FormatSpec } from "../protocol/case.ts";
 import { parseSamples, type Samples } from "../protocol/samples.ts";
@@ -14,11 +15,7 @@ export async function loadSamples(host: Host, path: string): Promise<Samples> {
 }
 
 export async function loadPlugin(host: Host, path: string): Promise<Format> {
-  const format = (await host.importModule(path)).default as Partial<Format> | undefined;
-  if (typeof format?.name !== "string" || typeof format.create !== "function") {
-    throw new Error("its default export must be an object with a `name` and a `create` function");
-  }
-  return format as Format;
+  return pluginFrom(await host.importModule(path));
 }
 
 /** With a batch, the codec's message is an array of the workload's messages. */
@@ -36,9 +33,7 @@ export async function createCodec(
   { schema, samples }: Samples,
   batch: number,
 ): Promise<Codec> {
-  const base = spec.pluginPath
-    ? await loadPlugin(host, spec.pluginPath)
-    : (BUILT_IN_FORMATS.find(({ name }) => name === spec.base) as Format);
+  const base = spec.pluginPath ? await loadPlugin(host, spec.pluginPath) : builtInFormat(spec.base);
   const codec = await withStages(base, spec.stages).create({
     schema: frameSchema(schema, batch),
     samples: frameValues(samples, batch),

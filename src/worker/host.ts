@@ -7,7 +7,7 @@ import { redact } from "./redact.ts";
 /** What differs between a process and a browser page. */
 export interface Host {
   readFile(path: string): Promise<Uint8Array>;
-  importModule(path: string): Promise<{ default?: unknown }>;
+  importModule(path: string): Promise<Record<string, unknown>>;
   cpuNs(): number | undefined;
   peakRssBytes(): number | undefined;
 }
@@ -15,7 +15,7 @@ export interface Host {
 export function errorReply(error: unknown): Reply {
   const transport = error instanceof TransportError;
   const message = transport ? error.message : redact(messageOf(error));
-  return { type: "error", message, transport };
+  return { type: "error", message, transport, stack: (error as Error)?.stack };
 }
 
 /** Carries out one of the parent's requests, and replies with how it ended. */

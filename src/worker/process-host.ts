@@ -14,12 +14,22 @@ export const processHost = {
     const { user, system } = process.cpuUsage();
     return (user + system) * 1000;
   },
-  peakRssBytes(): number {
+  peakRssBytes(): number | undefined {
     // On Linux, maxRSS starts from the peak of the process that spawned this one.
     const status = existsSync(LINUX_STATUS) ? readFileSync(LINUX_STATUS, "utf8") : "";
-    return Number(/VmHWM:\s*(\d+)/.exec(status)?.[1] ?? process.resourceUsage().maxRSS) * 1024;
+    const [, kibibytes] = /VmHWM:\s*(\d+)/.exec(status) ?? [];
+    if (kibibytes) return Number(kibibytes) * 1024;
+    return maxRssInBytes(process.resourceUsage?.().maxRSS, process.memoryUsage.rss());
   },
 } satisfies Host;
+
+/**
+ * Node gives `maxRSS` in KiB, Deno on macOS gives bytes, and Deno 2.8 gives nothing. A peak is never
+ * much under the present size, which tells the two units apart.
+ */
+export function maxRssInBytes(maxRss: number | undefined, rssBytes: number): number | undefined {
+  return maxRss && (maxRss > rssBytes / 2 ? maxRss : maxRss * 1024);
+}
 
 /** Answers requests on standard input until the parent closes it or dies. */
 export function serveParent<Of extends Api>(handlers: Handlers<Of>): void {

@@ -13,10 +13,10 @@ export function keepPrivate(samples: Samples): void {
 }
 
 /** Libraries and plug-ins quote the value that they choked on, and a reason is saved and shared. */
-export function redact(message: string): string {
+export function redact(message: string, samples: Samples | undefined = secretSamples): string {
   let text = (message.trim().split("\n")[0] ?? "").slice(0, 4 * MAX_REASON_LENGTH);
-  if (secretSamples) {
-    const secrets = [...secretsOf(secretSamples)].sort((a, b) => b.length - a.length);
+  if (samples) {
+    const secrets = [...secretsOf(samples)].sort((a, b) => b.length - a.length);
     for (const secret of secrets) {
       if (text.includes(secret)) text = text.replace(asWholeWords(secret), HIDDEN);
     }

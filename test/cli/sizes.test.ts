@@ -21,7 +21,7 @@ describe.concurrent("sizes", () => {
       cases.find((one) => one.workload.startsWith(workload) && one.format === format);
 
     expect(status).toBe(0);
-    expect(cases).toHaveLength(6 * 7);
+    expect(cases).toHaveLength(6 * 10);
     expect(find("big-integers", "json").fidelity).toMatchObject({ level: "lossy", path: "order" });
     expect(find("numbers", "json").fidelity.level).toBe("rounded");
     expect(find("odd-keys", "msgpack").status).toBe("unsupported");
@@ -35,7 +35,7 @@ describe.concurrent("sizes", () => {
   test("reads standard input, and shows the kinds in plain text under NO_COLOR", async () => {
     const stdin = readFileSync(join(INPUTS, "../../../examples/capture.ndjson"));
     const env = { NO_COLOR: "1", FORCE_COLOR: "1" };
-    const { stdout } = await wirebench(["sizes", "-", "--format", "binary"], {
+    const { stdout } = await wirebench(["sizes", "-", "--format", "binary", "--details"], {
       stdin,
       env,
       cwd: folder(),

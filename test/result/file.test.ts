@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { readResult } from "../../src/result/read.ts";
 import { FORMAT_VERSION } from "../../src/result/result.ts";
-import { prepareOutput } from "../../src/result/write.ts";
+import { claimOutput } from "../../src/result/write.ts";
 import { ROOT, useFolders } from "../support/programs.ts";
 
 const folder = useFolders();
@@ -19,7 +19,7 @@ test.each(Array.from({ length: FORMAT_VERSION }, (_, at) => at + 1))(
 
 test("a result never replaces an earlier one", () => {
   const dir = folder({ "result.json": "earlier" });
-  expect(() => prepareOutput(dir)).toThrow("holds an earlier result");
+  expect(() => claimOutput(dir)).toThrow("holds an earlier result");
   expect(readFileSync(join(dir, "result.json"), "utf8")).toBe("earlier");
 });
 

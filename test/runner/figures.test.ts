@@ -27,6 +27,7 @@ const plans = planCases(
   {
     workload: { name: "feed", samples: [1] },
     formats: chooseFormats(["binary"], []),
+    servers: [],
     scenario: echo,
   },
   { runtimes: [THIS_BUN, { kind: "node", label: "node" }], client: "ws" },

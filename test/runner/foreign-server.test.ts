@@ -64,9 +64,9 @@ describe.concurrent("someone else's server", () => {
 
   test("one that falls silent fails the case with the counts", async () => {
     const { measured } = await against({
-      message: (s, text, count) => count <= 31 && s.send(text),
+      message: (s, text, count) => count <= 10 && s.send(text),
     });
-    expect(measured.reason).toStartWith("sent 40 frames but received 30");
+    expect(measured.reason).toStartWith("sent 8 frames but received 2");
   });
 
   test("replies that are not echoes are named", async () => {

@@ -59,7 +59,7 @@ describe.skipIf(!findRedisServer() || !NODE).concurrent("the store scenario", ()
     "on %s a malformed body gets 400 and an oversized one 413",
     async (runtime) => {
       await using supervisor = new ProcessSupervisor();
-      const launcher = new Launcher(supervisor, 10_000);
+      const launcher = new Launcher(supervisor);
       const { path } = await launcher.writeSamples({
         schema: inferSchema(SAMPLES),
         samples: SAMPLES,

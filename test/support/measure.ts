@@ -20,6 +20,7 @@ export async function measureCases({
   plugins = [],
   samples = SAMPLES,
   stallMs = 5000,
+  cold = true,
   ...options
 }) {
   const codec = plugins.map((name) => join(import.meta.dirname, `../fixtures/plugins/${name}.ts`));
@@ -29,6 +30,7 @@ export async function measureCases({
     {
       workloads: [{ name: "test", schema, samples, schemaSource: "inferred" }],
       stallMs,
+      cold,
     },
   );
   const byFormat = Object.fromEntries(result.cases.map((one) => [one.format, one]));

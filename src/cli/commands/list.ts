@@ -5,9 +5,15 @@ import { STAGES } from "../../formats/stages/index.ts";
 import { describePlugins } from "../../plan/formats.ts";
 import { choiceOptions } from "../../plan/options.ts";
 import { SUITES } from "../../plan/suites.ts";
-import { BunAsNodeError, findRuntime, RUNTIME_KINDS } from "../../process/runtimes.ts";
+import {
+  BunAsNodeError,
+  findRuntime,
+  RUNTIME_KINDS,
+  SERVER_RUNTIMES,
+} from "../../process/runtimes.ts";
 import { type Table, tabulate } from "../../report/table.ts";
 import { terminalPen } from "../../report/terminal.ts";
+import { listServers } from "../../servers/index.ts";
 import type { Command } from "../command.ts";
 import { EXIT } from "../exit.ts";
 import { print, usesColor } from "../print.ts";
@@ -19,7 +25,7 @@ interface Entry {
 
 export const list: Command = {
   usage: "list",
-  summary: "show the suites, workloads, formats and runtimes",
+  summary: "show the suites, workloads, formats, runtimes and servers",
   options: { "Formats:": { codec: choiceOptions.codec } },
   examples: ["list"],
   run: (_, { codec = [] }) => printLists(codec),
@@ -37,6 +43,10 @@ async function printLists(codec: string[]): Promise<number> {
   ];
   const stages = [...STAGES, ...SOCKET_OPTIONS].map((one) => ({ ...one, name: `+${one.name}` }));
   const runtimes = await Promise.all(RUNTIME_KINDS.map(describeRuntime));
+  const servers = [
+    ...SERVER_RUNTIMES.map((name) => ({ name, description: "every format and scenario" })),
+    ...listServers().map((name) => ({ name, description: "standard formats; echo and decode" })),
+  ];
   const suiteOf = ({ name }: Entry) =>
     SUITES.find(({ workloads }) => workloads.includes(name))?.name;
 
@@ -50,6 +60,7 @@ async function printLists(codec: string[]): Promise<number> {
     }),
     listing("stage", stages),
     listing("runtime", runtimes),
+    listing("server", servers),
   ];
   const legend = pen.paragraph("A standard format is one that other languages can read.", "quiet");
   print(pen.page([...tables.map(pen.table), legend]));

@@ -6,8 +6,9 @@ import {
   outOptions,
   runtimeOptions,
   scenarioOptions,
+  serverOptions,
 } from "../../plan/options.ts";
-import { unusedResultFolder } from "../../result/write.ts";
+import { newResultFolder } from "../../result/write.ts";
 import type { Command } from "../command.ts";
 import { measureAndPrint, printOptions } from "../measure.ts";
 
@@ -17,19 +18,25 @@ export const run: Command = {
   options: {
     "What to measure:": choiceOptions,
     "Your files (- is standard input):": fileOptions,
-    "How:": { ...runtimeOptions, ...scenarioOptions, ...loadOptions },
+    "How:": { ...runtimeOptions, ...serverOptions, ...scenarioOptions, ...loadOptions },
     "Your deployment, for the advice:": deploymentOptions,
     "Output (--out defaults to results/<time>):": { ...outOptions, ...printOptions },
   },
   examples: [
-    "run capture.har",
+    "run capture.har --clients 20000",
+    "run capture.har --runtime chromium --server go",
     "run --quick --runtime bun,node",
     "run feed.ndjson --scenario broadcast --connections 300",
     "run --workload large --format json+gzip,cbor --codec ./my-codec.ts",
   ],
   async run(files, flags, signal) {
     const library = await import("../../runner/index.ts");
-    const out = flags.out ?? unusedResultFolder();
-    return measureAndPrint((options) => library.run({ ...options, files, out }), flags, signal);
+    using folder = flags.out === undefined ? newResultFolder() : undefined;
+    const out = folder?.dir ?? flags.out;
+    return await measureAndPrint(
+      (options) => library.run({ ...options, files, out }),
+      flags,
+      signal,
+    );
   },
 };

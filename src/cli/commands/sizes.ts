@@ -1,4 +1,4 @@
-import { deploymentOptions } from "../../advice/options.ts";
+import { adviceOptions } from "../../advice/options.ts";
 import { fileOptions } from "../../inputs/options.ts";
 import { choiceOptions, outOptions, runtimeOptions } from "../../plan/options.ts";
 import type { Command } from "../command.ts";
@@ -10,7 +10,7 @@ export const sizes: Command = {
   options: {
     "What to measure:": { ...choiceOptions, ...runtimeOptions },
     "Your files (- is standard input):": fileOptions,
-    "Your deployment, for the advice:": deploymentOptions,
+    "Your deployment, for the advice:": adviceOptions,
     "Output:": { ...outOptions, ...printOptions },
   },
   examples: ["sizes feed.ndjson --format all", "sizes orders.ndjson --schema order.proto"],

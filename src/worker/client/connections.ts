@@ -78,12 +78,14 @@ export class Connections {
     const copies = this.context.scenario.fansOut ? sockets.length : 1;
     const answersBySocket = new Uint32Array(sockets.length);
     const counts = { sent: 0, answers: 0, sentLength: 0, answeredLength: 0, binaryBytes: 0 };
+    // An answer may be longer or shorter than expected, so each gives back what it took.
+    const lengths = new Uint32Array(exchange.frames);
+    let awaitedLength = 0;
     let timer: ReturnType<typeof setTimeout> | undefined;
 
     const hasRoom = (): boolean => {
       const awaited = counts.sent * copies - counts.answers;
       if (awaited === 0) return true;
-      const awaitedLength = counts.sentLength - counts.answeredLength;
       return awaited <= (exchange.window - 1) * copies && awaitedLength < WINDOW_BYTES;
     };
     const wake = (): void => {
@@ -100,7 +102,10 @@ export class Connections {
         }
         const payload = exchange.payloadAt(index);
         counts.sent++;
-        counts.sentLength += (exchange.answerLengthAt?.(index) ?? payload.length) * copies;
+        const length = exchange.answerLengthAt?.(index) ?? payload.length;
+        lengths[index] = length;
+        awaitedLength += length * copies;
+        counts.sentLength += length * copies;
         if (typeof payload !== "string") counts.binaryBytes += payload.length;
         (sockets[dealer.connectionOf(index)] as Socket).send(payload);
         heartbeat();
@@ -114,6 +119,7 @@ export class Connections {
           if (index >= counts.sent) return this.#onUnasked();
           counts.answers++;
           counts.answeredLength += data.length;
+          awaitedLength -= lengths[index] as number;
           exchange.onAnswer(data, index);
           heartbeat();
           if (counts.answers === exchange.frames * copies) finish(counts);

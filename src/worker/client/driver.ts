@@ -8,7 +8,12 @@ import type { EncodedFrame } from "./replay.ts";
 
 /** What a client sends its messages through. There is one for each transport. */
 export interface Driver {
-  send(phase: Phase, frames: readonly EncodedFrame[]): Promise<ClientTraffic>;
+  /** With `padding` frames at each end, `timedMs` and `received` cover only those between. */
+  send(
+    phase: Phase,
+    frames: readonly EncodedFrame[],
+    padding: number,
+  ): Promise<ClientTraffic & { timedMs?: number }>;
   /** Sends the frames at full load, and throws unless `decoder` reads back what was sent. */
   verify(frames: readonly EncodedFrame[], decoder: Codec): Promise<Verified>;
   close(): void;

@@ -31,7 +31,7 @@ export function clientHandlers(host: Host): Handlers<ClientApi> {
       return { name, traits };
     },
 
-    size: ({ spec }) => measureSizes(host, spec),
+    size: (request) => measureSizes(host, request),
 
     async load({ spec }) {
       const input = await loadSamples(host, spec.samplesPath);
@@ -67,9 +67,12 @@ export function clientHandlers(host: Host): Handlers<ClientApi> {
       return driver.verify(frames, decoder);
     },
 
-    async time({ phase, warmUp, ...range }) {
+    async time({ phase, warmUp, start, count, padding = 0 }) {
       const { spec, input, codec, replay } = loaded;
-      const frames = replay.frames(range);
+      const paddingFrames = Math.ceil(padding / spec.batch);
+      const lead = paddingFrames * spec.batch;
+      const extra = replay.frames({ start: start + count, count: lead });
+      const frames = extra.concat(replay.frames({ start, count }), extra);
       if (phase === "encode") {
         const elapsedNs = timeEncode(codec, frames);
         recheckLastEncode(frameSchema(input.schema, spec.batch), codec, frames);
@@ -79,9 +82,11 @@ export function clientHandlers(host: Host): Handlers<ClientApi> {
 
       const cpuBefore = host.cpuNs();
       const startMs = performance.now();
-      const traffic = await driver.send(phase, frames);
-      const elapsedNs = (performance.now() - startMs) * 1e6;
-      const cpuNs = cpuBefore === undefined ? undefined : (host.cpuNs() as number) - cpuBefore;
+      const { timedMs, ...traffic } = await driver.send(phase, frames, paddingFrames);
+      const elapsedNs = (timedMs ?? performance.now() - startMs) * 1e6;
+      const timedShare = count / (count + 2 * lead);
+      const cpuNs =
+        cpuBefore === undefined ? undefined : ((host.cpuNs() as number) - cpuBefore) * timedShare;
       if (warmUp) logs.delete(phase as LogName);
       return { elapsedNs, cpuNs, traffic };
     },

@@ -4,8 +4,7 @@ import { prepared } from "../../formats/format.ts";
 import { RUNTIME } from "../../formats/runtime.ts";
 import { fromUtf8 } from "../../formats/utf8.ts";
 import { MAX_MESSAGE_BYTES, MIB } from "../../limits.ts";
-import type { CaseSpec } from "../../protocol/case.ts";
-import type { Sizes } from "../../protocol/client.ts";
+import type { SizeRequest, Sizes } from "../../protocol/client.ts";
 import type { Samples } from "../../protocol/samples.ts";
 import type { Fidelity } from "../../result/result.ts";
 import { deflateSizer, framedBytes } from "../../transport/frame-size.ts";
@@ -13,6 +12,7 @@ import { chunked, createCodec, frameValues, loadSamples } from "../codec.ts";
 import { heartbeat } from "../heartbeat.ts";
 import type { Host } from "../host.ts";
 import { samePayload } from "./compare.ts";
+import { measureEgress } from "./egress.ts";
 import { allocate, bytesOf } from "./replay.ts";
 
 /** This many outputs are held before any is decoded, as they would be in a socket's queue. */
@@ -20,50 +20,86 @@ const HELD_FRAMES = 1024;
 /** Odd, so that a decoder that ignores `byteOffset`, or needs alignment, is found out. */
 const VIEW_OFFSET = 3;
 
-export async function measureSizes(host: Host, spec: CaseSpec): Promise<Sizes> {
-  const input = await loadSamples(host, spec.samplesPath);
+export async function measureSizes(
+  host: Host,
+  { spec, receivedFrames }: SizeRequest,
+): Promise<Sizes> {
+  const { format, batch, samplesPath } = spec;
+  const input = await loadSamples(host, samplesPath);
   // A plug-in may change what it is given, so it is judged against a copy that it never sees.
-  const pristine = spec.format.pluginPath ? await loadSamples(host, spec.samplesPath) : input;
-  const encoder = await createCodec(host, spec.format, input, spec.batch);
-  const decoder = await createCodec(host, spec.format, input, spec.batch);
-  const { compression } = spec.format;
+  const pristine = format.pluginPath ? await loadSamples(host, samplesPath) : input;
+  const encoder = await createCodec(host, format, input, batch);
+  const decoder = await createCodec(host, format, input, batch);
+  const { compression } = format;
   const deflatedSize = RUNTIME !== "browser" && compression && (await deflateSizer(compression));
 
-  const originals = chunked(pristine.samples, spec.batch);
-  const values = frameValues(input.samples, spec.batch);
-  const frameSizes: number[] = [];
+  const originals = chunked(pristine.samples, batch);
+  const payloads: Uint8Array[] = [];
   const deflatedSizes: number[] = [];
-  let fidelity: Fidelity = { level: "exact" };
-  for (const { bytes, isText } of heldOutputs(encoder, values)) {
+  const levels: Fidelity["level"][] = [];
+  let worst: Fidelity = { level: "exact" };
+  for (const { bytes, isText } of heldOutputs(encoder, frameValues(input.samples, batch))) {
     heartbeat();
     const decoded = decoder.decode(isText ? fromUtf8(bytes) : bytes);
-    const messages = originals[frameSizes.length] as unknown[];
-    fidelity = worseFidelity(fidelity, judgeFrame(input, messages, decoded, spec.batch));
-    frameSizes.push(bytes.length);
+    for (const fidelity of judgeFrame(
+      input,
+      originals[payloads.length] as unknown[],
+      decoded,
+      batch,
+    )) {
+      levels.push(fidelity.level);
+      worst = worseFidelity(worst, fidelity);
+    }
+    payloads.push(bytes);
     if (deflatedSize) deflatedSizes.push(await deflatedSize(bytes));
   }
+
+  const indexesAt = (level: Fidelity["level"]): number[] =>
+    [...levels.keys()].filter((at) => levels[at] === level);
+  const frameSizes = payloads.map(({ length }) => length);
+  const received = receivedFrames?.flat() ?? [];
+  // A batch takes the place of the captured frames.
+  const egressFrames =
+    batch === 1
+      ? (receivedFrames ?? []).map((indexes) => indexes.map((at) => payloads[at] as Uint8Array))
+      : [
+          ...heldOutputs(
+            encoder,
+            frameValues(
+              received.map((at) => input.samples[at]),
+              batch,
+            ),
+          ),
+        ].map(({ bytes }) => [bytes]);
   return {
-    fidelity,
+    fidelity:
+      worst.level === "exact" ? worst : { ...worst, messages: indexesAt(worst.level).length },
+    lossyIndexes: indexesAt("lossy"),
     frameSizes,
     framedBytes: framedBytes(frameSizes),
     deflatedBytes: deflatedSize ? framedBytes(deflatedSizes) : undefined,
+    egress:
+      received.length > 0
+        ? await measureEgress(egressFrames, received.length, compression)
+        : undefined,
     nativeAddon: (encoder as { nativeAddon?: boolean }).nativeAddon,
   };
 }
 
+/** The fidelity of each message in a frame. */
 function judgeFrame(
   { schema }: Samples,
   messages: unknown[],
   decoded: unknown,
   batch: number,
-): Fidelity {
+): Fidelity[] {
   const received = batch === 1 ? [decoded] : decoded;
-  if (!Array.isArray(received) || received.length !== messages.length) {
-    return { level: "lossy", path: "(message)", note: "a batch came back with other messages" };
-  }
-  return messages
-    .map((message, at) => judgeFidelity(schema, message, received[at]))
-    .reduce((worst, next) => worseFidelity(worst, next));
+  const isWhole = Array.isArray(received) && received.length === messages.length;
+  return messages.map((message, at) =>
+    isWhole
+      ? judgeFidelity(schema, message, received[at])
+      : { level: "lossy", path: "(message)", note: "a batch came back with other messages" },
+  );
 }
 
 /** Encodes the values, and checks that the encoder keeps its contract. */

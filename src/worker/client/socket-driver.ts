@@ -1,6 +1,6 @@
 import type { Codec, Payload } from "../../formats/format.ts";
 import type { Phase } from "../../protocol/case.ts";
-import type { ClientTraffic, Verified } from "../../protocol/client.ts";
+import type { Verified } from "../../protocol/client.ts";
 import { TransportError } from "../../transport/socket.ts";
 import { keep } from "./codec-loops.ts";
 import { decodeAlike, samePayload } from "./compare.ts";
@@ -16,27 +16,52 @@ export async function openDriver(context: DriverContext): Promise<Driver> {
   return new SocketDriver(context, connections);
 }
 
+/** Times an exchange from its answer number `from` to its answer number `to`. */
+function clockBetween(
+  from: number,
+  to: number,
+  timed: Exchange,
+): { exchange: Exchange; elapsedMs(): number } {
+  let [answers, startMs, endMs] = [0, 0, 0];
+  const onAnswer: Exchange["onAnswer"] = (data, index) => {
+    timed.onAnswer(data, index);
+    if (++answers === from) startMs = performance.now();
+    if (answers === to) endMs = performance.now();
+  };
+  return { exchange: { ...timed, onAnswer }, elapsedMs: () => endMs - startMs };
+}
+
 class SocketDriver implements Driver {
   constructor(
     private readonly context: DriverContext,
     private readonly connections: Connections,
   ) {}
 
-  async send(phase: Phase, frames: readonly EncodedFrame[]): Promise<ClientTraffic> {
+  async send(
+    phase: Phase,
+    frames: readonly EncodedFrame[],
+    padding: number,
+  ): ReturnType<Driver["send"]> {
     const { spec, scenario, options } = this.context;
-    const counts = await this.connections.run(this.#exchange(phase, frames));
+    const copies = scenario.fansOut ? options.connections : 1;
+    const exchange = this.#exchange(phase, frames);
+    const clock =
+      padding > 0
+        ? clockBetween(padding * copies, (frames.length - padding) * copies, exchange)
+        : undefined;
+    const counts = await this.connections.run(clock?.exchange ?? exchange);
     if (!scenario.route && counts.sentLength !== counts.answeredLength) {
       throw new TransportError(
         `sent ${counts.sentLength} bytes but received ${counts.answeredLength}`,
       );
     }
-    const copies = scenario.fansOut ? options.connections : 1;
-    // Only the last frame can be a short batch.
+    // One frame can be a short batch.
     const missing = frames.length * spec.batch - messagesIn(frames);
     return {
       frames: counts.sent,
       binaryBytes: counts.binaryBytes,
-      received: counts.answers * spec.batch - missing * copies,
+      received: (counts.answers - 2 * padding * copies) * spec.batch - missing * copies,
+      timedMs: clock?.elapsedMs(),
     };
   }
 
@@ -109,11 +134,23 @@ class SocketDriver implements Driver {
   }
 
   #requireSameValue(codec: Codec, { payload, request }: EncodedFrame, reply: Payload): void {
-    const { spec, scenario, schema } = this.context;
+    const { spec, scenario, schema, options } = this.context;
     // A lossy format changes a message again when the server re-encodes it.
     const route = request ? undefined : scenario.route?.(codec, [], spec.batch);
     const expected = route?.answer?.(payload) ?? payload;
-    if (!decodeAlike(schema, codec, expected, reply)) throw new TransportError(ALTERED);
+    const server = `the server at ${new URL(options.url).origin}`;
+    if (request && samePayload(reply, request)) {
+      throw new TransportError(
+        `${server} echoes each request, so it cannot do the ${scenario.name} scenario; ` +
+          `start one with \`wirebench serve --scenario ${scenario.name}\``,
+      );
+    }
+    try {
+      if (decodeAlike(schema, codec, expected, reply)) return;
+    } catch {
+      throw new TransportError(`${server} sent a reply that does not decode in this format`);
+    }
+    throw new TransportError(ALTERED);
   }
 
   /** Holds each payload until its echo arrives, and compares the two. */
