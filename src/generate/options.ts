@@ -1,11 +1,29 @@
 import { fileOptions } from "../inputs/options.ts";
-import { flag, type OptionsIn, text, texts, toggle } from "../options.ts";
+import {
+  flag,
+  type OptionsIn,
+  type OptionsOut,
+  text,
+  texts,
+  toggle,
+  wholeNumber,
+} from "../options.ts";
 import { controlOptions } from "../progress.ts";
 
 /** What `generate` writes, and where. */
 export const outputOptions = {
   out: flag(text, { value: "dir", help: "where the files go (required)" }),
   force: flag(toggle, { help: "overwrite files that exist" }),
+  update: flag(toggle, { help: "widen the schema in --out, and keep serving old clients" }),
+  keep: flag(wholeNumber(1, 1000), {
+    value: "n",
+    help: "with --update, retire all but the newest n versions",
+  }),
+  format: flag(text, {
+    value: "name",
+    help: "write this format's dictionary, as for json+deflate-dict, or its --load-test",
+  }),
+  loadTest: flag(toggle, { help: "also write a Locust test that replays the capture" }),
 };
 
 export const generateOptions = {
@@ -16,3 +34,4 @@ export const generateOptions = {
 };
 
 export type GenerateOptions = OptionsIn<typeof generateOptions>;
+export type GenerateSettings = OptionsOut<typeof generateOptions>;

@@ -1,0 +1,41 @@
+// What `generate` tells its caller on the way.
+import { join } from "node:path";
+import { breakDown } from "../breakdown/index.ts";
+import { moduleBytes } from "../formats/bundle-bytes.ts";
+import type { Workload } from "../inputs/workload.ts";
+import type { Control } from "../progress.ts";
+import { formatBytes } from "../units.ts";
+
+/** Minified and gzipped. A general library such as msgpackr is about a third of this. */
+const LARGE_CODEC_BYTES = 30_000;
+
+export function noteCapture({ name, capture }: Workload, { onProgress }: Control): void {
+  onProgress?.({ type: "note", text: `${name}: ${capture?.summary.join(" ")}` });
+  for (const text of capture?.warnings ?? []) onProgress?.({ type: "warning", text });
+}
+
+export async function noteCodecSize(
+  folder: string,
+  codec: string,
+  { onProgress }: Control,
+): Promise<void> {
+  if (!onProgress) return;
+  const bytes = await moduleBytes(codec);
+  const text = `${join(folder, "codec.ts")} adds ${formatBytes(bytes)} to a page, minified and gzipped.`;
+  if (bytes < LARGE_CODEC_BYTES) return onProgress({ type: "note", text });
+  onProgress({
+    type: "warning",
+    text: `${text} That is large: choose the common kinds with --kind, and let encodeOrJson send the rest as JSON.`,
+  });
+}
+
+export function noteRepeatedText({ schema, samples }: Workload, { onProgress }: Control): void {
+  if (!onProgress) return;
+  for (const { path, hint } of breakDown(schema, samples).fields) {
+    if (hint !== "repeated-text") continue;
+    onProgress({
+      type: "note",
+      text: `${path} repeats a few strings, and is sent as text. If they are not private, list them in schema.zod.ts with .meta({ members: [...] }) to send an index instead.`,
+    });
+  }
+}
