@@ -3,7 +3,7 @@ import type { Column } from "./column.ts";
 import type { Place } from "./place.ts";
 import { splitByTags, type Tagged } from "./tags.ts";
 
-const MAX_TUPLE_LENGTH = 40;
+export const MAX_TUPLE_LENGTH = 40;
 const MAX_TUPLE_LENGTHS = 6;
 /** Arrays with items of one type are tuples only if they are short and always of one length. */
 const MAX_UNIFORM_TUPLE_LENGTH = 12;

@@ -1,5 +1,7 @@
 import { seededRandom } from "../../random.ts";
 
+const PART_SIZE = 8192;
+
 /** The values at one path of the messages, in order, each with the index of its message. */
 export class Column<T = unknown> {
   constructor(
@@ -21,6 +23,15 @@ export class Column<T = unknown> {
 
   get size(): number {
     return this.values.length;
+  }
+
+  /** The column itself, or an even sample of it if it is long. */
+  part(): Column<T> {
+    if (this.size <= PART_SIZE) return this;
+    return new Column(
+      [...spread(this.values, PART_SIZE)],
+      [...spread(this.messageIndexes, PART_SIZE)],
+    );
   }
 
   map<U>(pick: (value: T) => U): Column<U> {

@@ -4,12 +4,15 @@ import { findMisfit, type Misfit } from "../misfit.ts";
 import { formatPath } from "../path.ts";
 import type { Schema } from "../tree.ts";
 import { SchemaBuilder } from "./builder.ts";
+import { countValues, excerpt } from "./excerpt.ts";
 import { nodesOf } from "./nodes.ts";
 import type { InferOptions } from "./place.ts";
 import type { InferenceWarning } from "./warnings.ts";
 
 /** Building cannot be interrupted, and takes a few tenths of a second for this many values. */
 const VALUES_EXAMINED = 200_000;
+/** At first, only about this many values of a large message are examined. */
+const EXCERPT_VALUES = 8000;
 const MIN_HOLDOUT_MESSAGES = 5;
 
 export interface Inference {
@@ -58,30 +61,32 @@ async function inferFromPart(
   sizes: number[],
   options: Options,
 ): Promise<Inference> {
-  const share = VALUES_EXAMINED / sizes.reduce((total, size) => total + size, 0);
+  const sum = (counts: number[]): number => counts.reduce((total, count) => total + count, 0);
+  const firstBudget = sum(sizes) <= VALUES_EXAMINED ? VALUES_EXAMINED : EXCERPT_VALUES;
+  const share = VALUES_EXAMINED / sum(sizes.map((size) => Math.min(size, firstBudget)));
   const random = seededRandom(1);
-  const isExamined = sizes.map(() => random() < share);
+  // For each sample, up to how many of its values are examined.
+  const budgets = sizes.map((): number => (random() < share ? firstBudget : 0));
   for (let allowance = VALUES_EXAMINED / 4; ; allowance *= 2) {
+    const part: unknown[] = [];
+    await forEachPausing(budgets, options, (budget, index) => {
+      const sample = samples[index];
+      if (budget > 0)
+        part.push(budget < (sizes[index] as number) ? excerpt(sample, budget) : sample);
+    });
     await new Promise(setImmediate);
     options.signal?.throwIfAborted();
-    const builder = new SchemaBuilder(
-      samples.filter((_, index) => isExamined[index]),
-      options,
-    );
+    const builder = new SchemaBuilder(part, options);
+
     let added = 0;
     await forEachPausing(samples, options, (sample, index) => {
-      if (added >= allowance || isExamined[index] || !findMisfit(builder.draft, sample)) return;
-      isExamined[index] = true;
-      added += sizes[index] as number;
+      const [budget, size] = [budgets[index] as number, sizes[index] as number];
+      if (added >= allowance || budget >= size || !findMisfit(builder.draft, sample)) return;
+      budgets[index] = Math.max(EXCERPT_VALUES, budget * 8);
+      added += Math.min(size, budgets[index]);
     });
     if (added === 0) return builder.finish();
   }
-}
-
-function countValues(value: unknown): number {
-  if (typeof value !== "object" || value === null || value instanceof Uint8Array) return 1;
-  const items: unknown[] = Array.isArray(value) ? value : Object.values(value);
-  return items.reduce<number>((count, item) => count + countValues(item), 1);
 }
 
 /** An unexpected key may be data, so the path is cut back to one that the whole schema has. */

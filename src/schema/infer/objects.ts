@@ -25,10 +25,10 @@ type Shape = Pick<ObjectGroup, "rows" | "ownKeys">;
 export function groupObjects(objects: Column<Row>, place?: Place): ObjectGroup[] {
   return splitByTags(objects, place).flatMap(({ rows, tags }) => {
     const whole = { rows, ownKeys: [] };
-    if (isMap(rows, place)) return [{ ...whole, tags, isMap: true }];
+    if (isMap(place ? rows : rows.part(), place)) return [{ ...whole, tags, isMap: true }];
     const shapes = tags.size > 0 ? [whole] : splitByShape(whole);
     return (place && arePartialUpdates(shapes, place) ? [whole] : shapes).map((shape) => {
-      const isTooWide = countKeys(shape.rows.values).size > MAX_NAMES;
+      const isTooWide = place !== undefined && countKeys(shape.rows.values).size > MAX_NAMES;
       if (isTooWide) place?.warn("too-many-fields");
       return { ...shape, tags, isMap: isTooWide };
     });
@@ -90,10 +90,13 @@ function linkKeys(rows: readonly Row[], ignored: Set<string>): (key: string) => 
     return root;
   };
   for (const row of rows) {
-    const [first, ...others] = Object.keys(row).flatMap((key) =>
-      ignored.has(key) ? [] : find(key),
-    );
-    for (const root of others) if (root !== first) parents.set(root, first as string);
+    let first: string | undefined;
+    for (const key of Object.keys(row)) {
+      if (ignored.has(key)) continue;
+      const root = find(key);
+      first ??= root;
+      if (root !== first) parents.set(root, first);
+    }
   }
   return find;
 }

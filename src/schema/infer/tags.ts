@@ -21,6 +21,7 @@ const ROWS_SEARCHED_FOR_KEYS = 256;
 /** Under an uncommon key, a larger number is probably an id that changes per connection. */
 const MAX_UNCOMMON_TAG_NUMBER = 16;
 const MAX_COMMON_TAG_NUMBER = 2 ** 32;
+const UNCOMMON_RANK = 3;
 const MIN_UNCOMMON_TAG_ROWS = 8;
 
 /** These often hold a time, a count or text, so they count as common only when they hold names. */
@@ -88,11 +89,16 @@ function toGroups<T>({ key, tagged, untagged }: Split<T>, tags: Tagged<T>["tags"
 /** The likeliest first. */
 function* candidateSplits<T extends object>(rows: Column<T>, place?: Place): Generator<Split<T>> {
   const sample = spread(rows.values, ROWS_SEARCHED_FOR_KEYS).map((row) => withPositionsAsKeys(row));
+  const part = rows.part();
+  const isPromising = (split?: Split<T>): boolean =>
+    split !== undefined && predictsShape(split, place);
   const candidates = [...countKeys(sample)]
     .slice(0, MAX_NAMES)
     .map(([key, count]) => ({ key, count, rank: rankOf(key) }))
     .sort((a, b) => a.rank - b.rank || b.count - a.count);
-  for (const { key } of candidates.slice(0, MAX_CANDIDATES)) {
+  for (const { key, rank } of candidates.slice(0, MAX_CANDIDATES)) {
+    // A pass over a long column is worth it only for a key that looks right in a part of it.
+    if (part !== rows && rank === UNCOMMON_RANK && !isPromising(splitAt(part, key))) continue;
     const split = splitAt(rows, key);
     if (split && (!place || isChosenByProgrammer(split, place))) yield split;
   }
@@ -101,7 +107,7 @@ function* candidateSplits<T extends object>(rows: Column<T>, place?: Place): Gen
 /** `type` comes before `t`, that before `itemType`, and that before any other key. */
 function rankOf(key: string): number {
   if (AMBIGUOUS_KEY.test(key)) return 1;
-  if (!isTagKey(key)) return 3;
+  if (!isTagKey(key)) return UNCOMMON_RANK;
   return /.(_type|_kind|Type|Kind)$/.test(key) ? 2 : 0;
 }
 
@@ -111,15 +117,14 @@ function splitAt<T extends object>(rows: Column<T>, key: string): Split<T> | und
   const uses = new Map<unknown, number>();
   for (const row of rows.values) {
     const value = ownValue(row, key);
-    if (!["string", "number", "boolean"].includes(typeof value)) continue;
+    if (value === undefined || typeof value === "object" || typeof value === "bigint") continue;
     uses.set(value, (uses.get(value) ?? 0) + 1);
     const mayBeMany = hasTagKey || (mayBeCommon && typeof value === "string");
     // A Map would take -0 for the tag 0.
     if (Object.is(value, -0) || (uses.size > MAX_NAMES && !mayBeMany)) return undefined;
   }
 
-  if (uses.size < 2 || (!mayBeCommon && (isPrivateKey(key) || isFreeTextKey(key))))
-    return undefined;
+  if (!mayBeCommon && (uses.size < 2 || isPrivateKey(key) || isFreeTextKey(key))) return undefined;
 
   // Names win over numbers, which an acknowledgement may have where an event has its name.
   const values = [...uses.keys()] as TagValue[];

@@ -51,6 +51,11 @@ describe("a capture too large to examine whole", () => {
     );
   });
 
+  test("has the type of one odd item in a huge message", async () => {
+    const { schema } = await infer([{ levels: many(210_000, () => 1).with(123_456, 0.5) }]);
+    expect(spell(schema)).toBe("{levels:decimal[]}");
+  });
+
   test("stops when its signal aborts", async () => {
     const stop = new AbortController();
     const inference = infer(samples, { signal: stop.signal });
