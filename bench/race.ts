@@ -1,10 +1,15 @@
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { Command } from "commander";
+import type { Result } from "../src/index.ts";
 import { BUILT_IN_WORKLOADS } from "../src/inputs/built-in/index.ts";
 import { loadFileWorkloads } from "../src/inputs/index.ts";
+import type { Workload } from "../src/inputs/workload.ts";
 import { geometricInterval } from "../src/stats/interval.ts";
 import { builtInWorkload, runBenchmark } from "./program.ts";
 import { raceAdapters, UNCONVERTED_WORKLOADS } from "./race/adapters.ts";
+import { manyKindsMessages } from "./race/many-kinds.ts";
 import { type Matchup, printMatchups } from "./race/matchup.ts";
 import { withNonAsciiText } from "./race/non-ascii.ts";
 import { racePeers } from "./race/peers.ts";
@@ -26,31 +31,58 @@ const options = command.opts();
 
 const chosen: string[] | undefined =
   options.workload?.split(",").filter(Boolean) ?? (options.adapters && UNCONVERTED_WORKLOADS);
-const plain = [
-  ...(chosen ?? BUILT_IN_WORKLOADS.map(({ name }) => name)).map(builtInWorkload),
+const builtIn = (chosen ?? BUILT_IN_WORKLOADS.map(({ name }) => name)).map(builtInWorkload);
+const captures = [
+  ...(chosen ? [] : await loadManyKinds()),
   ...(await loadFileWorkloads([...(chosen ? [] : [EXAMPLE]), ...command.args], {})),
 ];
-const workloads = options.nonAscii ? plain.flatMap(withNonAsciiText) : plain;
 const race = options.adapters ? raceAdapters : racePeers;
-const targets = options.adapters ? { mean: 1 / 1.1, each: 1 / 1.1 } : { mean: 2, each: 1 };
+
+/** Each group has its own targets: for the geometric mean of the leads, and for each lead. */
+const groups = [
+  { name: "built-in workloads", workloads: builtIn, mean: 2, each: 1 },
+  { name: "captures", workloads: captures, mean: 2, each: 1.3 },
+].map((group) => ({
+  ...group,
+  ...((options.readAll || options.nonAscii) && { mean: 1.75, each: 1 }),
+  ...(options.nonAscii && { workloads: group.workloads.flatMap(withNonAsciiText) }),
+  ...(options.adapters && { mean: 1 / 1.1, each: 1 / 1.1 }),
+}));
+
+/** Through a file, so that its schema is inferred as any capture's is. */
+async function loadManyKinds(): Promise<Workload[]> {
+  const dir = mkdtempSync(join(tmpdir(), "wirebench-race-"));
+  const file = join(dir, "many-kinds.ndjson");
+  writeFileSync(
+    file,
+    manyKindsMessages()
+      .map((message) => JSON.stringify(message))
+      .join("\n"),
+  );
+  return loadFileWorkloads([file], {}).finally(() => rmSync(dir, { recursive: true }));
+}
 
 await runBenchmark(async (signal) => {
   const settings = { runtime: [options.runtime], runs: options.runs, signal };
-  const matchups: Matchup[] = [];
-  for (const workload of workloads) {
-    console.error(`racing on ${workload.name}`);
-    matchups.push(...(await race(settings, workload, options)));
+  let environment: Result["environment"] | undefined;
+  for (const { name, workloads, ...targets } of groups) {
+    const matchups: Matchup[] = [];
+    for (const workload of workloads) {
+      console.error(`racing on ${workload.name}`);
+      matchups.push(...(await race(settings, workload, options)));
+    }
+    environment ??= matchups[0]?.own.environment;
+    for (const [runtime, rows] of Map.groupBy(matchups, ({ own }) => own.runtime)) {
+      printMatchups(runtime, rows);
+      const mean = geometricInterval(rows.map(({ lead }) => lead.value)).value;
+      const behind = rows
+        .filter(({ lead }) => lead.value < targets.each)
+        .map(({ workload, own }) => `${own.format} on ${workload.name}`);
+      console.log(
+        `Geometric mean of the ${name} on ${runtime}: ${mean.toFixed(2)}× (target ${targets.mean.toFixed(2)}×). ` +
+          `Under ${targets.each.toFixed(2)}×: ${behind.join(", ") || "none"}.\n`,
+      );
+    }
   }
-  for (const [runtime, rows] of Map.groupBy(matchups, ({ own }) => own.runtime)) {
-    printMatchups(runtime, rows);
-    const mean = geometricInterval(rows.map(({ lead }) => lead.value)).value;
-    const behind = rows
-      .filter(({ lead }) => lead.value < targets.each)
-      .map(({ workload, own }) => `${own.format} on ${workload.name}`);
-    console.log(
-      `Geometric mean on ${runtime}: ${mean.toFixed(2)}× (target ${targets.mean.toFixed(2)}×). ` +
-        `Under ${targets.each.toFixed(2)}×: ${behind.join(", ") || "none"}.\n`,
-    );
-  }
-  return matchups[0]?.own.environment;
+  return environment;
 });

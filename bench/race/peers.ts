@@ -12,7 +12,9 @@ export interface Variant {
 
 const OWN = "binary";
 const READ_ALL_MARK = " read";
-const PEERS = ["json", "fast-json", "protobuf", "msgpackr-records", "avro"];
+const BUILT_IN_PEERS = ["json", "fast-json", "protobuf", "msgpackr-records", "avro"];
+/** Each sits out the workloads that it cannot carry. */
+const PLUG_IN_PEERS = ["pbf", "schemapack", "fury"];
 
 /** On each runtime, binary against the peer that comes closest. A lossy peer races too. */
 export async function racePeers(
@@ -34,20 +36,30 @@ export async function racePeers(
 }
 
 function fieldOf({ schema }: Workload, { generated, readAll }: Variant): Field {
-  const files: Record<string, string> = generated ? { "codec.ts": writeCodecModule(schema) } : {};
-  for (const name of [OWN, ...PEERS]) {
-    const isGenerated = generated && name === OWN;
-    if (!isGenerated && !readAll) continue;
-    const source = isGenerated
-      ? `import { decode, encode } from "./codec.ts";
-         const format = { name: "${OWN}", create: () => ({ encode, decode }) };`
-      : `import { BUILT_IN_FORMATS } from ${specifier("../../src/formats/catalog.ts")};
-         const format = BUILT_IN_FORMATS.find(({ name }) => name === "${name}");`;
+  const files: Record<string, string> = {};
+  const builtIn = (name: string) =>
+    `import { BUILT_IN_FORMATS } from ${specifier("../../src/formats/catalog.ts")};
+     const format = BUILT_IN_FORMATS.find(({ name }) => name === "${name}");`;
+  const sources = new Map(
+    readAll ? [OWN, ...BUILT_IN_PEERS].map((name) => [name, builtIn(name)]) : [],
+  );
+  for (const name of PLUG_IN_PEERS) {
+    sources.set(name, `import format from ${specifier(`plug-ins/${name}.ts`)};`);
+  }
+  if (generated) {
+    files["codec.ts"] = writeCodecModule(schema);
+    sources.set(
+      OWN,
+      `import { decode, encode } from "./codec.ts";
+       const format = { name: "${OWN}", create: () => ({ encode, decode }) };`,
+    );
+  }
+  for (const [name, source] of sources) {
     const exported = readAll
       ? `import { readingAll } from ${specifier("read-all.ts")};
          export default { ...readingAll(format), name: "${name + READ_ALL_MARK}" };`
       : "export default format;";
     files[`${name}.plugin.ts`] = `${source}\n${exported}\n`;
   }
-  return { formats: readAll ? [] : [OWN, ...PEERS], files };
+  return { formats: readAll ? [] : [OWN, ...BUILT_IN_PEERS], files };
 }
