@@ -18,3 +18,12 @@ export function evaluate<Exports>(
   const body = `${compile(typescript, ["typescript", "imports"])}\nreturn exports;`;
   return new Function("exports", ...Object.keys(globals), body)({}, ...Object.values(globals));
 }
+
+/** Runs the body of a function. For long code, since Bun's own transpiler is many times faster. */
+export function evaluateBody<Result>(typescript: string): Result {
+  const source = `function body() {\n${typescript}\n}`;
+  const javascript = globalThis.Bun
+    ? new Bun.Transpiler({ loader: "ts" }).transformSync(source)
+    : toJavaScript(source);
+  return new Function(`"use strict";\n${javascript}\nreturn body();`)();
+}

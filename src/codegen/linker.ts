@@ -4,7 +4,8 @@ import jsTokens from "js-tokens";
 interface Declaration {
   name: string;
   text: string;
-  uses: Set<string>;
+  /** Found on first use. */
+  uses?: Set<string>;
 }
 
 const DECLARING_WORDS = ["class", "const", "function", "interface", "let", "type"];
@@ -26,7 +27,10 @@ export function link(source: string, helpers: string[]): string[] {
   const needed = namesUsedIn(source);
   // A Set's iterator also visits the names that are added on the way.
   for (const name of needed) {
-    for (const used of byName.get(name)?.uses ?? []) needed.add(used);
+    const declaration = byName.get(name);
+    if (!declaration) continue;
+    declaration.uses ??= namesUsedIn(declaration.text);
+    for (const used of declaration.uses) needed.add(used);
   }
   return declarations.filter(({ name }) => needed.has(name)).map(({ text }) => text);
 }
@@ -64,7 +68,7 @@ function splitModule(module: string): Declaration[] {
     if (!isBlankLine && code.at(-1) !== ";" && code.at(-1) !== "}") continue;
     const [keyword = "", name = ""] = code.slice(Number(code[0] === "export"));
     if (DECLARING_WORDS.includes(keyword)) {
-      declarations.push({ name, text: text.trim(), uses: namesUsedIn(text) });
+      declarations.push({ name, text: text.trim() });
     }
     [text, code] = ["", []];
   }

@@ -3,7 +3,6 @@ import { formatPath, MAP_KEY, type PathStep } from "./path.ts";
 import {
   childrenOf,
   type IntNode,
-  intRange,
   isRequired,
   leavesOf,
   type ObjectNode,
@@ -78,8 +77,9 @@ function checkAt(schema: Schema, node: SchemaNode, value: unknown, step: PathSte
 function checkInt(node: IntNode, value: number | bigint): Fault | undefined {
   if (typeof value === "number" && !Number.isInteger(value)) return fault("is not an integer");
   if (Object.is(value, -0)) return fault("is negative zero, which an integer cannot hold");
-  const { min, max } = intRange(node);
-  if (value < min || value > max) {
+  // A power of two is exact as a number, and compares exactly with a BigInt.
+  const end = 2 ** (node.signed ? node.bits - 1 : node.bits);
+  if (value < (node.signed ? -end : 0) || value >= end) {
     return fault(`is out of range for ${node.signed ? "int" : "uint"}${node.bits}`);
   }
   return Number.isSafeInteger(Number(value)) === (typeof value === "number")

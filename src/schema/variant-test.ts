@@ -210,7 +210,7 @@ function intTest(node: IntNode, value: string): string {
 }
 
 /** False only if no value of one passes the surface test of the other. */
-function mayOverlap(a: Leaf, b: Leaf): boolean {
+export function mayOverlap(a: Leaf, b: Leaf): boolean {
   if (a.kind === "any" || b.kind === "any") return true;
   if (valueTypeOf(a) !== valueTypeOf(b)) return false;
   if (a.kind === "tuple" && b.kind === "tuple") return a.items.length === b.items.length;

@@ -64,6 +64,36 @@ export const schemas = fc.oneof(
   recursiveNodes.map((Self) => ({ root: SELF, definitions: { Self } })),
 );
 
+const tagNodes = fc.oneof(
+  {
+    weight: 4,
+    arbitrary: fc
+      .constantFrom(..."abcdefghijkl", 0, 7, true)
+      .map((value) => ({ kind: "literal", value })),
+  },
+  scalarNodes,
+);
+const fieldsOf = (type) =>
+  fc.uniqueArray(fc.record({ name: fc.constantFrom(...NAMES), type, optional: fc.boolean() }), {
+    selector: ({ name }) => name,
+  });
+const kinds = fc.oneof(
+  fc.tuple(tagNodes, scalarNodes).map((items) => ({ kind: "tuple", items })),
+  nodes(1, scalarNodes),
+  {
+    weight: 4,
+    arbitrary: fc.tuple(tagNodes, fieldsOf(scalarNodes)).map(([type, fields]) => ({
+      kind: "object",
+      fields: [{ name: "kind", type, optional: false }, ...fields],
+    })),
+  },
+);
+
+/** Unions of many kinds, whose tags may repeat, be missing, or overlap with another variant. */
+export const taggedSchemas = fc
+  .array(kinds, { minLength: 2, maxLength: 30, size: "max" })
+  .map((variants) => ({ root: { kind: "union", variants }, definitions: {} }));
+
 const strings = fc.oneof(
   fc.string(),
   fc.string({ unit: "binary", maxLength: 40 }),
@@ -141,6 +171,9 @@ export function valuesOf(schema, node = schema.root, refsLeft = 3) {
 }
 
 /** `{ schema, values }`. A value drawn for a float64 variant may round in an earlier float32 one. */
-export const schemasWithValues = schemas.chain((schema) =>
-  fc.array(valuesOf(schema), { minLength: 1, maxLength: 4 }).map((values) => ({ schema, values })),
-);
+export const withValues = (schemas, maxLength = 4) =>
+  schemas.chain((schema) =>
+    fc.array(valuesOf(schema), { minLength: 1, maxLength }).map((values) => ({ schema, values })),
+  );
+
+export const schemasWithValues = withValues(schemas);

@@ -1,24 +1,34 @@
 import { NameScope, pascalCase } from "../../codegen/names.ts";
+import { list } from "../../codegen/printer.ts";
+import { literalSource } from "../../codegen/source-text.ts";
 import { MAX_NESTING_DEPTH } from "../../limits.ts";
 import { signatureOf } from "../../schema/fingerprint.ts";
-import { isContainer } from "../../schema/leaves.ts";
-import { childrenOf, contains, resolve, type Schema, type SchemaNode } from "../../schema/tree.ts";
+import {
+  childrenOf,
+  contains,
+  type LiteralNode,
+  resolve,
+  type Schema,
+  type SchemaNode,
+} from "../../schema/tree.ts";
 import { type VariantTester, variantTester } from "../../schema/variant-test.ts";
 import { maxDepthOf, type TextLayout, textLayoutOf } from "./layout.ts";
+import { type Tag, type TagKey, withoutTag } from "./tags.ts";
 
 /**
- * How many nodes of nested types one function inlines. Engines keep a local position in a
- * register and inline few calls, but they are slow to optimise a long function.
+ * Some scalars are so quick to write and read that a call would count. Past this many they are calls
+ * all the same, which keeps a large codec small. Inference puts the commonest variants first.
  */
-const INLINE_NODES = 24;
+const MAX_INLINED_SCALARS = 200;
 
-/** Past this many fields, a call for each keeps a function short enough to be optimised at all. */
-const INLINE_FIELDS = 64;
+type Concrete = ReturnType<typeof resolve>;
 
-/** A type with its own pair of functions, `write${name}` and `read${name}`. */
+/** A type with a generated pair of functions, `write${name}` and `read${name}`. */
 export interface Routine {
   name: string;
-  node: SchemaNode;
+  node: Concrete;
+  /** The caller has checked the value at this key, and gives it to the reader as `tag`. */
+  tagKey?: TagKey;
 }
 
 /** What the emitters share while one schema is compiled. */
@@ -27,12 +37,15 @@ export class Compiler {
   readonly textLayout: TextLayout;
   /** The schema's own containers can nest past the limit, so each one checks. */
   readonly checksDepth: boolean;
-  /** Functions are told their depth, for those checks or for an `any` inside. */
+  /** Routines are told their depth, for those checks or for an `any` inside. */
   readonly countsDepth: boolean;
-  /** By signature, so that equal types share their code. It grows as the emitters ask for names. */
+  /** By signature, so that like types share their code. It grows as the emitters ask for names. */
   readonly routines = new Map<string, Routine>();
-  /** Declarations by their text, each with its name. */
+  /** In how many places each type occurs, by signature. */
+  private readonly uses = new Map<string, number>();
+  /** The names of constants, by their source. */
   private readonly tables = new Map<string, string>();
+  private scalarsLeft = MAX_INLINED_SCALARS;
   private readonly names = new NameScope({ separator: "_" });
 
   constructor(readonly schema: Schema) {
@@ -41,97 +54,89 @@ export class Compiler {
     this.checksDepth = maxDepthOf(schema, schema.root) > MAX_NESTING_DEPTH;
     this.countsDepth =
       this.checksDepth || contains(schema, schema.root, ({ kind }) => kind === "any");
+    this.countUses(schema.root);
   }
 
-  /** What follows `write` and `read` in the names of the functions for this type. */
-  routineName(type: SchemaNode, hint: string): string {
+  private countUses(type: SchemaNode): void {
     const node = resolve(this.schema, type);
     const signature = signatureOf(node);
-    if (!this.routines.has(signature)) {
-      const name = this.names.take(`_${stemOf(type.kind === "ref" ? type.name : hint)}`);
-      this.routines.set(signature, { name, node });
-    }
-    return (this.routines.get(signature) as Routine).name;
+    const count = this.uses.get(signature) ?? 0;
+    this.uses.set(signature, count + 1);
+    if (count === 0) for (const child of childrenOf(node)) this.countUses(child);
   }
 
-  /** The name of a constant at the top level, with this value. */
-  table(kind: string, hint: string, value: string): string {
-    if (!this.tables.has(value)) this.tables.set(value, this.names.take(`${kind}_${stemOf(hint)}`));
-    return this.tables.get(value) as string;
+  /** Whether a scalar's code is written out where it stands. Asking counts towards the limit. */
+  inlinesScalar(node: SchemaNode): boolean {
+    const isQuick = ["String", "Int32", "Uint32", "Float64"].includes(scalarName(node) ?? "");
+    return isQuick && this.scalarsLeft-- > 0;
+  }
+
+  isRepeated(node: SchemaNode): boolean {
+    return this.uses.get(signatureOf(node)) !== 1;
+  }
+
+  /** The source of the one value that a type has, if it is null or a literal. */
+  constantOf(type: SchemaNode): string | undefined {
+    const node = resolve(this.schema, type);
+    if (node.kind === "literal") return literalSource(node.value);
+    return node.kind === "null" ? "null" : undefined;
+  }
+
+  /**
+   * What follows `write` and `read` in the names of the functions for a type that is no constant,
+   * and their last argument. `depth` is the source of the count of containers around the value.
+   */
+  functionsFor(type: SchemaNode, hint: string, depth: string, tag?: Tag) {
+    const node = resolve(this.schema, type);
+    const scalar = scalarName(node);
+    const takesDepth = scalar ? node.kind === "any" : this.countsDepth;
+    const label = type.kind === "ref" ? type.name : hint;
+    const name = scalar ?? this.routineFor(node, label, tag).name;
+    return { name, depthArgument: takesDepth ? `, ${depth}` : "" };
+  }
+
+  private routineFor(node: Concrete, hint: string, tag?: Tag): Routine {
+    const signature = tag ? `${tag.key} ${signatureOf(withoutTag(node, tag))}` : signatureOf(node);
+    const routine = this.routines.get(signature) ?? {
+      name: this.names.take(`_${stemOf(hint)}`),
+      node,
+      tagKey: tag?.key,
+    };
+    this.routines.set(signature, routine);
+    return routine;
+  }
+
+  /** The name of a constant array of these values. */
+  listOf(values: LiteralNode["value"][], hint: string): string {
+    return this.table("VALUES", hint, `${list("[", values.map(literalSource), "]")} as unknown[]`);
+  }
+
+  /** The name of a constant Map from each of these values to its index. */
+  indexesOf(values: LiteralNode["value"][], hint: string): string {
+    return this.table("INDEXES", hint, `indexesOf(${this.listOf(values, hint)})`);
+  }
+
+  private table(prefix: string, hint: string, source: string): string {
+    const name = this.tables.get(source) ?? this.names.take(`${prefix}_${stemOf(hint)}`);
+    this.tables.set(source, name);
+    return name;
   }
 
   declareTables(): string[] {
-    return [...this.tables].map(([value, name]) => `const ${name} = ${value};`);
-  }
-}
-
-/** One function that is being written. */
-export class Body {
-  readonly schema: Schema;
-  private readonly names = new NameScope({ separator: "_" });
-  private nodesLeft = INLINE_NODES;
-  private isInVariant = false;
-  private readonly isWide: boolean;
-
-  constructor(
-    readonly compiler: Compiler,
-    readonly root: SchemaNode,
-    /** The source of the depth at which the root stands; the message itself is at 0. */
-    private readonly rootDepth: "depth" | "0",
-  ) {
-    this.schema = compiler.schema;
-    this.isWide = childrenOf(root).length > INLINE_FIELDS;
-  }
-
-  /** No name in the runtime, and no keyword, starts with a dollar. */
-  local(hint: string): string {
-    return this.names.take(`$${/^[A-Za-z]\w{0,40}$/.test(hint) ? hint : stemOf(hint)}`);
-  }
-
-  /** Whether the code for a node is written out here. If not, it is a call to its routine. */
-  inlines(node: SchemaNode, nesting: number): boolean {
-    if (node === this.root && nesting === 0) return true;
-    if (this.isWide && nesting > 0) return false;
-    if (!isContainer(node) && node.kind !== "union") return true;
-    // A variant is often rare, and code that first runs late makes an engine optimise its function again.
-    if (nesting === 0 || this.isInVariant) return false;
-    const pending = [node];
-    for (const next of pending) {
-      if (pending.length > this.nodesLeft) return false;
-      pending.push(...childrenOf(resolve(this.schema, next)).slice(0, INLINE_NODES));
-    }
-    this.nodesLeft -= childrenOf(node).length;
-    return true;
-  }
-
-  inVariant<T>(emit: () => T): T {
-    this.isInVariant = true;
-    const emitted = emit();
-    this.isInVariant = false;
-    return emitted;
-  }
-
-  /** The source of the count of containers around a place that is `nesting` below the root. */
-  depthAt(nesting: number): string {
-    if (this.rootDepth === "0") return String(nesting);
-    return nesting === 0 ? "depth" : `depth + ${nesting}`;
-  }
-
-  /** The last argument of a call to a routine, where depth is counted. */
-  depthArgument(nesting: number): string {
-    return this.compiler.countsDepth ? `, ${this.depthAt(nesting)}` : "";
+    return [...this.tables].map(([source, name]) => `const ${name} = ${source};`);
   }
 
   isFlatRoot(node: SchemaNode): boolean {
-    return this.compiler.textLayout === "flat" && node === resolve(this.schema, this.schema.root);
+    return this.textLayout === "flat" && node === resolve(this.schema, this.schema.root);
   }
 }
 
-const stemOf = (hint: string) => pascalCase(hint).slice(-40) || "Field";
-
-/** Names a variant after its tag, if it has one. */
-export function variantHint(variant: SchemaNode, unionHint: string): string {
-  const types = variant.kind === "object" ? variant.fields.map((field) => field.type) : [];
-  const tag = types.find((type) => type.kind === "literal");
-  return (tag && pascalCase(String(tag.value))) || `${unionHint} ${variant.kind}`;
+/** For a type whose functions are in the runtime. */
+function scalarName(node: SchemaNode): string | undefined {
+  if (node.kind === "int") return `${node.signed ? "Int" : "Uint"}${node.bits}`;
+  if (node.kind === "float64" && node.decimal) return "Decimal";
+  const isScalar = ["bool", "float32", "float64", "string", "bytes", "any"].includes(node.kind);
+  return isScalar ? pascalCase(node.kind) : undefined;
 }
+
+export const stemOf = (hint: string) => pascalCase(hint).slice(-32) || "Field";

@@ -1,11 +1,10 @@
-import { evaluate } from "../../codegen/javascript.ts";
+import { evaluateBody } from "../../codegen/javascript.ts";
 import type { Codec, CodecContext } from "../format.ts";
 import { writeCodecModule } from "./module.ts";
 import { writeProgram } from "./program.ts";
 
 export function create({ schema }: Pick<CodecContext, "schema">): Codec {
-  const { encode, decode } = evaluate<Codec>(writeProgram(schema));
-  return { encode, decode };
+  return evaluateBody(`${writeProgram(schema)}\nreturn { encode, decode };`);
 }
 
 export const pageSource = ({ schema }: Pick<CodecContext, "schema">) => writeCodecModule(schema);

@@ -5,6 +5,7 @@ import {
   childrenOf,
   contains,
   type Field,
+  type Leaf,
   leavesOf,
   type ObjectNode,
   resolve,
@@ -48,6 +49,9 @@ export function layOutObject(schema: Schema, object: ObjectNode): ObjectLayout {
   return { fields, flagBytes: Math.ceil(bits / 8) };
 }
 
+export const mayBeAbsent = ({ presenceBit, zero }: FieldLayout) =>
+  presenceBit !== undefined && !zero;
+
 function zeroSource(node: SchemaNode): string | undefined {
   const zero = zeroOf(node);
   if (zero instanceof Uint8Array) return "new Uint8Array(0)";
@@ -55,7 +59,7 @@ function zeroSource(node: SchemaNode): string | undefined {
 }
 
 /** The variants as the wire numbers them: nested unions opened, and repeats left out. */
-export function variantsOf(schema: Schema, union: SchemaNode): SchemaNode[] {
+export function variantsOf(schema: Schema, union: SchemaNode): Leaf[] {
   return [...new Map(leavesOf(schema, union).map((leaf) => [signatureOf(leaf), leaf])).values()];
 }
 
@@ -66,6 +70,19 @@ export function takesNoBytes(schema: Schema, node: SchemaNode, open: SchemaNode[
   if (open.includes(target) || (target.kind !== "tuple" && target.kind !== "object")) return false;
   if (target.kind === "object" && layOutObject(schema, target).flagBytes > 0) return false;
   return childrenOf(target).every((child) => takesNoBytes(schema, child, [...open, target]));
+}
+
+/**
+ * How many values the reader of an object or a tuple makes with no byte to show for them: its nulls
+ * and literals, and the container itself unless it has a byte of its own. A tag has its variant's.
+ */
+export function countFreeValues(schema: Schema, node: SchemaNode, hasTag: boolean): number {
+  if (node.kind !== "object" && node.kind !== "tuple") return 0;
+  const kinds = childrenOf(node).map((child) => resolve(schema, child).kind);
+  const constants = kinds.filter((kind) => kind === "null" || kind === "literal").length;
+  const nested = kinds.filter((kind) => kind === "object" || kind === "tuple").length;
+  if (hasTag) return constants - 1;
+  return constants + Number(constants + nested === kinds.length);
 }
 
 function holdsText(schema: Schema, node: SchemaNode): boolean {

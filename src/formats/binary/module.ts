@@ -11,7 +11,7 @@ const UNCHECKED =
 
 /** The text of codec.ts: the program that `create` runs, with types and a protocol. */
 export function writeCodecModule(schema: Schema): string {
-  const program = writeProgram(schema);
+  const program = writeProgram(schema, "export ");
   const isTooLong = program
     .split("\n\n")
     .some((part) => part.split("\n").length > MAX_CHECKED_LINES);

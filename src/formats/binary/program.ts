@@ -1,23 +1,39 @@
 import { link, namesUsedIn } from "../../codegen/linker.ts";
 import { block } from "../../codegen/printer.ts";
-import { contains, resolve, type Schema, type SchemaNode } from "../../schema/tree.ts";
-import { Body, Compiler, type Routine } from "./compiler.ts";
+import type { Schema } from "../../schema/tree.ts";
+import { Body } from "./body.ts";
+import { Compiler, type Routine } from "./compiler.ts";
 import { readValue } from "./read-value.ts";
 import any from "./runtime/any.ts" with { type: "text" };
 import floats from "./runtime/floats.ts" with { type: "text" };
 import integers from "./runtime/integers.ts" with { type: "text" };
 import jsonFrames from "./runtime/json-frames.ts" with { type: "text" };
+import maps from "./runtime/maps.ts" with { type: "text" };
 import misfits from "./runtime/misfits.ts" with { type: "text" };
 import readText from "./runtime/read-text.ts" with { type: "text" };
 import reader from "./runtime/reader.ts" with { type: "text" };
 import writeText from "./runtime/write-text.ts" with { type: "text" };
 import writer from "./runtime/writer.ts" with { type: "text" };
+import { readUnion, writeUnion } from "./unions.ts";
 import { writeValue } from "./write-value.ts";
 
-const RUNTIME = [writer, misfits, reader, integers, floats, writeText, readText, any, jsonFrames];
+const RUNTIME = [
+  misfits,
+  writer,
+  reader,
+  integers,
+  floats,
+  writeText,
+  readText,
+  maps,
+  any,
+  jsonFrames,
+];
 
-const ENTRY_POINTS = `/** Throws a TypeError, with the field's path, if the message does not fit the schema. */
-export function encode(message: Message): Bytes {
+const entryPoints = (
+  exported: string,
+) => `/** Throws a TypeError, with the field's path, if the message does not fit the schema. */
+${exported}function encode(message: Message): Bytes {
   const bytes = tryEncode(message);
   if (bytes === MISFIT) throw new TypeError(describeMisfit());
   return bytes;
@@ -27,7 +43,7 @@ export function encode(message: Message): Bytes {
  * Like encode, but gives JSON, to be sent as a text frame, for a message that does not fit.
  * Throws if JSON would change the message too: for bytes, NaN, a Date or a Map, say.
  */
-export function encodeOrJson(message: unknown): Bytes | string {
+${exported}function encodeOrJson(message: unknown): Bytes | string {
   const bytes = tryEncode(message);
   const frame = bytes === MISFIT ? toJson(message, 0) : bytes;
   if (frame !== MISFIT) return frame;
@@ -38,78 +54,59 @@ export function encodeOrJson(message: unknown): Bytes | string {
  * Takes the bytes of a binary frame or the string of a text frame, and throws if it is damaged.
  * Bytes always give a Message. Text gives whatever the peer sent, unchecked.
  */
-export function decode(data: Uint8Array | ArrayBuffer): Message;
-export function decode(data: Uint8Array | ArrayBuffer | string): unknown;
-export function decode(data: Uint8Array | ArrayBuffer | string): unknown {
+${exported}function decode(data: Uint8Array | ArrayBuffer): Message;
+${exported}function decode(data: Uint8Array | ArrayBuffer | string): unknown;
+${exported}function decode(data: Uint8Array | ArrayBuffer | string): unknown {
   if (data instanceof Uint8Array) return decodeBytes(data);
   return typeof data === "string" ? fromJson(data) : decodeBytes(bytesOf(data));
 }`;
 
 /** The TypeScript of `encode`, `encodeOrJson`, `decode` and all that they call. */
-export function writeProgram(schema: Schema): string {
+export function writeProgram(schema: Schema, exported: "export " | "" = ""): string {
   const compiler = new Compiler(schema);
-  const parts = [ENTRY_POINTS, encoder(compiler), decoder(compiler)];
-  for (const routine of compiler.routines.values()) {
-    parts.push(routineWriter(compiler, routine), routineReader(compiler, routine));
-  }
+  const parts = [entryPoints(exported), encoder(compiler), decoder(compiler)];
+  // A Map's iterator also visits the routines that are added on the way.
+  for (const routine of compiler.routines.values())
+    parts.push(...declareRoutine(compiler, routine));
   parts.push(...compiler.declareTables());
   const runtime = link(parts.join("\n"), [...compiler.variants.helpers(), ...RUNTIME]);
   const divider = "// What follows does not depend on the fields of the message.";
   return [...parts, divider, ...runtime].join("\n\n");
 }
 
-/** Strict settings of tsc refuse an unused local, and an unused parameter with no underscore. */
-function declareFunction(
-  name: string,
-  parameters: Record<string, string>,
-  result: string,
-  locals: Record<string, string>,
-  lines: string[],
-): string {
-  const needed = namesUsedIn(lines.join("\n"));
-  const declared = Object.entries(locals).filter(([local]) => needed.has(local));
-  const prologue = declared.map(([local, value]) => `const ${local} = ${value};`);
-  const used = new Set([...needed, ...namesUsedIn(prologue.join("\n"))]);
-  const typed = Object.entries(parameters).map(
-    ([key, type]) => `${used.has(key) ? "" : "_"}${key}: ${type}`,
-  );
-  return block(`function ${name}(${typed.join(", ")}): ${result}`, [...prologue, ...lines]);
-}
-
 /** Where a message ends, once its fields end at `at`. */
 const MESSAGE_END = {
   none: "at",
-  flat: "putText(bytes, at, out)",
-  trailer: "putTrailer(bytes, putText(bytes, at, out), at - start)",
+  flat: "putText(bytes, at, out.pieceCount, out.text)",
+  trailer: "putTrailer(bytes, putText(bytes, at, out.pieceCount, out.text), at - start)",
 };
 
 function encoder(compiler: Compiler): string {
   const { schema, textLayout } = compiler;
-  const body = new Body(compiler, resolve(schema, schema.root), "0");
-  const locals = { bytes: "slab.bytes", out: '{ pieceCount: 0, pieceLength: 0, text: "" }' };
-  return declareFunction("tryEncode", { message: "any" }, "Bytes | Misfit", locals, [
-    "const start = slab.used;",
-    "const ownTurn = beginMessage();",
+  const place = { value: "message", hint: "message", path: [] };
+  return block("function tryEncode(message: any): Bytes | Misfit", [
+    "const out = beginMessage();",
+    "const { bytes, used: start } = slab;",
     "let at = start;",
-    ...writeValue(body, schema.root, { value: "message", hint: "message", path: [] }),
+    ...writeValue(new Body(compiler, "0"), schema.root, place),
     `const room = at - start${textLayout === "none" ? "" : " + maxTextBytes(out)"};`,
-    "if (outgrewSlab(ownTurn, room)) return tryEncode(message);",
+    block("if (start + room > bytes.length || out.turn !== turn)", [
+      "renewSlab(out, room);",
+      "return tryEncode(message);",
+    ]),
     `return takeMessage(${MESSAGE_END[textLayout]}, room);`,
   ]);
 }
 
-const isFloat = ({ kind }: SchemaNode) =>
-  kind === "float32" || kind === "float64" || kind === "any";
-
 function decoder(compiler: Compiler): string {
-  const { schema, textLayout } = compiler;
-  const body = new Body(compiler, resolve(schema, schema.root), "0");
-  const { lines, value } = readValue(body, schema.root, "message", 0);
-  const view = contains(schema, schema.root, isFloat) ? "viewOf(bytes)" : "NO_VIEW";
+  const { lines, value } = readValue(new Body(compiler, "0"), compiler.schema.root, "message", 0);
+  const opening = [
+    "const input = readerOf(bytes);",
+    ...(compiler.textLayout === "trailer" ? ["openTextByTrailer(input);"] : []),
+    ...(namesUsedIn(lines.join("\n")).has("view") ? ["const view = viewOf(input);"] : []),
+  ];
   return block("function decodeBytes(bytes: Uint8Array): unknown", [
-    `const view = ${view};`,
-    'const input: Reader = { bytes, view, at: 0, end: bytes.length, text: "", textAt: 0 };',
-    ...(textLayout === "trailer" ? ["openTextByTrailer(input);"] : []),
+    ...opening,
     "let at = 0;",
     ...lines,
     "expectEnd(input, at);",
@@ -117,24 +114,43 @@ function decoder(compiler: Compiler): string {
   ]);
 }
 
-function routineWriter(compiler: Compiler, { name, node }: Routine): string {
-  const place = { value: "value", hint: name.slice(1), path: [] };
-  const parameters = { out: "Writer", at: "number", value: "any", ...depthParameter(compiler) };
-  return declareFunction(`write${name}`, parameters, "number", { bytes: "slab.bytes" }, [
-    ...writeValue(new Body(compiler, node, "depth"), node, place),
-    "return at;",
-  ]);
+function declareRoutine(compiler: Compiler, { name, node, tagKey }: Routine): string[] {
+  const hint = name.slice(1);
+  function write(): string[] {
+    if (node.kind === "union") return writeUnion(compiler, node, hint);
+    const place = { value: "value", hint, path: [] };
+    return [...writeValue(new Body(compiler, "depth"), node, place, tagKey), "return at;"];
+  }
+  function read(): string[] {
+    if (node.kind === "union") return readUnion(compiler, node, hint);
+    const { lines, value } = readValue(new Body(compiler, "depth"), node, hint, 0, tagKey);
+    return ["let at = input.at;", ...lines, "input.at = at;", `return ${value};`];
+  }
+  const depth = compiler.countsDepth && { depth: "number" };
+  const tag = tagKey !== undefined && { tag: "unknown" };
+  const writing = { out: "Writer", at: "number", value: "any", ...depth };
+  const reading = { input: "Reader", ...depth, ...tag };
+  const readerLocals = { bytes: "input.bytes", view: "viewOf(input)" };
+  return [
+    declare(`write${name}`, writing, "number", { bytes: "out.bytes" }, write()),
+    declare(`read${name}`, reading, "unknown", readerLocals, read()),
+  ];
 }
 
-function routineReader(compiler: Compiler, { name, node }: Routine): string {
-  const read = readValue(new Body(compiler, node, "depth"), node, name.slice(1), 0);
-  const parameters = { input: "Reader", at: "number", ...depthParameter(compiler) };
-  const locals = { bytes: "input.bytes", view: "input.view" };
-  return declareFunction(`read${name}`, parameters, "unknown", locals, [
-    ...read.lines,
-    "input.at = at;",
-    `return ${read.value};`,
-  ]);
+/** Strict settings of tsc refuse an unused local, and an unused parameter with no underscore. */
+function declare(
+  name: string,
+  parameters: object,
+  result: string,
+  locals: object,
+  lines: string[],
+): string {
+  const used = namesUsedIn(lines.join("\n"));
+  const needed = Object.entries(locals).filter(([local]) => used.has(local));
+  const opening = needed.map(([local, value]) => `const ${local} = ${value};`);
+  for (const name of namesUsedIn(opening.join("\n"))) used.add(name);
+  const typed = Object.entries(parameters).map(
+    ([key, type]) => `${used.has(key) ? "" : "_"}${key}: ${type}`,
+  );
+  return block(`function ${name}(${typed.join(", ")}): ${result}`, [...opening, ...lines]);
 }
-
-const depthParameter = ({ countsDepth }: Compiler) => countsDepth && { depth: "number" };

@@ -1,175 +1,167 @@
-import { block, list } from "../../codegen/printer.ts";
+import { block, indent, list } from "../../codegen/printer.ts";
 import { keySource, literalSource, memberSource } from "../../codegen/source-text.ts";
+import { type ArrayNode, type ObjectNode, resolve, type SchemaNode } from "../../schema/tree.ts";
+import type { Body } from "./body.ts";
 import {
-  type ArrayNode,
-  type MapNode,
-  type ObjectNode,
-  resolve,
-  type SchemaNode,
-  type TupleNode,
-} from "../../schema/tree.ts";
-import { type Body, variantHint } from "./compiler.ts";
-import { type FieldLayout, isString, layOutObject, takesNoBytes, variantsOf } from "./layout.ts";
-import {
-  type Read,
-  readByCall,
-  readInto,
-  readScalar,
-  readString,
-  readVarint,
-} from "./read-scalar.ts";
+  countFreeValues,
+  type FieldLayout,
+  isString,
+  layOutObject,
+  mayBeAbsent,
+  takesNoBytes,
+} from "./layout.ts";
+import { type Read, readByCall, readEnum, readScalar, readVarint } from "./read-scalar.ts";
+import type { TagKey } from "./tags.ts";
 
-/** `nesting` counts the containers between the function's root and this value. */
-export function readValue(body: Body, type: SchemaNode, hint: string, nesting: number): Read {
+/** An engine makes a literal in its final shape at once, so each set of these keys gets its own. */
+const MAX_BRANCHED_FIELDS = 2;
+
+const TAG: Read = { lines: [], value: "tag" };
+
+/** `nesting` counts the containers between the function's value and this one. */
+export function readValue(
+  body: Body,
+  type: SchemaNode,
+  hint: string,
+  nesting: number,
+  tagKey?: TagKey,
+): Read {
+  const { compiler } = body;
   const node = resolve(body.schema, type);
+  const constant = compiler.constantOf(node);
+  if (constant) return { lines: [], value: constant };
+  if (node.kind === "enum") return readEnum(body, node, hint);
+  if (compiler.inlinesScalar(node)) return readScalar(body, node, hint);
+  const depth = body.depthAt(nesting);
   if (!body.inlines(node, nesting)) {
-    const name = body.compiler.routineName(type, hint);
-    return readByCall(body.local(hint), `read${name}(input, at${body.depthArgument(nesting)})`);
+    const { name, depthArgument } = compiler.functionsFor(type, hint, depth);
+    return readByCall(body.local(hint), `read${name}(input${depthArgument})`);
   }
-  const scalar = readScalar(body, node, hint, nesting);
-  if (scalar) return scalar;
-  if (node.kind === "union") return readUnion(body, node, hint, nesting);
-  const { lines, value } = readContainer(body, node, hint, nesting + 1);
-  const depthCheck = `if (${body.depthAt(nesting)} >= MAX_NESTING_DEPTH) throw corrupt(TOO_DEEP);`;
-  return { lines: body.compiler.checksDepth ? [depthCheck, ...lines] : lines, value };
+  const { lines, value } = readContainer(body, node, hint, nesting + 1, tagKey);
+  const free = countFreeValues(body.schema, node, tagKey !== undefined);
+  if (free > 0) lines.unshift(`addFreeValues(input, ${free});`);
+  if (compiler.checksDepth)
+    lines.unshift(`if (${depth} >= MAX_NESTING_DEPTH) throw corrupt(TOO_DEEP);`);
+  return { lines, value };
 }
 
-function readContainer(body: Body, node: SchemaNode, hint: string, inner: number): Read {
-  if (node.kind === "array") return readArray(body, node, hint, inner);
-  if (node.kind === "tuple") return readTuple(body, node, hint, inner);
-  if (node.kind === "map") return readMap(body, node, hint, inner);
-  return readObject(body, node as ObjectNode, hint, inner);
-}
-
-/** Every item takes at least a byte, which bounds both the loop and what it allocates. */
-function readCount(body: Body): Read {
-  const { lines, value } = readVarint(body.local("count"), "toSize");
-  return {
-    lines: [...lines, `if (!(${value} <= input.end - at)) throw corrupt(TOO_MANY);`],
-    value,
-  };
-}
-
-function readArray(body: Body, { items }: ArrayNode, hint: string, inner: number): Read {
-  const count = readCount(body);
-  const [array, index] = [body.local(hint), body.local("index")];
+function readContainer(
+  body: Body,
+  node: SchemaNode,
+  hint: string,
+  inner: number,
+  tagKey?: TagKey,
+): Read {
+  if (node.kind === "tuple") {
+    const reads = node.items.map((item, index) =>
+      index === tagKey ? TAG : readValue(body, item, `${hint}${index}`, inner),
+    );
+    const values = reads.map(({ value }) => value);
+    return { lines: reads.flatMap(({ lines }) => lines), value: list("[", values, "]") };
+  }
+  if (node.kind === "object") return readObject(body, node, hint, inner, tagKey);
+  const count = readByCall(body.local("count"), "readCount(input)");
+  const [value, index] = [body.local(hint), body.local("index")];
+  const loop = (lines: string[]) =>
+    block(`for (let ${index} = 0; ${index} < ${count.value}; ${index}++)`, lines);
+  if (node.kind === "map") {
+    const key = readByCall(body.local("key"), "readKey(input)");
+    const entry = readValue(body, node.values, `${hint}Value`, inner);
+    const lines = [
+      ...key.lines,
+      ...entry.lines,
+      `setEntry(${value}, ${key.value}, ${entry.value});`,
+    ];
+    return { lines: [...count.lines, `const ${value} = {};`, loop(lines)], value };
+  }
+  const { items } = node as ArrayNode;
   const item = readValue(body, items, `${hint}Item`, inner);
+  const lines = [...item.lines, `${value}[${index}] = ${item.value};`];
+  if (takesNoBytes(body.schema, items)) lines.push("at++;");
   // Arrays that nest without end could each claim all the remaining bytes, so they grow as read.
   const empty = body.compiler.checksDepth ? "[]" : `new Array(${count.value})`;
-  const loop = block(`for (let ${index} = 0; ${index} < ${count.value}; ${index}++)`, [
-    ...item.lines,
-    `${array}[${index}] = ${item.value};`,
-    ...(takesNoBytes(body.schema, items) ? ["at++;"] : []),
-  ]);
-  return { lines: [...count.lines, `const ${array}: unknown[] = ${empty};`, loop], value: array };
+  return { lines: [...count.lines, `const ${value}: unknown[] = ${empty};`, loop(lines)], value };
 }
 
-function readTuple(body: Body, { items }: TupleNode, hint: string, inner: number): Read {
-  const reads = items.map((item, index) => readValue(body, item, `${hint}${index}`, inner));
-  const values = reads.map(({ value }) => value);
-  return { lines: reads.flatMap(({ lines }) => lines), value: list("[", values, "]") };
-}
+type ReadField = FieldLayout & Read & { isPresent?: string };
 
-function readMap(body: Body, { values }: MapNode, hint: string, inner: number): Read {
-  const count = readCount(body);
-  const map = body.local(hint);
-  const key = readString(body, "key");
-  const entry = readValue(body, values, `${hint}Value`, inner);
-  const loop = block(`for (; ${count.value} > 0; ${count.value}--)`, [
-    ...key.lines,
-    ...entry.lines,
-    `setKey(${map}, ${key.value}, ${entry.value});`,
-  ]);
-  return { lines: [...count.lines, `const ${map} = {};`, loop], value: map };
-}
+function readObject(
+  body: Body,
+  node: ObjectNode,
+  hint: string,
+  inner: number,
+  tagKey?: TagKey,
+): Read {
+  const layout = layOutObject(body.schema, node);
+  const flags = Array.from({ length: layout.flagBytes }, () => body.local("flags"));
+  const isSet = (bit: number) => `(${flags[bit >> 3]} & ${1 << (bit & 7)}) !== 0`;
+  const isFlat = body.compiler.isFlatRoot(node);
+  const lastString = layout.fields.findLast((field) => isString(body.schema, field));
 
-type FlagTest = (bit: number) => string;
+  function readField(field: FieldLayout): Read {
+    if (field.name === tagKey) return TAG;
+    if (field.valueBit !== undefined) return { lines: [], value: isSet(field.valueBit) };
+    const isFlatString = isFlat && isString(body.schema, field);
+    if (!isFlatString) return readValue(body, field.type, field.name, inner);
+    // The strings of a flat message are cut in the literal, once the text block has been found.
+    if (field === lastString) return { lines: [], value: "takeLastText(input)" };
+    const { lines, value } = readVarint(body.local("size"), "readSize");
+    return { lines, value: `takeText(input, ${value})` };
+  }
 
-function readObject(body: Body, node: ObjectNode, hint: string, inner: number): Read {
-  const { fields, flagBytes } = layOutObject(body.schema, node);
-  const flags = Array.from({ length: flagBytes }, () => body.local("flags"));
-  const isSet: FlagTest = (bit) => `(${flags[bit >> 3]} & ${1 << (bit & 7)}) !== 0`;
-  const readField = (field: FieldLayout) => readFieldValue(body, field, isSet, inner);
-
-  // The literal ends at the first key that may be absent, which keeps the keys in order.
-  const firstOptional = fields.findIndex(mayBeAbsent);
-  const leading = firstOptional < 0 ? fields : fields.slice(0, firstOptional);
-  const reads = body.isFlatRoot(node) ? readFlat(body, fields, readField) : leading.map(readField);
-  const entries = leading.map(({ name }, index) => `${keySource(name)}: ${reads[index]?.value}`);
-  const literal = entries.length > 0 ? list("{ ", entries, " }") : "{}";
+  const fields = layout.fields.map((field): ReadField => {
+    const isPresent = field.presenceBit === undefined ? undefined : isSet(field.presenceBit);
+    return { ...field, ...readField(field), isPresent };
+  });
+  const isBranched = fields.filter(mayBeAbsent).length <= MAX_BRANCHED_FIELDS;
+  const split = isBranched ? fields.length : fields.findIndex(mayBeAbsent);
+  const leading = fields.slice(0, split).map((field) => intoLocal(body, field));
+  const value = body.local(hint);
   const lines = [
     ...flags.map((byte) => `const ${byte} = bytes[at++]!;`),
-    ...reads.flatMap((read) => read.lines),
+    ...leading.flatMap(({ lines }) => lines),
+    ...(isFlat ? ["openText(input, at, input.end);"] : []),
+    `const ${value}: any = ${literalOf(leading)};`,
+    // Adding the others one by one keeps the keys in order.
+    ...fields.slice(split).flatMap((field) => addField(body, value, field)),
   ];
-  if (firstOptional < 0) return { lines, value: literal };
+  return { lines, value };
+}
 
-  const object = body.local(hint);
-  const assignments = fields.slice(firstOptional).flatMap((field) => {
-    const read = readField(field);
-    const steps = [...read.lines, assign(object, field.name, read.value)];
-    return mayBeAbsent(field)
-      ? [block(`if (${isSet(field.presenceBit as number)})`, steps)]
-      : steps;
-  });
+/** For a field that has a presence flag: reads it, if it is there, into a variable outside. */
+function intoLocal(body: Body, field: ReadField): ReadField {
+  const { name, lines, value, zero, isPresent } = field;
+  if (!isPresent || lines.length === 0) return field;
+  const local = body.local(name);
+  const read = block(`if (${isPresent})`, [...lines, `${local} = ${value};`]);
   return {
-    lines: [...lines, `const ${object}: any = ${literal};`, ...assignments],
-    value: object,
+    ...field,
+    lines: [`let ${local}: unknown${zero ? ` = ${zero}` : ""};`, read],
+    value: local,
   };
 }
 
-const mayBeAbsent = ({ presenceBit, zero }: FieldLayout) => presenceBit !== undefined && !zero;
-
-function assign(object: string, name: string, value: string): string {
-  if (name in Object.prototype) return `setKey(${object}, ${literalSource(name)}, ${value});`;
-  return `${memberSource(object, name)} = ${value};`;
+/** Chooses among literals by the flags of the fields from `from` on. */
+function literalOf(fields: ReadField[], from = 0): string {
+  const index = fields.findIndex((field, at) => at >= from && mayBeAbsent(field));
+  if (index < 0) {
+    const entries = fields.map(({ name, value }) => `${keySource(name)}: ${value}`);
+    return list("{ ", entries, " }");
+  }
+  const branches = [
+    `? ${literalOf(fields, index + 1)}`,
+    `: ${literalOf(fields.toSpliced(index, 1), index)}`,
+  ];
+  return `${fields[index]?.isPresent}\n${indent(branches)}`;
 }
 
-function readFieldValue(body: Body, field: FieldLayout, isSet: FlagTest, inner: number): Read {
-  if (field.valueBit !== undefined) return { lines: [], value: isSet(field.valueBit) };
-  const read = readValue(body, field.type, field.name, inner);
-  if (field.presenceBit === undefined || !field.zero) return read;
-  const local = body.local(field.name);
-  const ifPresent = block(`if (${isSet(field.presenceBit)})`, [
-    ...read.lines,
-    `${local} = ${read.value};`,
-  ]);
-  return { lines: [`let ${local}: unknown = ${field.zero};`, ifPresent], value: local };
-}
-
-/** The other fields and the strings' lengths come first, and leave `at` at the text block. */
-function readFlat(
-  body: Body,
-  fields: FieldLayout[],
-  readField: (field: FieldLayout) => Read,
-): Read[] {
-  const lastString = fields.findLast((field) => isString(body.schema, field));
-  const cuts: string[] = [];
-  const reads = fields.map((field): Read => {
-    if (!isString(body.schema, field)) return readField(field);
-    const length =
-      field === lastString ? undefined : readVarint(body.local(`${field.name}Length`), "toSize");
-    const cut = readInto(
-      body.local(field.name),
-      length ? `takeText(input, ${length.value})` : "takeLastText(input)",
-    );
-    cuts.push(...cut.lines);
-    return { lines: length?.lines ?? [], value: cut.value };
-  });
-  return [...reads, { lines: ["openText(input, at, bytes.length);", ...cuts], value: "" }];
-}
-
-function readUnion(body: Body, node: SchemaNode, hint: string, nesting: number): Read {
-  const tag = readVarint(body.local("variant"));
-  const local = body.local(hint);
-  const cases = variantsOf(body.schema, node).map((variant, index) => {
-    const read = body.inVariant(() =>
-      readValue(body, variant, variantHint(variant, hint), nesting),
-    );
-    return block(`case ${index}:`, [...read.lines, `${local} = ${read.value};`, "break;"]);
-  });
-  const choice = block(`switch (${tag.value})`, [
-    ...cases,
-    'default: throw corrupt("an unknown variant");',
-  ]);
-  return { lines: [...tag.lines, `let ${local}: unknown;`, choice], value: local };
+function addField(body: Body, object: string, field: ReadField): string[] {
+  const { name, lines, value, isPresent } = mayBeAbsent(field) ? field : intoLocal(body, field);
+  const addition =
+    name in Object.prototype
+      ? `setEntry(${object}, ${literalSource(name)}, ${value});`
+      : `${memberSource(object, name)} = ${value};`;
+  return mayBeAbsent(field)
+    ? [block(`if (${isPresent})`, [...lines, addition])]
+    : [...lines, addition];
 }

@@ -5,7 +5,8 @@ import { join } from "node:path";
 import * as fc from "fast-check";
 import { create } from "../../../src/formats/binary/index.ts";
 import { writeCodecModule } from "../../../src/formats/binary/module.ts";
-import { schemas } from "../../support/arbitraries.ts";
+import { writeProgram } from "../../../src/formats/binary/program.ts";
+import { schemas, taggedSchemas } from "../../support/arbitraries.ts";
 import {
   any,
   array,
@@ -82,6 +83,7 @@ test.each([
   "it passes the strictest tsc with only %s",
   async (_, typings) => {
     const drawn = await fc.sample(schemas, { seed: 1, numRuns: Number(process.env.RUNS ?? 20) });
+    drawn.push(...(await fc.sample(taggedSchemas, { seed: 1, numRuns: 3 })));
     const files = drawn.map((schema, index) => save(`drawn${index}.ts`, writeCodecModule(schema)));
     const use = `import { decode, encode, type Message } from "./codec.js";
     const message: Message = decode(new ArrayBuffer(0));
@@ -126,6 +128,24 @@ test.skipIf(!Bun.which("node")).each([
   expect(JSON.parse(stdout)).toEqual(
     messages.map((message) => [[...codec.encode(message)], message]),
   );
+});
+
+test("kinds that differ only in their tags share their code, and so do types that repeat", () => {
+  const fields = (count) =>
+    Object.fromEntries(Array.from({ length: count }, (_, at) => [`f${at}`, string]));
+  const sizeOf = (count, kind) =>
+    writeProgram(schemaOf(union(...Array.from({ length: count }, (_, at) => kind(at))))).length;
+  const alike = (at) => object({ type: literal(`k${at}`), ...fields(20) });
+  const holding = (at) => object({ type: literal(`k${at}`), [`own${at}`]: object(fields(20)) });
+  expect((sizeOf(110, alike) - sizeOf(10, alike)) / 100).toBeLessThan(200);
+  expect((sizeOf(110, holding) - sizeOf(10, holding)) / 100).toBeLessThan(800);
+});
+
+test("a map keeps keys that are indexes apart from those that only look like one", () => {
+  const { encode, decode } = create({ schema: schemaOf(map(any)) });
+  const keys = ["0", "7", "00", "07", "-1", "1.5", "", "999999999", "4294967296", "1e3", "4a"];
+  const message = Object.fromEntries(keys.map((key) => [key, { [key]: key }]));
+  expect(Object.entries(decode(encode(message)))).toEqual(Object.entries(message));
 });
 
 describe("encodeOrJson", () => {

@@ -1,9 +1,10 @@
 import { expect, test } from "bun:test";
 import * as fc from "fast-check";
 import { create } from "../../../src/formats/binary/index.ts";
+import { variantsOf } from "../../../src/formats/binary/layout.ts";
 import { judgeFidelity } from "../../../src/formats/fidelity.ts";
 import { findMisfit } from "../../../src/schema/misfit.ts";
-import { schemasWithValues } from "../../support/arbitraries.ts";
+import { schemasWithValues, taggedSchemas, withValues } from "../../support/arbitraries.ts";
 
 const RUNS = { seed: 1, numRuns: Number(process.env.RUNS ?? 150) };
 
@@ -43,6 +44,19 @@ test("a value made for another schema is refused exactly when it does not fit", 
     }
   });
   await fc.assert(property, RUNS);
+});
+
+test("a switch on the tag picks the first variant that the value fits", async () => {
+  const property = fc.property(withValues(taggedSchemas, 20), ({ schema, values }) => {
+    const { encode, decode } = create({ schema });
+    const variants = variantsOf(schema, schema.root);
+    for (const value of values) {
+      const first = variants.findIndex((root) => !findMisfit({ ...schema, root }, value));
+      expect(encode(value)[0]).toBe(first);
+      expectKept(schema, value, decode(encode(value)));
+    }
+  });
+  await fc.assert(property, { ...RUNS, numRuns: RUNS.numRuns / 10 });
 });
 
 test("damaged bytes throw or give a value that fits the schema", async () => {

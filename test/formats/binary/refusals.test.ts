@@ -61,6 +61,29 @@ describe("encode refuses", () => {
     );
   });
 
+  test.each([
+    [uint(8), 256, "an integer from 0 to 255, but found a number out of range"],
+    [uint(32), -1, "an integer from 0 to 4294967295, but found a number out of range"],
+    [int(32), 1.5, "to 2147483647, but found a fraction"],
+    [int(16), Number.NaN, "to 32767, but found NaN"],
+    [int(64), -0, "but found -0"],
+    [uint(64), 2 ** 53, "(a BigInt from 2^53), but found a number out of range"],
+    [int(64), 2n ** 63n, "but found a BigInt out of range"],
+    [float32, 1e39, "a float32, but found a number out of range"],
+    [union(nothing, uint(8)), 256, "2 variants, but found a number out of range for each"],
+    [enumOf(["a"]), "b", "a member of the enum, but found another string"],
+    [literal(1), 2, "the constant in the schema, but found another number"],
+    [tuple(bool), [], "an array of 1, but found one of 0"],
+  ])("a value of the right type, and says what is wrong with it: %#", (type, value, error) => {
+    expect(() => codecOf(type).encode(value)).toThrow(error);
+  });
+
+  test("an extra key among many optional fields", () => {
+    const codec = codecOf(object({ "a?": bool, "b?": bool, "c?": bool }));
+    expect(() => codec.encode({ b: true, d: 1 })).toThrow("d: the schema has no such field");
+    expect(codec.decode(codec.encode({ b: true, d: undefined }))).toStrictEqual({ b: true });
+  });
+
   const post = object({ id: uint(8), "a b?": tuple(string), "labels?": map(object({ on: bool })) });
   const feed = codecOf(object({ posts: array(union(nothing, post)) }));
   test.each([
@@ -131,5 +154,30 @@ describe("decode refuses", () => {
 
   test("a Blob, and says what to set", () => {
     expect(() => codecOf(bool).decode(new Blob([]))).toThrow("binaryType");
+  });
+});
+
+describe("values that take no bytes", () => {
+  const nulls = Array(999).fill(null);
+  const row = tuple(...nulls.map(() => nothing));
+  const limit = "more than 2000000 values that take no bytes";
+  /** A count of three bytes, and then a zero for each item. */
+  const frameOf = (count) =>
+    Uint8Array.from([count | 128, (count >> 7) | 128, count >> 14, ...Array(count).fill(0)]);
+
+  test("are carried up to the limit, and refused past it at both ends", () => {
+    const { encode, decode } = codecOf(array(row));
+    expect(decode(encode(Array(2000).fill(nulls)))).toHaveLength(2000);
+    expect(() => encode(Array(2001).fill(nulls))).toThrow(limit);
+    expect(() => decode(frameOf(2001))).toThrow(limit);
+  });
+
+  const chain = (depth) => (depth === 0 ? uint(8) : object({ a: chain(depth - 1) }));
+  test.each([
+    ["beside a field that takes one", tuple(uint(8), ...Array(200).fill(literal("x")))],
+    ["in a variant", union(row, bool)],
+    ["as a chain of objects", chain(50)],
+  ])("cannot make a small frame fill the heap %s", (_, item) => {
+    expect(() => codecOf(array(item)).decode(frameOf(262_000))).toThrow(limit);
   });
 });

@@ -1,20 +1,13 @@
 import { MAX_NESTING_DEPTH } from "../../../limits.ts";
 import { isPlainObject, type Unchecked } from "../../../schema/runtime/values.ts";
-import { putDecimal, readDecimal } from "./floats.ts";
-import { putVarint, readInt64, readUint64, writeBigInt64, writeBigUint64 } from "./integers.ts";
+import { readDecimal, writeDecimal } from "./floats.ts";
+import { readInt64, readUint64, writeBigInt64, writeBigUint64 } from "./integers.ts";
+import { getEntry, readKey, setEntry } from "./maps.ts";
 import { isMinusZero, MISFIT, refuse, TOO_DEEP, tooDeep, within } from "./misfits.ts";
-import { takeText } from "./read-text.ts";
-import {
-  corrupt,
-  type Reader,
-  readSize,
-  readVarint,
-  setKey,
-  TOO_MANY,
-  takeBytes,
-} from "./reader.ts";
-import { addText, type Writer } from "./write-text.ts";
-import { putBytes, slab } from "./writer.ts";
+import { readString, takeText } from "./read-text.ts";
+import { corrupt, type Reader, readVarint, TOO_MANY, takeBytes } from "./reader.ts";
+import { addText, writeString } from "./write-text.ts";
+import { putBytes, putVarint, slab, type Writer } from "./writer.ts";
 
 /** A value of no declared type starts with a varint: one of these in three bits, and a size above. */
 const KIND = {
@@ -43,7 +36,7 @@ export function writeAny(out: Writer, at: number, value: Unchecked, depth: numbe
   if (typeof value === "number") {
     if ((value & 0x1fffffff) === value && !isMinusZero(value))
       return putHead(at, KIND.natural, value);
-    return putDecimal(slab.bytes, putHead(at, KIND.number, 0), value);
+    return writeDecimal(out, putHead(at, KIND.number, 0), value);
   }
   if (typeof value === "boolean") return putHead(at, KIND.constant, value ? 2 : 1);
   if (value === null) return putHead(at, KIND.constant, 0);
@@ -63,8 +56,7 @@ function writeAnyBigInt(out: Writer, at: number, value: bigint): number {
   if (BigInt.asUintN(64, value) === value)
     return writeBigUint64(bytes, putHead(at, KIND.bigint, 1), value);
   const hex = (value < 0 ? -value : value).toString(16);
-  addText(out, hex);
-  return putVarint(bytes, putHead(at, KIND.bigint, value < 0 ? 3 : 2), hex.length);
+  return writeString(out, putHead(at, KIND.bigint, value < 0 ? 3 : 2), hex);
 }
 
 function writeAnyArray(out: Writer, at: number, array: unknown[], depth: number): number {
@@ -72,7 +64,7 @@ function writeAnyArray(out: Writer, at: number, array: unknown[], depth: number)
   at = putHead(at, KIND.array, array.length);
   for (let index = 0; index < array.length; index++) {
     at = writeAny(out, at, array[index], depth + 1);
-    if (at === MISFIT) return within(index);
+    if (at === MISFIT) return within(MISFIT, index);
   }
   return at;
 }
@@ -82,23 +74,19 @@ function writeAnyObject(out: Writer, at: number, object: Unchecked, depth: numbe
   const keys = Object.keys(object);
   at = putHead(at, KIND.object, keys.length);
   for (const key of keys) {
-    at = putVarint(slab.bytes, at, key.length);
-    addText(out, key);
-    at = writeAny(out, at, object[key], depth + 1);
-    if (at === MISFIT) return within(".*");
+    at = writeAny(out, writeString(out, at, key), getEntry(object, key), depth + 1);
+    if (at === MISFIT) return within(MISFIT, ".*");
   }
   return at;
 }
 
-export function readAny(input: Reader, at: number, depth: number): unknown {
-  const first = input.bytes[at] as number;
-  input.at = at + 1;
-  const head = first > 127 ? readVarint(input, at) : first;
+export function readAny(input: Reader, depth: number): unknown {
+  const head = readVarint(input);
   const kind = head & 7;
   const size = head >>> 3;
   if (kind === KIND.string) return takeText(input, size);
   if (kind === KIND.natural) return size;
-  if (kind === KIND.number) return readDecimal(input, input.at);
+  if (kind === KIND.number) return readDecimal(input);
   if (kind === KIND.bigint) return readAnyBigInt(input, size);
   if (kind === KIND.bytes) return takeBytes(input, size);
   if (kind === KIND.constant) {
@@ -111,23 +99,22 @@ export function readAny(input: Reader, at: number, depth: number): unknown {
 }
 
 function readAnyBigInt(input: Reader, form: number): bigint {
-  if (form < 2) return BigInt((form === 0 ? readInt64 : readUint64)(input, input.at));
-  const hex = takeText(input, readSize(input, input.at));
+  if (form < 2) return BigInt((form === 0 ? readInt64 : readUint64)(input));
+  const hex = readString(input);
   if (form > 3 || !/^[0-9a-f]+$/.test(hex)) throw corrupt("a malformed BigInt");
   return form === 2 ? BigInt(`0x${hex}`) : -BigInt(`0x${hex}`);
 }
 
 function readAnyArray(input: Reader, count: number, depth: number): unknown {
   const array: unknown[] = [];
-  for (let index = 0; index < count; index++) array.push(readAny(input, input.at, depth + 1));
+  for (let index = 0; index < count; index++) array.push(readAny(input, depth + 1));
   return array;
 }
 
 function readAnyObject(input: Reader, count: number, depth: number): unknown {
   const object = {};
   for (let index = 0; index < count; index++) {
-    const key = takeText(input, readSize(input, input.at));
-    setKey(object, key, readAny(input, input.at, depth + 1));
+    setEntry(object, readKey(input), readAny(input, depth + 1));
   }
   return object;
 }

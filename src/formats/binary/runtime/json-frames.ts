@@ -27,7 +27,7 @@ export function toJson(value: Unchecked, depth: number): string | Misfit {
     const item = (value as Unchecked)[key];
     if (item === undefined && !isArray) continue;
     const json = toJson(item, depth + 1);
-    if (json === MISFIT) return within(typeof key === "string" ? stepTo(key) : key);
+    if (json === MISFIT) return within(MISFIT, typeof key === "string" ? stepTo(key) : key);
     parts.push(isArray ? json : `${JSON.stringify(key)}:${json}`);
   }
   return isArray ? `[${parts.join(",")}]` : `{${parts.join(",")}}`;

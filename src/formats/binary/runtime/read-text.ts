@@ -1,5 +1,5 @@
 import type { Unchecked } from "../../../schema/runtime/values.ts";
-import { corrupt, type Reader, toSize } from "./reader.ts";
+import { corrupt, type Reader, readSize, toSize } from "./reader.ts";
 import { SHORT_TEXT, UTF16_MARK } from "./write-text.ts";
 import { IS_BUN, NodeBuffer } from "./writer.ts";
 
@@ -8,6 +8,10 @@ export function takeText(input: Reader, length: number): string {
   const start = input.textAt;
   input.textAt = start + length;
   return input.text.substring(start, start + length);
+}
+
+export function readString(input: Reader): string {
+  return takeText(input, readSize(input));
 }
 
 export function takeLastText(input: Reader): string {

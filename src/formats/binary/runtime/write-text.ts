@@ -1,14 +1,6 @@
 import type { Unchecked } from "../../../schema/runtime/values.ts";
-import { IS_BUN, NodeBuffer } from "./writer.ts";
-
-/** Gathers the strings of a message, which are written after its fields. */
-export interface Writer {
-  /** How many of the first strings are in pieces, and their length. */
-  pieceCount: number;
-  pieceLength: number;
-  /** The rest, joined. A longer message is written whole, in one native call. */
-  text: string;
-}
+import { refuse } from "./misfits.ts";
+import { IS_BUN, NodeBuffer, putVarint, slab, type Writer } from "./writer.ts";
 
 /** On Bun, a few strings are faster to write one by one than to join. */
 const MAX_PIECES = IS_BUN ? 10 : 0;
@@ -22,13 +14,31 @@ export function addText(out: Writer, text: string): void {
   } else out.text += text;
 }
 
+export function writeString(out: Writer, at: number, value: unknown): number {
+  if (typeof value !== "string") return refuse("a string", value);
+  addText(out, value);
+  return putVarint(out.bytes, at, value.length);
+}
+
+/** The last string of a flat message needs no length. Gives 0 or MISFIT. */
+export function writeLastString(out: Writer, value: unknown): number {
+  if (typeof value !== "string") return refuse("a string", value);
+  addText(out, value);
+  return 0;
+}
+
 /** Three bytes per UTF-16 unit, and six for UTF16_MARK and the trailer. */
 export function maxTextBytes(out: Writer): number {
   return (out.pieceLength + out.text.length) * 3 + 6;
 }
 
 /** Lone surrogates are rare, and may pair up across a join, so they are looked for in the whole. */
-export function putText(bytes: Uint8Array, start: number, { pieceCount, text }: Writer): number {
+export function putText(
+  bytes: Uint8Array,
+  start: number,
+  pieceCount: number,
+  text: string,
+): number {
   let at = start;
   for (let index = 0; index < pieceCount && at >= 0; index++) {
     at = putUtf8(bytes, at, pieces[index] as string);
@@ -51,8 +61,19 @@ function putUtf8(bytes: Uint8Array, at: number, text: string): number {
 
 /** False if the text is not ASCII. */
 function copyAscii(bytes: Uint8Array, at: number, text: string): boolean {
+  const { view } = slab;
+  const length = text.length;
   let allUnits = 0;
-  for (let index = 0; index < text.length; index++) {
+  let index = 0;
+  for (; index + 4 <= length; index += 4) {
+    const a = text.charCodeAt(index);
+    const b = text.charCodeAt(index + 1);
+    const c = text.charCodeAt(index + 2);
+    const d = text.charCodeAt(index + 3);
+    view.setInt32(at + index, a | (b << 8) | (c << 16) | (d << 24), true);
+    allUnits |= a | b | c | d;
+  }
+  for (; index < length; index++) {
     const unit = text.charCodeAt(index);
     bytes[at + index] = unit;
     allUnits |= unit;

@@ -1,4 +1,5 @@
 import type { Unchecked } from "../../../schema/runtime/values.ts";
+import { refuse } from "./misfits.ts";
 
 export const NodeBuffer = (globalThis as Unchecked).Buffer;
 
@@ -30,20 +31,27 @@ function newSlab(margin: number) {
 /** Counts calls of encode, which shows when one began in the middle of another. */
 let turn = 0;
 
-export function beginMessage(): number {
-  turn = (turn + 1) & 0xffffff;
-  return turn;
+/** The state of one call of encode. Its strings are gathered, and written after its fields. */
+export interface Writer {
+  bytes: Uint8Array;
+  turn: number;
+  freeValues: number;
+  /** How many of the first strings are in `pieces`, and their length. */
+  pieceCount: number;
+  pieceLength: number;
+  /** The other strings, joined. */
+  text: string;
 }
 
-/**
- * A typed array ignores writes past its end, so room is checked once, after the last field.
- * True if the message did not fit, and must be written again in the new slab.
- */
-export function outgrewSlab(ownTurn: number, room: number): boolean {
-  if (turn !== ownTurn) throw new Error("A getter in the message called encode");
-  if (slab.used + room <= slab.bytes.length) return false;
+export function beginMessage(): Writer {
+  turn = (turn + 1) & 0xffffff;
+  return { bytes: slab.bytes, turn, freeValues: 0, pieceCount: 0, pieceLength: 0, text: "" };
+}
+
+/** A typed array ignores writes past its end, so room is checked once, after the last field. */
+export function renewSlab(out: Writer, room: number): void {
+  if (turn !== out.turn) throw new Error("A getter in the message called encode");
   slab = newSlab(room);
-  return true;
 }
 
 /** Bun copies a small array faster than it makes a view, so there the usual slab is reused. */
@@ -69,11 +77,30 @@ function keepMargin(room: number): void {
   if (slab.used + slab.margin > slab.bytes.length) slab = newSlab(slab.margin);
 }
 
+/** Seven bits per byte, lowest first; the top bit says that more follow. Takes 32 bits. */
+export function putVarint(bytes: Uint8Array, at: number, bits: number): number {
+  let rest = bits | 0;
+  for (; (rest & ~127) !== 0; rest >>>= 7) bytes[at++] = rest | 128;
+  bytes[at] = rest;
+  return at + 1;
+}
+
+export function writeBool(out: Writer, at: number, value: unknown): number {
+  if (typeof value !== "boolean") return refuse("a boolean", value);
+  out.bytes[at] = value ? 1 : 0;
+  return at + 1;
+}
+
+export function writeBytes(out: Writer, at: number, value: unknown): number {
+  if (!(value instanceof Uint8Array)) return refuse("a Uint8Array", value);
+  return putBytes(out.bytes, putVarint(out.bytes, at, value.length), value);
+}
+
 export function putBytes(bytes: Uint8Array, at: number, value: Uint8Array): number {
   if (at + value.length <= bytes.length) bytes.set(value, at);
   return at + value.length;
 }
 
-export function indexesOf(members: string[]): Map<unknown, number> {
+export function indexesOf(members: unknown[]): Map<unknown, number> {
   return new Map(members.map((member, index) => [member, index]));
 }
