@@ -15,7 +15,7 @@ function indexIn(text: string, start: number, length: number): number {
   return index;
 }
 
-export function getEntry(map: Unchecked, key: string): unknown {
+export function getEntry(map: Unchecked, key: string): Unchecked {
   const index = indexIn(key, 0, key.length);
   return index < 0 ? map[key] : map[index];
 }
