@@ -1,7 +1,7 @@
 import { typeOfValue, type ValueType } from "../value-type.ts";
 import { type Column, countKeys, type Row, spread } from "./column.ts";
 import { areNumbered, isData, isIdentifying, isPrefixedId, isSpelledAsField } from "./names.ts";
-import { countShapes, outlineOf } from "./outline.ts";
+import { haveShapes, outlineOf } from "./outline.ts";
 import type { Place } from "./place.ts";
 import {
   endsInFieldWord,
@@ -75,6 +75,6 @@ function sharedType(rows: Row[], keys: readonly string[]): ValueType | undefined
   for (const row of rows) for (const key of Object.keys(row)) byKey.get(key)?.push(row[key]);
   const columns = [...byKey.values()];
   const first = columns[0]?.find((value) => value !== null);
-  const shapes = countShapes(columns.map((values) => outlineOf(values)));
-  return first !== undefined && shapes === 1 ? typeOfValue(first) : undefined;
+  const outlines = columns.map((values) => outlineOf(values));
+  return first === undefined || haveShapes(outlines, 2) ? undefined : typeOfValue(first);
 }

@@ -56,10 +56,10 @@ export function differ(a: Outline, b: Outline): boolean {
   return [...b.fields].some(([key, field]) => field.required && !a.fields.has(key));
 }
 
-export function countShapes(outlines: readonly Outline[]): number {
+/** Whether at least `count` of the outlines all differ from each other. */
+export function haveShapes(outlines: readonly Outline[], count: number): boolean {
   const shapes: Outline[] = [];
-  for (const outline of outlines) {
-    if (shapes.every((shape) => differ(shape, outline))) shapes.push(outline);
-  }
-  return shapes.length;
+  return outlines.some(
+    (outline) => shapes.every((shape) => differ(shape, outline)) && shapes.push(outline) >= count,
+  );
 }

@@ -2,7 +2,7 @@ import type { PathStep } from "../path.ts";
 import type { LiteralNode } from "../tree.ts";
 import { Column, countKeys, ownValue, spread } from "./column.ts";
 import { isName } from "./names.ts";
-import { countShapes, type Outline, outlineOf } from "./outline.ts";
+import { haveShapes, type Outline, outlineOf } from "./outline.ts";
 import type { Place } from "./place.ts";
 import {
   endsInProtocolWord,
@@ -131,7 +131,9 @@ function splitAt<T extends object>(rows: Column<T>, key: string): Split<T> | und
   const strings = values.filter((value) => typeof value === "string");
   const common = hasTagKey || (mayBeCommon && strings.length > 0);
   if (!common && strings.length === 0 && isIdentityKey(key)) return undefined;
-  const candidates = common && strings.length > 0 ? strings : values;
+  const others = values.filter((value) => typeof value !== "string");
+  const isStrayString = strings.length === 1 && others.length > 1 && key !== "0";
+  const candidates = !common ? values : strings.length > 0 && !isStrayString ? strings : others;
   const isTag = (value: TagValue): boolean =>
     canBeTag(value, key, common) && typeof value === typeof candidates[0];
   if (!spread(candidates, ROWS_SEARCHED_FOR_KEYS).some(isTag)) return undefined;
@@ -191,8 +193,8 @@ function predictsShape({ key, common, tagged, untagged }: Split<object>, place?:
   const mayBeProse = !recurs && compared.some(([tag]) => String(tag).includes(" "));
   const namesMessages = isTagKey(key) && !mayBeProse && place?.isMessage !== false;
   const shareNeeded = namesMessages ? 0 : common ? (recurs ? 0.25 : 0.5) : 0.75;
-  const shapes = countShapes(compared.map(([, rows]) => outlineOfRows(rows)));
-  return shapes >= Math.max(2, shareNeeded * compared.length);
+  const outlines = compared.map(([, rows]) => outlineOfRows(rows));
+  return haveShapes(outlines, Math.max(2, shareNeeded * compared.length));
 }
 
 function outlineOfRows({ values }: Column<object>): Outline {

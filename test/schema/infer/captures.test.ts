@@ -1,38 +1,45 @@
 import { expect, test } from "bun:test";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { create } from "../../../src/formats/binary/index.ts";
 import { generate } from "../../../src/index.ts";
+import { loadFileWorkloads } from "../../../src/inputs/index.ts";
 import { execute, ROOT, useFolders } from "../../support/programs.ts";
 import { allowSlowTests } from "../../support/timeout.ts";
 
 allowSlowTests();
 const makeFolder = useFolders();
 
+const fixture = (name) => join(ROOT, "test/fixtures/inference", `${name}.ndjson`);
+
+async function codecFor(name) {
+  const [workload] = await loadFileWorkloads([fixture(name)], {});
+  return create(workload);
+}
+
 async function generateFrom(name) {
   const out = makeFolder();
-  const files = [join(ROOT, "test/fixtures/inference", `${name}.ndjson`)];
-  const { written } = await generate({ files, out });
-  const text = written.map((path) => readFileSync(path, "utf8")).join("\n");
-  return { out, text, codec: await import(join(out, "codec.ts")) };
+  const { written } = await generate({ files: [fixture(name)], out });
+  return { out, text: written.map((path) => readFileSync(path, "utf8")).join("\n") };
 }
 
 test.each([
   ["long-tag", { type: "workspace.document.background_spellcheck.completed_ok", count: 2 }],
   ["long-kind-names", { type: "workspace.document.background_spellcheck.start", n: 2 }],
 ])("a tag's length costs nothing in %s", async (name, message) => {
-  const { codec } = await generateFrom(name);
+  const codec = await codecFor(name);
   expect(codec.encode(message)).toHaveLength(3);
 });
 
 test("a partial update may hold any of the fields", async () => {
-  const { codec } = await generateFrom("partial-updates");
+  const codec = await codecFor("partial-updates");
   for (const patch of [{ speed: 3 }, { docked: true, speed: 3, heading: 1 }]) {
     expect(codec.decode(codec.encode({ robot: 1, patch }))).toEqual({ robot: 1, patch });
   }
 });
 
 test("a recursive type takes a deeper stack than any that was captured", async () => {
-  const { codec } = await generateFrom("recursive");
+  const codec = await codecFor("recursive");
   let stack = { frames: [] };
   for (let line = 0; line < 40; line++) stack = { frames: [{ fn: "f", line }], parent: stack };
   expect(codec.decode(codec.encode({ id: 1, stack }))).toEqual({ id: 1, stack });

@@ -199,6 +199,11 @@ describe("unions", () => {
       '({type:"emote",emote:u32}|{type:"dance",dance:{dance:u32}})',
     ],
     [
+      "by numbers beside one string",
+      once('{"op":1,"x":1}', '{"op":2}', '{"op":"?"}'),
+      "({op:1,x:u32}|{op:2}|{op:string})",
+    ],
+    [
       "by two tags",
       once('{"op":0,"t":"a","x":1}', '{"op":0,"t":"b","y":1}', '{"op":1}'),
       '({op:0,t:"a",x:u32}|{op:0,t:"b",y:u32}|{op:1})',
