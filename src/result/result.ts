@@ -83,7 +83,8 @@ const measuredCase = z.object({
   /**
    * Of the messages that the capture's client received, with frame headers counted once for each
    * captured frame, and socket compression over that stream alone. It is calculated, so every run
-   * agrees. `maxBytes` is the largest frame.
+   * agrees, and scaled to what another language's server, or one at `--url`, really sent.
+   * `payloadBytes` is before headers and socket compression, and `maxBytes` the largest frame.
    */
   egress: z.object({ payloadBytes: amount, wireBytes: amount, maxBytes: amount }).optional(),
   /** What the format adds to a web page, minified and gzipped. Absent if it cannot run in one. */

@@ -54,9 +54,11 @@ export function check(
     const window = pipeline?.window ?? settings.window;
     const verified = codecOnly ? {} : await verifyOnePass(processes, plan, window);
     const server = serverOf(plan);
+    const isOwnServer = !url && !plan.server.external;
     const facts = {
       ...sizeFacts,
       ...socketFacts(plan, sizes, verified, processes.listening?.compressionSetting),
+      egress: isOwnServer ? sizeFacts.egress : egressAsSent(sizeFacts.egress, sizes, verified),
       server: server && { ...server, ...processes.serverFacts },
       window: pipeline?.window,
     };
@@ -85,6 +87,17 @@ async function probeLink(
 ): Promise<Pipeline> {
   await processes.connect({ window: maxWindow });
   return findPipeline(processes, sampleSizes, { batch, usualWindow: window, maxWindow });
+}
+
+/** Another server's libraries may write more bytes, or compress less, than was calculated. */
+function egressAsSent(
+  egress: Case["egress"],
+  { framedBytes, deflatedBytes = framedBytes }: Sizes,
+  { wireBytes }: Verified,
+): Case["egress"] {
+  if (!egress || !wireBytes) return egress;
+  const factor = wireBytes.received / deflatedBytes.received;
+  return { ...egress, wireBytes: egress.wireBytes * factor, maxBytes: egress.maxBytes * factor };
 }
 
 /** What Redis holds per message, after one pass. */
