@@ -16,10 +16,11 @@ async function must(command, cwd, env) {
   return stdout;
 }
 
-async function tarball() {
+let packed = null;
+function tarball() {
   const path = join(folder(), "wirebench.tgz");
-  await must([bun, "pm", "pack", "--quiet", "--filename", path], ROOT);
-  return path;
+  packed ??= must([bun, "pm", "pack", "--quiet", "--filename", path], ROOT).then(() => path);
+  return packed;
 }
 
 /** A repository of the working tree, so that the test sees changes before they are committed. */
@@ -32,6 +33,20 @@ async function gitUrl() {
   }
   return `git+file://${dir}`;
 }
+
+const USER_PROGRAM = `
+  import { advise, compare, generate, render, run, sizes } from "wirebench";
+  const files = ["feed.ndjson"];
+  const result = await sizes({ files, format: ["binary"] });
+  const use: string | undefined = advise(result, { clients: 5, clientRate: 1 })[0]?.use;
+  const { written } = await generate({ files, out: "wire" });
+  const aborted = await run({ files, signal: AbortSignal.abort() }).catch((error) => error.name);
+  const { passed } = compare(result, result, { failAbove: 0 });
+  const isCsv = render(result, { as: "csv" }).includes("feed.ndjson,");
+  console.log(JSON.stringify([use, passed, isCsv, written.includes("wire/codec.ts"), aborted]));
+  // @ts-expect-error: a list is an array
+  export const misuse = () => sizes({ format: "binary" });
+`;
 
 describe.skipIf(!NODE).concurrent("installed outside the checkout", () => {
   test.each([
@@ -55,5 +70,25 @@ describe.skipIf(!NODE).concurrent("installed outside the checkout", () => {
     expect(JSON.parse(stdout).cases).toMatchObject(Array(4).fill({ status: "ok", received: 50 }));
     expect([...readdirSync(cwd), ...readdirSync(home)]).toEqual([]);
     expect(installed()).toEqual(before);
+  });
+
+  test("the library type-checks and runs in a project of its own, and prints nothing", async () => {
+    const project = folder({
+      "package.json": '{ "type": "module" }',
+      "feed.ndjson": '{"n":1}\n{"n":2}\n',
+      "main.ts": USER_PROGRAM,
+    });
+    await must([bun, "add", "--prefer-offline", await tarball()], project);
+    const flags = "--noEmit --strict --skipLibCheck --module nodenext --target esnext main.ts";
+    await must([join(ROOT, "node_modules/.bin/tsc"), ...flags.split(" ")], project);
+
+    const { stdout, stderr } = await execute([bun, "main.ts"], { cwd: project });
+    expect(stderr).toBe("");
+    expect(JSON.parse(stdout)).toEqual(["json", true, true, true, "AbortError"]);
+    expect(
+      readdirSync(project)
+        .filter((name) => !/^(bun\.lock|node_modules)$/.test(name))
+        .sort(),
+    ).toEqual(["feed.ndjson", "main.ts", "package.json", "wire"]);
   });
 });

@@ -36,10 +36,28 @@ describe.concurrent("real sockets", () => {
 
   for (const [name, runtime] of Object.entries({ Deno: DENO, Chromium: CHROMIUM })) {
     test.skipIf(!runtime)(`${name} completes a run`, async () => {
-      const { cases } = await measureCases({ format: ["protobuf"], runtime: [runtime.path] });
+      const { cases, environment } = await measureCases({
+        format: ["protobuf"],
+        runtime: [runtime.path],
+      });
       expect(cases).toMatchObject([{ status: "ok", received: 200, fidelity: { level: "exact" } }]);
+      // A browser's server is Bun, which times its own codec and has its version recorded.
+      expect(cases[0].server?.codecNs.value > 0).toBe(name === "Chromium");
+      expect(environment.runtimes.bun).toBe(name === "Chromium" ? Bun.version : undefined);
     });
   }
+
+  test.skipIf(!NODE)("--server pairs a runtime with any client, and shows in the id", async () => {
+    const { cases, environment, options } = await measureCases({
+      format: ["binary"],
+      server: ["node"],
+    });
+    expect(cases).toMatchObject([
+      { id: "test/binary/echo/bun/ws/node/binary", status: "ok", server: { name: "node" } },
+    ]);
+    expect(cases[0].server.encodeNs.vsJson.value).toBeGreaterThan(0);
+    expect([environment.runtimes.node, options.deployment.server]).toEqual([NODE.version, "node"]);
+  });
 
   test.skipIf(!NODE)("a TypeScript plug-in keeps its imports and add-on on Node", async () => {
     const { cases, environment } = await measureCases({
