@@ -208,12 +208,11 @@ export class Designer {
     return { variants: rest, unset: constant };
   }
 
-  /** Opens unions, and leaves out a variant that repeats an earlier one. */
-  private variantsOf(declared: SchemaNode, seen = new Set<string>()): SchemaNode[] {
+  /** Opens unions, and leaves out a reference to what is already among the variants. */
+  private variantsOf(declared: SchemaNode, seen = new Set<SchemaNode>()): SchemaNode[] {
     const node = resolve(this.schema, declared);
-    const identity = JSON.stringify(node);
-    if (seen.has(identity)) return [];
-    seen.add(identity);
+    if (declared.kind === "ref" && seen.has(node)) return [];
+    seen.add(node);
     if (node.kind !== "union") return [declared];
     return node.variants.flatMap((variant) => this.variantsOf(variant, seen));
   }
