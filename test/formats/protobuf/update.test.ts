@@ -167,12 +167,13 @@ test.each([
   ["an enum that opens", enumOf(["a"]), enumOf(["a"], true), ["a"], ["b"], undefined],
   ["an object in a union", move, union(move, chat), [MOVE], [CHAT], undefined],
   ["a number in a union", uint(8), union(uint(8), string), [0, 7], ["a"], undefined],
+  ["a list in a union", array(move), union(array(move), chat), [[], [MOVE]], [CHAT], undefined],
   ["a null that gains a type", nothing, union(nothing, string), [null], ["", "a"], undefined],
   ["a sign", uint(32), int(64), [0, 7], [-1], "new field"],
   ["a fraction", uint(8), float64, [0, 7], [0.5], "new field"],
   ["a list of fractions", array(uint(8)), array(float64), [[], [1]], [[1, 0.5]], "new field"],
-  ["a nullable string", string, union(nothing, string), ["a"], [null, ""], "leave out a zero"],
-  ["a nullable list", array(string), union(nothing, array(string)), [[], ["a"]], [], "as empty"],
+  ["a nullable string", string, union(nothing, string), ["", "a"], [null], undefined],
+  ["a nullable list", array(string), union(nothing, array(string)), [[], ["a"]], [null], undefined],
   ["a constant that varies", literal("a"), enumOf(["a", "b"]), ["a"], ["b"], "the one value"],
   ["a new kind of item", array(move), array(union(move, chat)), [[MOVE]], [[CHAT]], "new kinds"],
   ["a nullable item", array(move), array(union(nothing, move)), [[MOVE]], [[null]], "new kinds"],
@@ -191,6 +192,28 @@ test.each([
   expect(second.warnings).toEqual(warning ? [expect.stringMatching(`^v: .*${warning}`)] : []);
   const third = version(object({ v: after }), second.proto);
   expect([third.proto, third.warnings]).toEqual([second.proto, []]);
+});
+
+test("a field that becomes optional warns of what older peers cannot say", () => {
+  const first = version(object({ n: uint(8), list: array(string) }));
+  const second = version(object({ "n?": uint(8), "list?": array(string) }), first.proto);
+  expect(second.decode(first.encode({ n: 0, list: ["a"] }))).toEqual({ list: ["a"] });
+  expect(first.decode(second.encode({}))).toEqual({ n: 0, list: [] });
+  expect(second.warnings).toEqual([
+    expect.stringMatching(/^n: .*leave out a zero/),
+    expect.stringMatching(/^list: .*arrives as empty/),
+  ]);
+});
+
+test("two places that share an enum go on sharing it when one gains a member", () => {
+  const side = (...members) => object({ side: enumOf(members) });
+  const first = version(object({ a: side("x"), b: side("x") }));
+  const { proto } = version(object({ a: side("x"), b: side("x", "y") }), first.proto);
+  expect(proto.match(/SIDE_\w+ = \d/g)).toEqual([
+    "SIDE_UNSPECIFIED = 0",
+    "SIDE_X = 1",
+    "SIDE_Y = 2",
+  ]);
 });
 
 test("a root that becomes a union keeps the bytes of its first kind", () => {
@@ -219,7 +242,7 @@ test("any schema.proto is its own update, and given back it takes the same messa
         expect(level).not.toBe("lossy");
       }
     }),
-    { seed: 1, numRuns: Number(process.env.N ?? 30) },
+    { seed: 1, numRuns: 30 },
   );
 });
 

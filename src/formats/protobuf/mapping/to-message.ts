@@ -130,9 +130,9 @@ function valueIn({ key }: Slot): string {
 
 /** Undefined for a slot that always has a field set. */
 function setTest(slot: Slot): string | undefined {
-  // With no way to be unset, null and absence are both sent as the field's zero.
-  if (slot.optional) return `${valueIn(slot)} ${slot.unset ? "!== undefined" : "!= null"}`;
-  return slot.unset && `${valueIn(slot)} !== null`;
+  if (slot.optional) return `${valueIn(slot)} !== undefined`;
+  const unsetIsNull = slot.unset?.kind === "constant" && slot.unset.value === null;
+  return unsetIsNull ? `${valueIn(slot)} !== null` : undefined;
 }
 
 function numbersByMember(type: EnumType): string {

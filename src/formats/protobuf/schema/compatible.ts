@@ -9,7 +9,7 @@ import {
   type Slot,
 } from "./model.ts";
 import { scalarOf, wellKnownNode } from "./nodes.ts";
-import { constantsOf, groupsOf, notesOn } from "./notes.ts";
+import { constantsOf, groupsOf, notesOn, oneofOf } from "./notes.ts";
 
 /** A varint of 32 bits is also one of 64. */
 const WIDENED: Partial<Record<Scalar, Scalar>> = {
@@ -57,11 +57,11 @@ export function canCarry(old: protobuf.Field, field: ProtoField): boolean {
   }
   if (wellKnown) return type.kind !== "enum" && !scalarOf(wellKnown) === !isScalarWrapper(type);
   if (type.kind === "enum") return resolvedType instanceof protobuf.Enum;
-  return (
-    type.kind === "message" &&
-    resolvedType instanceof protobuf.Type &&
-    isSameKind(resolvedType, type)
-  );
+  if (type.kind !== "message" || !(resolvedType instanceof protobuf.Type)) return false;
+  // Widening adds no tag, so among variants one that has a tag is not one that had none.
+  const gainsTag =
+    type.slots.some(({ cases }) => cases.length === 0) && constantsOf(resolvedType).size === 0;
+  return !(gainsTag && oneofOf(old)) && isSameKind(resolvedType, type);
 }
 
 function isScalarWrapper(type: ProtoType): boolean {
@@ -91,6 +91,7 @@ export function isBox(old: protobuf.Type, box: MessageType): boolean {
   const [only, second] = groupsOf(old);
   if (!only || second || constantsOf(old).size > 0 || !BOX_FIELDS.includes(only.head.name))
     return false;
+  if (notesOn(only.head).has("alternatives")) return false;
   const own = ownCase(old, box)?.field.type as MessageType | undefined;
   const isMessageField = only.parts
     .flat()

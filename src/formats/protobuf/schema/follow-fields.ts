@@ -7,6 +7,7 @@ import { canCarry, labelOf } from "./compatible.ts";
 import { fieldNode } from "./from-notes.ts";
 import {
   type ConstantType,
+  fieldsOf,
   isCollection,
   type MessageType,
   numberAfter,
@@ -24,6 +25,16 @@ interface Context {
   /** Collects the fields that have no old one, whose types are settled last. */
   newFields: ProtoField[];
 }
+
+const WARNINGS = {
+  wider: "values that need the wider type go in a new field, which older protobuf peers miss.",
+  newKinds: "older protobuf peers read the new kinds as the old one, with every field zero.",
+  absentList:
+    "protobuf cannot tell an empty list or map from an absent one, which arrives as empty.",
+  constant: "older protobuf peers always read the one value that it used to have.",
+  unset:
+    "older protobuf peers leave out a zero, a null or a constant, which now reads as no value.",
+};
 
 type Case = Slot["cases"][number];
 
@@ -53,66 +64,63 @@ export function followFields(
     return field;
   }
 
-  function followSlot(designed: Slot): Slot {
-    const at = designed.key === undefined ? path : [...path, designed.key];
-    const warn = (text: string) => warnAt(at, text);
-    const group = groups.get(designed.key);
-    const olds = group?.parts.flat().filter((field) => unused.has(field)) ?? [];
-    const notes = group && olds.length > 0 ? notesOn(group.head) : undefined;
-    const slot = withoutBox(designed, olds.at(-1));
-    if (slot !== designed && !notes?.has("optional")) {
-      warn("protobuf cannot tell an empty list or map from none, so none arrives as empty.");
-    }
-
-    let gainsField = false;
+  /** Gives each case the first old field that can carry it. */
+  function followCases(slot: Slot, olds: protobuf.Field[], at: PathStep[]): Case[] {
     const cases = slot.cases.map(({ node, field }): Case => {
       const match = olds.find((candidate) => unused.has(candidate) && canCarry(candidate, field));
-      gainsField ||= !match;
       if (!match) return { node, field: newField(field) };
       unused.delete(match);
       const label = match.required ? "required" : field.label;
-      return {
-        node,
-        field: { ...keptField(match), label, type: followType(field.type, match, at) },
-      };
+      const type = followType(field.type, match, at);
+      return { node, field: { ...keptField(match), label, type } };
     });
     // An old field that is too narrow goes on holding the values that fit it.
-    const narrow = olds
-      .filter((field) => unused.has(field) && cases.length > 0)
-      .flatMap(narrowCase);
-    for (const { field } of narrow) unused.delete(old.fieldsById[field.number] as protobuf.Field);
-
-    const wasConstant = olds.length === 0 && constants.has(slot.key);
-    if (gainsField && slot.ownNode && olds.length === 0) {
-      warn("older protobuf peers read the new kinds as the old one, with every field zero.");
-    } else if (gainsField && wasConstant && constants.get(slot.key) !== null) {
-      warn("older protobuf peers always read the one value that it used to have.");
-    } else if (gainsField && narrow.length > 0) {
-      warn("values that need the wider type go in a new field, which older protobuf peers miss.");
+    const narrow = olds.filter(
+      (field) => cases.length > 0 && canStay(field) && unused.delete(field),
+    );
+    if (narrow.length > 0 && cases.some(({ field }) => !old.fieldsById[field.number])) {
+      warnAt(at, WARNINGS.wider);
     }
-    const zero = olds[0] && omittedZero(olds[0]);
-    if (zero !== undefined && slot.unset) {
-      warn("older protobuf peers leave out a zero, which now reads as no value.");
-    }
+    return [...narrow.map(narrowCase), ...cases];
+  }
 
-    const designedOneof = slot.cases[0]?.field.oneof;
-    const oneof =
-      olds.map(oneofOf).find(Boolean)?.name ??
-      (designedOneof &&
-        names.take(names.has(designedOneof) ? `${designedOneof} kind` : designedOneof));
+  function oneofFor({ cases }: Slot, olds: protobuf.Field[]): string | undefined {
+    const kept = olds.map(oneofOf).find(Boolean)?.name;
+    const wanted = cases[0]?.field.oneof;
+    return kept ?? (wanted && names.take(names.has(wanted) ? `${wanted} kind` : wanted));
+  }
+
+  function followSlot(designed: Slot): Slot {
+    const { key } = designed;
+    const at = key === undefined ? path : [...path, key];
+    const group = groups.get(key);
+    const olds = group?.parts.flat().filter((field) => unused.has(field)) ?? [];
+    const notes = group && olds.length > 0 ? notesOn(group.head) : undefined;
+    const slot = withOldPresence(designed, olds);
+    const cases = followCases(slot, olds, at);
+    const oneof = oneofFor(slot, olds);
+
     // What old peers mean by sending nothing.
-    const meant = wasConstant
-      ? constants.get(slot.key)
-      : (notes?.value("unset") ?? (oneof && zero));
-    const unset =
-      slot.unset ?? (meant === undefined ? undefined : { kind: "constant", value: meant });
-    for (const { field } of [...narrow, ...cases]) {
+    const noted = notes ? notes.value("unset") : constants.get(key);
+    const meant = noted === undefined ? olds.map(omittedZero).at(-1) : noted;
+    const oldUnset =
+      meant === undefined ? undefined : ({ kind: "constant", value: meant } as const);
+    const unset = slot.unset ?? (oneof || noted !== undefined ? oldUnset : undefined);
+    for (const { field } of cases) {
       if (isCollection(field) || field.label === "required") continue;
       field.oneof = oneof;
-      const isOpenEnum = field.type.kind === "enum" && field.label === "implicit" && !oneof;
-      if ((oneof || unset) && !isOpenEnum) field.label = "optional";
+      // An enum needs no presence, since its zero is no member.
+      if (oneof || (unset && field.type.kind !== "enum")) field.label = "optional";
     }
-    return { ...slot, unset, cases: [...narrow, ...cases] };
+
+    if (slot.ownNode && !notes) warnAt(at, WARNINGS.newKinds);
+    if (slot.optional && !slot.unset && !notes?.has("optional")) warnAt(at, WARNINGS.absentList);
+    if (!notes && noted !== undefined && noted !== null && cases.length > 0)
+      warnAt(at, WARNINGS.constant);
+    if (oldUnset && unset && (unset.kind === "absent" || !Object.is(unset.value, meant))) {
+      warnAt(at, WARNINGS.unset);
+    }
+    return { ...slot, unset, cases };
   }
 
   const followed = slots.map(followSlot);
@@ -162,31 +170,56 @@ function keptField(old: protobuf.Field): ProtoField {
   };
 }
 
-/** A list that has become optional is designed in a box, which old peers could not read. */
-function withoutBox(slot: Slot, old: protobuf.Field | undefined): Slot {
-  const type = slot.cases.length === 1 ? slot.cases[0]?.field.type : undefined;
-  const inner =
-    slot.unset && type?.kind === "message" && type.shape === "box" ? type.slots[0] : undefined;
-  const label = inner?.cases[0]?.field.label;
-  if (!inner || !old || label !== labelOf(old) || !isCollection({ label })) return slot;
-  const name = old.name;
-  const cases = inner.cases.map(({ node, field }) => ({ node, field: { ...field, name } }));
-  return { key: slot.key, optional: true, cases };
+/**
+ * Old peers mean zero or empty by sending nothing, and cannot read a list in a box. So a field with
+ * no presence stays as it is: null gets a flag of its own, and an absent list is sent as empty.
+ */
+function withOldPresence(slot: Slot, olds: protobuf.Field[]): Slot {
+  const old = olds.at(-1);
+  if (!old || slot.ownNode) return slot;
+  const values = slot.cases.filter(({ node }) => node.kind !== "null");
+  const unsetIsNull = slot.unset?.kind === "constant" && slot.unset.value === null;
+  const label = labelOf(old);
+  const isLoneScalar = unsetIsNull && values.length === 1 && omittedZero(old) !== undefined;
+  const bareField = ({ field }: Case): ProtoField | undefined => {
+    if (field.type.kind === "scalar") return isLoneScalar ? field : undefined;
+    const isBoxed =
+      field.type.kind === "message" && field.type.shape === "box" && !isCollection(field);
+    const [inner] = isBoxed ? fieldsOf(field.type as MessageType) : [];
+    return inner?.label === label && isCollection(inner) ? inner : undefined;
+  };
+  const kept = values.find(bareField);
+  const others = values.filter((value) => value !== kept);
+  const flag = nullCase(`${old.name}_null`, others[0]?.field.oneof);
+  if (!kept && !(unsetIsNull && olds.some((field) => canCarry(field, flag.field)))) return slot;
+
+  const flags = unsetIsNull || values.length < slot.cases.length ? [flag] : [];
+  // It goes last, since a reader falls back on the last field when no other is set.
+  const last = kept
+    ? [{ ...kept, field: { ...(bareField(kept) as ProtoField), name: old.name, label } }]
+    : [];
+  return { key: slot.key, optional: slot.optional, cases: [...flags, ...others, ...last] };
 }
 
-function narrowCase(old: protobuf.Field): Case[] {
-  const constant = notesOn(old).value("set");
-  // An unnoted flag from version 0.1 may stand for any constant.
-  if (old.resolvedType || (old.type === "bool" && constant === undefined && !old.repeated))
-    return [];
-  const node = fieldNode(old, () => ({ kind: "any" }));
-  const type =
-    constant === undefined ? {} : { type: { kind: "constant", value: constant } as const };
-  return [{ node, field: { ...keptField(old), ...type } }];
+export function nullCase(name: string, oneof?: string): Case {
+  const type = { kind: "constant", value: null } as const;
+  return { node: { kind: "null" }, field: { name, number: 0, label: "optional", type, oneof } };
+}
+
+/** Whether an old field's values are plain from its type. In version 0.1 a bool may be any constant. */
+function canStay(old: protobuf.Field): boolean {
+  return !old.resolvedType && (old.type !== "bool" || notesOn(old).has("set"));
+}
+
+function narrowCase(old: protobuf.Field): Case {
+  const value = notesOn(old).value("set");
+  const field = keptField(old);
+  if (value !== undefined) field.type = { kind: "constant", value };
+  return { node: fieldNode(old), field };
 }
 
 /** The value that a sender leaves out, for a scalar field that has no presence. */
 function omittedZero(old: protobuf.Field): ConstantType["value"] | undefined {
   if (old.resolvedType || labelOf(old) !== "implicit" || old.type === "bytes") return undefined;
-  return zeroOf(fieldNode(old, () => ({ kind: "any" }))) as ConstantType["value"];
+  return zeroOf(fieldNode(old)) as ConstantType["value"];
 }

@@ -3,7 +3,7 @@ import type protobuf from "protobufjs";
 import { formatPath, type PathStep } from "../../../schema/path.ts";
 import type { Scalar } from "../../../schema/proto-hints.ts";
 import { commonScalar, isBox, ownCase } from "./compatible.ts";
-import { followFields } from "./follow-fields.ts";
+import { followFields, nullCase } from "./follow-fields.ts";
 import type { Declaration, EnumType, MessageType, ProtoField, ProtoType, Slot } from "./model.ts";
 import { wordsOf } from "./names.ts";
 import { wellKnownNode } from "./nodes.ts";
@@ -21,6 +21,7 @@ export function followDeployed(
 ): MessageType {
   /** Equal nodes share a designed type, which is copied once for each old type that it meets. */
   const copies = new Map<Declaration, Map<Old | undefined, Declaration>>();
+  const enums = new Map<protobuf.Enum, EnumType>();
   const named = new Set<Old>();
   /** These wait until the end, so that they can share a type that an old field has named. */
   const newFields: ProtoField[] = [];
@@ -50,7 +51,11 @@ export function followDeployed(
   }
 
   function followEnum(type: EnumType, old: protobuf.Enum): ProtoType {
-    return copies.get(type)?.get(old) ?? Object.assign(copyOf(type, old), followValues(type, old));
+    // Places that shared an enum go on sharing it, with the new members of each.
+    const copy = enums.get(old) ?? { ...copyOf(type, old), values: [] };
+    enums.set(old, copy);
+    copies.set(type, new Map([[old, copy]]));
+    return Object.assign(copy, followValues([...copy.values, ...type.values], old));
   }
 
   function followMessage(type: MessageType, old: protobuf.Type, path: PathStep[]): MessageType {
@@ -89,12 +94,7 @@ export function followDeployed(
 
 /** Wrapping the old message in a oneof would change its bytes, so the oneof goes inside it. */
 function alternativesTo(own: Slot["cases"][number], { cases, unset }: Slot): Slot {
-  const nullField = { name: "null", number: 0, label: "optional" } as const;
-  const nulls: Slot["cases"] =
-    unset?.kind === "constant"
-      ? [{ node: { kind: "null" }, field: { ...nullField, type: unset } }]
-      : [];
-  const others = [...cases.filter((other) => other !== own), ...nulls];
+  const others = [...cases.filter((other) => other !== own), ...(unset ? [nullCase("null")] : [])];
   return {
     optional: true,
     unset: { kind: "absent" },
@@ -104,8 +104,8 @@ function alternativesTo(own: Slot["cases"][number], { cases, unset }: Slot): Slo
 }
 
 /** Every old value stays, and new members follow the highest number. */
-function followValues(type: EnumType, old: protobuf.Enum): Partial<EnumType> {
-  const unmatched = new Set(type.values.map(({ member }) => member));
+function followValues(wanted: EnumType["values"], old: protobuf.Enum): Partial<EnumType> {
+  const unmatched = new Set(wanted.map(({ member }) => member));
   const spelling = (text: string) => wordsOf(text).join("_");
   const entries = Object.entries(old.values);
   for (const [name] of entries) unmatched.delete(notedMember(old, name) as string);

@@ -10,6 +10,7 @@ import {
   groupsOf,
   notedMember,
   notesOn,
+  oneofOf,
   placeOf,
 } from "./notes.ts";
 
@@ -65,9 +66,9 @@ export function readDesignedSchema(message: protobuf.Type, keepCase: boolean): S
   function readField(group: FieldGroup): Field {
     const { head, parts } = group;
     const notes = notesOn(head);
-    const isMarked = parts.flat().some(({ options }) => options?.proto3_optional);
+    const isMarked = parts.at(-1)?.[0]?.options?.proto3_optional === true;
     const optional = notes.has("optional") || (isMarked && !notes.has("unset"));
-    const isCollection = parts.flat().every(({ repeated, map }) => repeated || map);
+    const isCollection = parts.flat().some(({ repeated, map }) => repeated || map);
     return {
       name: String(
         notes.value("key") ?? head.options?.json_name ?? defaultKey(head.name, keepCase),
@@ -79,13 +80,17 @@ export function readDesignedSchema(message: protobuf.Type, keepCase: boolean): S
   }
 
   function variantsOf({ head, parts }: FieldGroup): SchemaNode[] {
-    const nodesOf = (part: protobuf.Field[] = []) =>
-      part.map((field) => fieldNode(field, messageNode));
-    const variants = nodesOf(parts.at(-1));
-    const [known] = nodesOf(parts.at(-2));
-    if (known?.kind === "enum" && variants[0]?.kind === "string") {
-      variants[0] = { ...known, open: true };
-    }
+    const nodes = parts.flatMap((part, index) =>
+      part.flatMap((field) => {
+        const node = fieldNode(field, messageNode);
+        // A lone field before the last is one that a wider type has replaced, or null's flag.
+        const isReplaced = index < parts.length - 1 && !oneofOf(field) && node.kind !== "null";
+        return isReplaced && node.kind !== "enum" ? [] : [node];
+      }),
+    );
+    const [known, other] = nodes;
+    const isOpenEnum = parts.length === 2 && known?.kind === "enum" && other?.kind === "string";
+    const variants = isOpenEnum && nodes.length === 2 ? [{ ...known, open: true }] : nodes;
     return notesOn(head).value("unset") === null ? [...variants, { kind: "null" }] : variants;
   }
 
@@ -101,7 +106,7 @@ function unionOf(variants: SchemaNode[]): SchemaNode {
 /** The node for a field's whole value. */
 export function fieldNode(
   field: protobuf.Field,
-  messageNode: (type: protobuf.Type) => SchemaNode,
+  messageNode = (_: protobuf.Type): SchemaNode => ({ kind: "any" }),
 ): SchemaNode {
   const { resolvedType: type } = field;
   const constant = notesOn(field).value("set");

@@ -227,7 +227,10 @@ function slotNotes(layout: Layout, slot: Slot, first: ProtoField): string[] {
   if (ownNode) return [note("alternatives")];
   const name = first.oneof ?? first.name;
   const keyOfName = (!first.oneof && first.jsonName) || defaultKey(name, layout.keepCase);
-  const cannotBeMarked = first.oneof || isCollection(first) || layout.syntax !== "proto3";
+  const cannotBeMarked =
+    first.oneof ||
+    slot.cases.some(({ field }) => isCollection(field)) ||
+    layout.syntax !== "proto3";
   return [
     typeof key === "string" && key !== keyOfName && note("key", key),
     typeof key === "number" && name !== `item${key + 1}` && note("item", key + 1),
