@@ -25,8 +25,8 @@ export interface Decoding {
   quota: Quota;
 }
 
-const HEARTBEAT = /^\W*(ping|pong|heartbeat|hb|keep[ _-]?alive)?\W*$/i;
-const MAX_HEARTBEAT_LENGTH = 16;
+const HEARTBEAT = /^\s*.?\s*$|^\W*(ping|pong|heartbeat|hb|keep[ _-]?alive)\b/i;
+const MAX_HEARTBEAT_LENGTH = 40;
 const MAX_EXAMPLES = 100;
 const MAX_EXAMPLE_BYTES = 4_000_000;
 
@@ -89,9 +89,10 @@ function binaryExamples({ frames, file, form, place }: Recording): Uint8Array[] 
 }
 
 function isHeartbeat(payload: Payload): boolean {
-  if (typeof payload !== "string")
-    return payload.length <= 1 || (payload.length === 4 && /p[io]ng/i.test(String(payload)));
-  return payload.length <= MAX_HEARTBEAT_LENGTH && HEARTBEAT.test(payload);
+  if (payload.length > MAX_HEARTBEAT_LENGTH) return false;
+  return typeof payload === "string"
+    ? HEARTBEAT.test(payload)
+    : payload.length <= 1 || /^p[io]ng$/i.test(String(payload));
 }
 
 function skip({ payload, frames: [frame] }: Part, recording: Recording, declared?: Decoder): void {

@@ -11,7 +11,7 @@ const MISTAKES: [RegExp, string][] = [
     "this is Python's printed form, not JSON. Log json.dumps(message), or in JavaScript JSON.stringify(message).",
   ],
   [
-    /^([a-z_$][\w$]*: |\[?(Object|Array)\]|undefined\b)/i,
+    /^([a-z_$][\w$]*: |(object )?(Object|Array)\]|undefined\b)/i,
     "this is JavaScript's printed form, not JSON. Log JSON.stringify(message).",
   ],
   [/^[“”]/, "these are typographic quotes, not JSON's. Copy the messages again as plain text."],

@@ -34,7 +34,7 @@ const LINE_END = /[\r\n]|$/g;
 /** `[1234]` and `[]` are JSON, but in a log they are mostly a process id or an empty context. */
 const LOG_TAG = /^(\[\s*[\d.]*\s*\]|\{\})$/;
 const LIKE_JSON = /^(\{\s*["“]|\[\s*(["{[]|-?[\d.]+\s*,)|[[{][ \t]*([\r\n]|$))/;
-const LIKE_A_PRINTED_VALUE = /^(\[\s*)*(\{\s*('|[\w$]+: )|\[\s*')/;
+const LIKE_A_PRINTED_VALUE = /^(\[\s*)*(\{\s*('|[\w$]+: )|\[\s*('|object ))/;
 /** As JSON, Python and CSV quote text, each with its way back. */
 const QUOTINGS: [RegExp, (quoted: string) => string][] = [
   [/^"[^"]*[[{]""([^"]|"")*"/, (quoted) => quoted.slice(1, -1).replaceAll('""', '"')],
@@ -51,7 +51,23 @@ function find(pattern: RegExp, text: string, from: number): number {
 export function splitLine(text: string, start: number, isEnveloped: IsEnveloped): Line {
   const spans: Span[] = [];
   let end = find(LINE_END, text, start);
+  const withMistake = (mistake: string): Line => ({
+    before: text.slice(start, end),
+    payloads: [],
+    after: "",
+    end,
+    mistake,
+  });
   for (let at = find(OPENER, text, start); at < end; at = find(OPENER, text, at + 1)) {
+    if (
+      text[at] === "'" &&
+      /^\W?b$/.test(text.substring(at - 2, at)) &&
+      text.slice(at, end).includes("\\x")
+    ) {
+      return withMistake(
+        "these are bytes as Python prints them. Decode a frame to its text before logging it.",
+      );
+    }
     if (text[at] === '"' || text[at] === "'") {
       const inner =
         spans.every((span) => isTag(text, span)) &&
@@ -74,13 +90,7 @@ export function splitLine(text: string, start: number, isEnveloped: IsEnveloped)
       throw badJson(text, at, end, span);
     if (!isPrinted) continue;
     if (spans.length > 0) return arrange(text, start, end, spans, isEnveloped);
-    return {
-      before: text.slice(start, end),
-      payloads: [],
-      after: "",
-      end,
-      mistake: describeFault(text, span),
-    };
+    return withMistake(describeFault(text, span));
   }
   return arrange(text, start, end, spans, isEnveloped);
 }

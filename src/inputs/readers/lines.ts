@@ -18,7 +18,8 @@ const REMARK = /(#+[ \r\n]|\/\/|```|(event|id|retry)?:(?![^\r\n]*[[{])|data: ?\[
 /** The columns that a browser's table of frames has after the data. */
 const LENGTH_AND_TIME = /\t[\d.,]+( ?\w?B)?(\t[\d:.]*)?\s*$/;
 const MAX_HEADING_LINES = 5;
-const PROSE = /^(?=.{1,160}$).*\p{L}\S*\s+\S*\p{L}/u;
+const PROSE = /^(?=.*\p{L})[^[{"]+\s[^[{"]+$/u;
+const MAX_HEADING_BYTES = 160;
 const BYTES_PER_UNIT: Record<string, number> = { k: 1e3, K: 1e3, M: 1e6 };
 
 /** Reads NDJSON, JSON documents one after another, and logs with text around each message. */
@@ -67,6 +68,11 @@ class Log {
     const direction = before ? findDirection(before)?.direction : undefined;
     const timeMs = before || hasSuffix ? findTime(`${before} ${after}`)?.timeMs : undefined;
     if (before || hasSuffix) this.strippedLines++;
+    if (payloads.length > 1 && /\p{L}{2}/u.test(before)) {
+      this.recording.warnings.add(
+        "some lines have several JSON values, and each was read as a message. If one is the logger's own context, log without it.",
+      );
+    }
     if (before) this.stripped.add("before");
     if (hasSuffix) this.stripped.add("after");
     return payloads.map(({ payload, padding }) => {
@@ -88,6 +94,8 @@ class Log {
     const data = text.replace(LENGTH_AND_TIME, "");
     const prefixEnd = marker?.end ?? (time && time.end < data.length ? time.end : 0);
     const rest = prefixEnd ? data.slice(prefixEnd).replace(/^[\s:\]|-]+/, "") : data;
+    // An interactive client prints its prompt between messages.
+    if (rest === "") return [];
     // "bytes sent: 512" is no message.
     const payload = /^[\d.]{3,}$/.test(rest) && prefixEnd ? text : rest;
     const [, size, unit = ""] =
@@ -117,9 +125,7 @@ class Log {
     }
     // A title or a closing "Connection closed" is no traffic, but prose in between may be.
     const isProse = (frame?: Frame): boolean =>
-      typeof frame?.payload === "string" &&
-      PROSE.test(frame.payload) &&
-      !/[[{"]/.test(frame.payload);
+      frame !== undefined && frame.bytes <= MAX_HEADING_BYTES && PROSE.test(String(frame.payload));
     for (let left = this.hasJson ? MAX_HEADING_LINES : 0; left > 0; left--) {
       if (isProse(frames[0]) && frames.shift()) recording.skip("other line");
       if (isProse(frames.at(-1)) && frames.pop()) recording.skip("other line");

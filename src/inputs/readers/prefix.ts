@@ -4,6 +4,9 @@ import type { Direction } from "../recording.ts";
 export const MAX_PREFIX_LENGTH = 1000;
 
 const words = (list: string): string => String.raw`(?<![\w/.-])(${list})(?![\w/.-])`;
+/** Common words, so they count only as a field's value or right before the message. */
+const side = (word: string): string =>
+  String.raw`\bdir(ection)?[=:] ?"?${word}\b|(?<![\w/.-])${word}(?=\W*$)`;
 const LEFT = String.raw`(?<![\w<=-])(<+[-=]*)(?![\w>=/-])|[←⬅◀↓⬇🔽]`;
 const RIGHT = String.raw`(?<![\w/>=<-])([-=]*>+)(?![\w>=])|[→➡►▶↑⬆🔼]`;
 const ARROW = String.raw`\s*([-=]*>|→|\sto\s)\s*`;
@@ -20,8 +23,8 @@ const MARKERS = (
       "receive",
     ],
     [words("(frame)?sent|sends?|sending|tx|outgoing|outbound"), "send"],
-    [`(?<![\\w/.-])in(?=\\W*$)|${LEFT}`, "receive"],
-    [`(?<![\\w/.-])out(?=\\W*$)|${RIGHT}`, "send"],
+    [`${side("in")}|${LEFT}`, "receive"],
+    [`${side("out")}|${RIGHT}`, "send"],
   ] as const
 ).map(([pattern, direction]) => ({ pattern: new RegExp(pattern, "iu"), direction }));
 

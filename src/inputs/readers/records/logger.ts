@@ -8,6 +8,17 @@ import { type Fields, holdsForMost, type RecordForm, type Unwrapped } from "./re
 const LEVEL_KEYS = ["level", "levelname", "severity", "log.level"];
 const TEXT_KEYS = ["msg", "message", "event", "log"];
 
+/** Text such as "ws message received" has only these words, and "user sent an email" has more. */
+const SOCKET_WORD =
+  /^(wss?|(web)?socket|frame|message|msg|data|text|on|got|new|from|to|client|server|)$/i;
+
+function isAboutSocket(text: string): boolean {
+  return (
+    text !== "" &&
+    text.split(/[^\p{L}]+/u).every((word) => SOCKET_WORD.test(word) || findDirection(word))
+  );
+}
+
 /** A structured logger's record has a level, and a container runtime's names a stream. */
 export function isLogRecord(value: unknown): value is Fields {
   if (!isRecord(value) || !TEXT_KEYS.some((key) => key in value)) return false;
@@ -22,8 +33,7 @@ function unwrap(record: unknown, json: string, { isEnveloped }: Source): Unwrapp
   if (!isLogRecord(record)) return "other record";
   const texts = TEXT_KEYS.flatMap((key) => (typeof record[key] === "string" ? record[key] : []));
   const said = texts.join(" ");
-  const hasCue =
-    directionIn(record) || findDirection(said) || /\b(ws|(web)?socket|frame)\b/i.test(said);
+  const hasCue = directionIn(record) || isAboutSocket(said);
   for (const key of hasCue ? [...PAYLOAD_KEYS, "log"] : ["msg", "message", "log"]) {
     const line = record[key] ? splitText(textOfField(record, json, key), isEnveloped) : undefined;
     if (line?.payloads.length !== 1) continue;
