@@ -1,10 +1,10 @@
 import { createReadStream, statSync } from "node:fs";
-import { addAbortSignal, type Readable } from "node:stream";
+import { addAbortSignal, Readable } from "node:stream";
 import { constants, createGunzip } from "node:zlib";
 import { InputError, messageOf } from "../errors.ts";
 import { MAX_FILE_BYTES, MIB } from "../limits.ts";
 import type { Pacer } from "./pacer.ts";
-import { decodeText } from "./text.ts";
+import { decoderFor } from "./text.ts";
 
 export const STANDARD_INPUT = "-";
 
@@ -17,7 +17,11 @@ export interface TextFile {
   isCutOff: boolean;
 }
 
+const GZIP_START = "1f8b";
+const NOT_TEXT =
+  " is not text in UTF-8, or in UTF-16 with a BOM. Save it as UTF-8, or unpack it if it is an archive.";
 const PROBLEMS: Record<string, string> = {
+  ERR_ENCODING_INVALID_ENCODED_DATA: NOT_TEXT,
   ENOENT: ": no such file. Check the path.",
   ENOTDIR: ": no such file. Check the path.",
   EISDIR: " is a directory. Name the files in it.",
@@ -39,7 +43,7 @@ export async function readTextFile(
       `${label} is over the limit of ${maxBytes / MIB} MiB per file (after unzipping). Measure a part of it, such as the output of head.`,
     );
   };
-  const collect = async (stream: Readable): Promise<Buffer> => {
+  const collect = async (stream: Readable): Promise<Buffer[]> => {
     const chunks: Buffer[] = [];
     let total = 0;
     for await (const chunk of signal ? addAbortSignal(signal, stream) : stream) {
@@ -48,43 +52,38 @@ export async function readTextFile(
       chunks.push(chunk);
       await pacer.tick(0);
     }
-    return Buffer.concat(chunks, total);
+    return chunks;
   };
   try {
     const isFile = path !== STANDARD_INPUT;
     if (isFile) checkSize(statSync(path).size);
-    let bytes = await collect(
+    let chunks = await collect(
       isFile ? createReadStream(path, { highWaterMark: MIB }) : process.stdin,
     );
     let isCutOff = false;
-    const unzip = (finishFlush: number): Promise<Buffer> =>
-      collect(createGunzip({ finishFlush, chunkSize: MIB }).end(bytes));
-    if (bytes[0] === 0x1f && bytes[1] === 0x8b) {
+    const unzip = (finishFlush: number): Promise<Buffer[]> =>
+      collect(Readable.from(chunks).pipe(createGunzip({ finishFlush, chunkSize: MIB })));
+    if (Buffer.concat(chunks, 2).toString("hex") === GZIP_START) {
       // A recorder that was killed leaves a stream with no end, and what it wrote is still good.
-      bytes = await unzip(constants.Z_FINISH).catch((error) => {
+      chunks = await unzip(constants.Z_FINISH).catch((error) => {
         isCutOff = error.code === "Z_BUF_ERROR";
         return isCutOff ? unzip(constants.Z_SYNC_FLUSH) : Promise.reject(error);
       });
     }
-    await pacer.tick(0);
-    return { path, label, text: toText(bytes, label), isCutOff };
+    const decode = decoderFor(Buffer.concat(chunks, 2));
+    const pieces: string[] = [];
+    for (let chunk = chunks.shift(); chunk; chunk = chunks.shift()) {
+      const piece = decode(chunk);
+      // JSON has no zero byte, but archives and UTF-16 without a BOM do.
+      if (piece.includes("\0")) throw new InputError(label + NOT_TEXT);
+      pieces.push(piece);
+      await pacer.tick(0);
+    }
+    return { path, label, text: pieces.join(""), isCutOff };
   } catch (error) {
     signal?.throwIfAborted();
     if (error instanceof InputError) throw error;
     const problem = PROBLEMS[String((error as { code?: unknown }).code)];
     throw new InputError(`${label}${problem ?? ` cannot be read: ${messageOf(error)}`}`);
   }
-}
-
-function toText(bytes: Buffer, label: string): string {
-  try {
-    // JSON has no zero byte, but archives and UTF-16 without a BOM do.
-    const text = decodeText(bytes);
-    if (!text.includes("\0")) return text;
-  } catch (error) {
-    if (!(error instanceof TypeError)) throw error;
-  }
-  throw new InputError(
-    `${label} is not text in UTF-8, or in UTF-16 with a BOM. Save it as UTF-8, or unpack it if it is an archive.`,
-  );
 }

@@ -91,7 +91,7 @@ async function toWorkload(
     );
   }
   await pacer.tick(1);
-  const traffic = describeTraffic(messages, stream.messages);
+  const traffic = describeTraffic(messages);
   await pacer.tick(1);
   const capture = {
     file,

@@ -1,5 +1,6 @@
 import { groupArrays } from "../schema/infer/arrays.ts";
 import { Column, countKeys, type Row } from "../schema/infer/column.ts";
+import { excerpt } from "../schema/infer/excerpt.ts";
 import { isName } from "../schema/infer/names.ts";
 import { groupObjects, type ObjectGroup } from "../schema/infer/objects.ts";
 import { splitByLabel, type Tagged } from "../schema/infer/tags.ts";
@@ -11,6 +12,9 @@ export type Kind = Capture["kinds"][number];
 
 /** The kinds that do not get a row of their own. */
 const OTHER_KINDS = "other";
+/** A part of a larger message tells its kind as well, and much sooner. */
+const MAX_WHOLE_BYTES = 100_000;
+const EXCERPT_VALUES = 8000;
 const MAX_KINDS = 64;
 /** An object with more keys than this is a record, and not an envelope around the real message. */
 const MAX_ENVELOPE_KEYS = 4;
@@ -27,7 +31,11 @@ interface Named {
 /** Sorts messages by tag or by shape, whatever their schema. The commonest kind comes first. */
 export function findKinds(messages: readonly Message[]): Kind[] {
   const byName = new Map<string, number[]>();
-  const all = Column.of(messages.map((message) => message.value));
+  const all = Column.of(
+    messages.map(({ value, bytes }) =>
+      bytes > MAX_WHOLE_BYTES ? excerpt(value, EXCERPT_VALUES) : value,
+    ),
+  );
   for (const [type, column] of all.groupBy(typeOfValue)) {
     for (const { parts, values } of nameValues(type, column)) {
       const name = toName(parts) || type;

@@ -5,12 +5,14 @@ import type { Part } from "./envelopes/envelope.ts";
 import { openEnvelopes } from "./envelopes/index.ts";
 import type { Pacer } from "./pacer.ts";
 import type { Quota } from "./quota.ts";
-import { type Direction, Recording } from "./recording.ts";
+import { type Direction, type Frame, Recording } from "./recording.ts";
 
 export interface Message {
   value: unknown;
   /** As captured, without its envelope. */
   bytes: number;
+  /** Its share of its frames' bytes, envelope and attachments included. */
+  frameBytes: number;
   /** The format that it was captured in. */
   format: string;
   frames: Part["frames"];
@@ -47,6 +49,7 @@ export async function readMessages(recording: Recording, decoding: Decoding): Pr
     const { payload, frames, restore } = part;
     const { position } = frames[0];
     await pacer.tick(position / lastPosition);
+    if (quota.isExceeded) break;
     if (hasDirections && !isWanted(part)) continue;
     let decoded: Decoded[];
     try {
@@ -57,8 +60,15 @@ export async function readMessages(recording: Recording, decoding: Decoding): Pr
     if (decoded.length === 0) skip(part, recording, declared);
     const format = typeof payload === "string" ? "json" : (decoder.binaryFormat as string);
     for (const { value, bytes, isRounded } of decoded) {
-      if (!quota.admit(0)) return messages;
-      messages.push({ value: restore ? restore(value) : value, bytes, format, frames, recording });
+      if (!quota.admit(0)) break;
+      messages.push({
+        value: restore ? restore(value) : value,
+        bytes,
+        frameBytes: 0,
+        format,
+        frames,
+        recording,
+      });
       if (!isRounded || hasRounded) continue;
       hasRounded = true;
       recording.warnings.add(
@@ -71,7 +81,20 @@ export async function readMessages(recording: Recording, decoding: Decoding): Pr
     (recording.skipped.get("non-JSON line") ?? 0) > messages.length &&
     messages.every(({ value }) => typeof value !== "object");
   if (isProse) for (const _ of messages.splice(0)) recording.skip("non-JSON line");
+  shareFrames(messages);
   return messages;
+}
+
+/** Divides each frame's bytes among its messages, by their size. */
+function shareFrames(messages: Message[]): void {
+  const totals = new Map<Frame, number>();
+  for (const { frames, bytes } of messages) {
+    for (const frame of frames) totals.set(frame, (totals.get(frame) ?? 0) + bytes);
+  }
+  for (const message of messages) {
+    for (const frame of message.frames)
+      message.frameBytes += (frame.bytes * message.bytes) / (totals.get(frame) as number);
+  }
 }
 
 function binaryExamples({ frames, file, form, place }: Recording): Uint8Array[] {

@@ -1,7 +1,7 @@
 import { MIB } from "../limits.ts";
 
-export const MAX_MESSAGES = 500_000;
-export const MAX_TRAFFIC_BYTES = 64 * MIB;
+export const MAX_MESSAGES = 250_000;
+export const MAX_TRAFFIC_BYTES = 32 * MIB;
 
 /** Bounds memory: parsed, a message can take some 30 times its size in the file. */
 export class Quota {
@@ -12,9 +12,10 @@ export class Quota {
 
   /** Tells whether there is room for one more frame or message. */
   admit(bytes: number): boolean {
-    this.isExceeded ||= this.count >= MAX_MESSAGES || this.bytes >= MAX_TRAFFIC_BYTES;
     this.count++;
     this.bytes += bytes;
+    this.isExceeded =
+      this.count > MAX_MESSAGES || (this.count > 1 && this.bytes > MAX_TRAFFIC_BYTES);
     return !this.isExceeded;
   }
 }

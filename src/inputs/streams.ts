@@ -119,12 +119,7 @@ function toStream(group: Connection[], leftOutShare: number, leftOutRemedy?: str
 
 /** The bytes that were read as messages or lost. */
 function capturedBytes({ recording, messages }: Connection): number {
-  let bytes = recording.lostBytes;
-  for (const [index, { frames }] of messages.entries()) {
-    if (frames[0] !== messages[index - 1]?.frames[0])
-      for (const frame of frames) bytes += frame.bytes;
-  }
-  return bytes;
+  return recording.lostBytes + sum(messages.map(({ frameBytes }) => frameBytes));
 }
 
 /** Empty if nothing was skipped. */

@@ -12,41 +12,40 @@ type Facts = Pick<
   "capturedFormat" | "traffic" | "receivedFrames" | "origins" | "messagesPerSecond"
 >;
 
-/** What a capture shows of the deployment. `kept` is what --kind left of `all`. */
-export function describeTraffic(kept: Message[], all: Message[]): Facts {
+/** What a capture shows of the deployment. */
+export function describeTraffic(all: Message[]): Facts {
   const isSent = (message: Message): boolean => message.frames[0].direction === "send";
-  const wireBytesOf = shareFrames(all);
   const measure = (messages: Message[]): Traffic => ({
     messages: messages.length,
     frames: new Set(messages.flatMap(({ frames }) => frames)).size,
-    bytes: Math.round(sum(messages.map(wireBytesOf))),
+    bytes: Math.round(sum(messages.map(({ frameBytes }) => frameBytes))),
     perSecond: rateOf(messages),
   });
   const receivedFrames: number[][] = [];
   let lastFrame: Frame | undefined;
-  for (const [index, message] of kept.entries()) {
+  for (const [index, message] of all.entries()) {
     if (isSent(message)) continue;
     if (message.frames[0] === lastFrame) receivedFrames.at(-1)?.push(index);
     else receivedFrames.push([index]);
     lastFrame = message.frames[0];
   }
-  const formats = [...Map.groupBy(kept, ({ format }) => format)];
+  const formats = [...Map.groupBy(all, ({ format }) => format)];
   const bytesIn = ([, messages]: (typeof formats)[number]): number =>
     sum(messages.map(({ bytes }) => bytes));
   const [format] = formats.reduce((a, b) => (bytesIn(b) > bytesIn(a) ? b : a));
   return {
-    capturedFormat: format + compressionOf(kept[0]?.recording.socket),
+    capturedFormat: format + compressionOf(all[0]?.recording.socket),
     traffic: {
-      received: measure(kept.filter((message) => !isSent(message))),
-      sent: measure(kept.filter(isSent)),
+      received: measure(all.filter((message) => !isSent(message))),
+      sent: measure(all.filter(isSent)),
     },
     receivedFrames,
-    origins: kept.map(({ frames: [{ direction, timeMs }], recording }) => ({
+    origins: all.map(({ frames: [{ direction, timeMs }], recording }) => ({
       direction,
       timeMs,
       socket: recording.socket?.number,
     })),
-    messagesPerSecond: rateOf(kept),
+    messagesPerSecond: rateOf(all),
   };
 }
 
@@ -68,16 +67,6 @@ export function timeSpanOf(frames: Frame[]): { startMs: number; endMs: number } 
   return { startMs, endMs };
 }
 
-/** Divides each frame's bytes, envelope and all, among its messages by their size. */
-function shareFrames(messages: Message[]): (message: Message) => number {
-  const totals = new Map<Frame, number>();
-  for (const { frames, bytes } of messages) {
-    for (const frame of frames) totals.set(frame, (totals.get(frame) ?? 0) + bytes);
-  }
-  return ({ frames, bytes }) =>
-    sum(frames.map((frame) => (frame.bytes * bytes) / (totals.get(frame) as number)));
-}
-
 /** Messages per second on one socket: time between sockets is left out, and time shared counts for each. */
 function rateOf(messages: Message[]): number | undefined {
   let [count, totalMs] = [0, 0];
@@ -86,7 +75,7 @@ function rateOf(messages: Message[]): number | undefined {
     const frames = own.map((message) => message.frames[0]);
     const { startMs, endMs } = timeSpanOf(frames);
     // N frames span N - 1 intervals.
-    const frameCount = new Set(frames).size;
+    const frameCount = frames.filter((frame, index) => frame !== frames[index - 1]).length;
     const activeMs = frameCount > 1 ? ((endMs - startMs) * frameCount) / (frameCount - 1) : 0;
     // A burst on a socket that then sat idle is not its rate.
     const open = timeSpanOf(recording.frames);

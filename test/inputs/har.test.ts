@@ -1,12 +1,9 @@
-import { expect, test } from "bun:test";
-import { load, loadAll, refusal } from "./support.ts";
+import { describe, expect, test } from "bun:test";
+import { symlinkSync } from "node:fs";
+import { loadFileWorkloads } from "../../src/inputs/index.ts";
+import { fixture, frame, har, load, loadAll, refusal, socketTo, withFiles } from "./support.ts";
 
-const har = (...entries) => JSON.stringify({ log: { creator: { name: "test" }, entries } });
-const frame = (type, time, data, opcode = 1) => ({ type, time, opcode, data });
-const socket = (...frames) => ({
-  request: { url: "wss://a.example/" },
-  _webSocketMessages: frames,
-});
+const socket = (...frames) => socketTo("wss://a.example/", frames);
 
 const TWO_SOCKETS = har(
   socket(frame("send", 10, '{"type":"subscribe"}')),
@@ -51,8 +48,8 @@ test("a frame may hold several messages, and counts only if all of it is JSON", 
       socket(
         frame("receive", 1, '{"a":1}\x1e{"a":2}\x1e'),
         frame("receive", 2, '{"a":3} and more'),
-        frame("receive", 3, btoa("7"), 2),
-        frame("receive", 4, "", 9),
+        frame("receive", 3, Buffer.from("7")),
+        { ...frame("receive", 4, ""), opcode: 9 },
         null,
       ),
     ),
@@ -72,6 +69,15 @@ test("a HAR under a heading is still a HAR, and a message with a log is not", as
 test.each([
   ["no socket", har({ request: {}, response: { status: 200 } }), "no WebSocket in it"],
   ["no frames", har({ request: {}, response: { status: 101 } }), "but not their frames"],
+  [
+    "only long polling",
+    har({
+      request: { url: "https://a.example/?transport=polling" },
+      response: { content: { text: '42["a"]' } },
+    }),
+    "The page used long polling",
+  ],
+  ["no end", TWO_SOCKETS.slice(0, -20), "line 1: the file ends inside"],
   ["no JSON", har(socket(frame("send", 1, "hello"))), "no messages, only 1 non-JSON frame"],
   [
     "deep nesting",
@@ -80,4 +86,64 @@ test.each([
   ],
 ])("a HAR with %s is refused", async (_, content, expected) => {
   expect(await refusal(load(content))).toContain(expected);
+});
+
+describe("sockets", () => {
+  /** Ten messages per second, for a second. */
+  const ticks = (url, start, type = "tick", rest = {}) =>
+    socketTo(
+      url,
+      Array.from({ length: 10 }, (_, n) => frame("receive", start + n / 10, `{"type":"${type}"}`)),
+      rest,
+    );
+
+  test.each([
+    ["a reconnection with a new token", ticks("wss://a.example/feed?token=2", 60)],
+    ["a second client at the same time", ticks("wss://a.example/feed?token=1&sid=9", 0.5)],
+  ])("are one workload at one client's rate for %s", async (_, second) => {
+    const [{ name, capture }, ...rest] = await loadAll(
+      har(ticks("wss://a.example/feed?token=1", 0), second),
+    );
+    expect([name, capture.traffic.received.messages, rest]).toEqual(["feed#1", 20, []]);
+    expect(capture.traffic.received.perSecond).toBeCloseTo(10);
+  });
+
+  test("of SockJS are one workload whatever their session", async () => {
+    const sockets = ["1/abc", "2/def"].map((session, n) =>
+      ticks(`wss://a.example/ws/${session}/websocket`, 9 * n),
+    );
+    expect(await loadAll(har(...sockets))).toHaveLength(1);
+  });
+
+  test.each([
+    ["another path", ticks("wss://a.example/chat", 60)],
+    ["another query at the same time", ticks("wss://a.example/feed?room=2", 0)],
+    ["other messages at the same time", ticks("wss://a.example/feed", 0, "chat")],
+    [
+      "other compression",
+      ticks("wss://a.example/feed", 60, "tick", { _webSocketExtensions: "permessage-deflate" }),
+    ],
+  ])("keep their numbers for %s", async (_, second) => {
+    const workloads = await loadAll(har(ticks("wss://a.example/feed", 0), second));
+    expect(workloads.map(({ name }) => name)).toEqual(["feed#1", "feed#2"]);
+  });
+
+  test("that sit idle after a burst have the rate of their whole time", async () => {
+    const idle = ticks("wss://a.example/", 0);
+    idle._webSocketMessages.push(frame("receive", 101, "ping"));
+    expect((await load(har(idle))).capture.traffic.received.perSecond).toBeCloseTo(0.1);
+  });
+});
+
+test("a file of frames that a HAR names must lie under the HAR's folder", async () => {
+  const outside = fixture("captures/frame-records.jsonl");
+  for (const _file of [outside, "link", "absent"]) {
+    const feed = har({ _resourceType: "websocket", response: { content: { _file } } });
+    await withFiles({ feed }, async (path) => {
+      symlinkSync(outside, path("link"));
+      expect(await refusal(loadFileWorkloads([path("feed")], {}))).toContain(
+        "must lie in or under",
+      );
+    });
+  }
 });

@@ -137,6 +137,12 @@ describe("bad input is refused by cause and place", () => {
     expect(await refusal(load(content))).toStartWith(expected);
   });
 
+  test("an address points to wirebench record, and is not repeated", async () => {
+    const message = await refusal(loadFileWorkloads(["wss://a.example/?token=1"], {}));
+    expect(message).toContain("wirebench record URL");
+    expect(message).not.toContain("token");
+  });
+
   test("a missing file, a directory, and standard input twice", async () => {
     const refuse = (...files) => refusal(loadFileWorkloads(files, {}));
     expect(await refuse("absent.ndjson")).toBe("absent.ndjson: no such file. Check the path.");

@@ -33,3 +33,26 @@ export async function refusal(loading) {
   if (!(error instanceof InputError)) throw error;
   return error.message.replace(/^\/\S*\//, "");
 }
+
+export const har = (...entries) => JSON.stringify({ log: { creator: { name: "test" }, entries } });
+
+/** A frame of a HAR file. Its payload is text or bytes, and its time is in seconds. */
+export const frame = (type, time, payload) =>
+  typeof payload === "string"
+    ? { type, time, opcode: 1, data: payload }
+    : { type, time, opcode: 2, data: Buffer.from(payload).toString("base64") };
+
+export const socketTo = (url, frames, rest = {}) => ({
+  request: { url },
+  _webSocketMessages: frames,
+  ...rest,
+});
+
+/** A HAR file with one socket, which received these payloads a second apart. */
+export const received = (...payloads) =>
+  har(
+    socketTo(
+      "wss://a.example/",
+      payloads.map((payload, at) => frame("receive", at, payload)),
+    ),
+  );

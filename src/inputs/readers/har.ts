@@ -3,7 +3,7 @@ import { dirname, resolve, sep } from "node:path";
 import { InputError } from "../../errors.ts";
 import { isRecord } from "../../schema/value-type.ts";
 import { readTextFile, STANDARD_INPUT } from "../file.ts";
-import { ScanFault, Scanner } from "../json-scanner.ts";
+import { ScanFault, Scanner, skipSpace } from "../json-scanner.ts";
 import { Recording, type Socket } from "../recording.ts";
 import { describeFault, linesOf } from "./faults.ts";
 import type { Source } from "./reader.ts";
@@ -24,8 +24,7 @@ interface Body {
 }
 
 const ENTRY_KEYS = ["request", "response", "_resourceType", "_webSocketExtensions"];
-/** Joined to another or under a heading, a HAR must still not be measured with its cookies. */
-const HAR_START = /(?<=^[\s\ufeff]{0,9}|\})\{(?=\s*"log"\s*:\s*\{)|(?<![\s\S])\s*\{/gm;
+const HAR_START = /\{\s*"log"\s*:\s*\{/g;
 /** The stack traces that Chrome adds nest deeply. */
 const MAX_HAR_DEPTH = 1000;
 const SWITCHING_PROTOCOLS = 101;
@@ -39,21 +38,30 @@ export async function readHar(source: Source): Promise<Recording[] | undefined> 
   const { text, label, quota } = source;
   if (!text.includes('"entries"')) return undefined;
   const har = new Har(source);
-  const starts = new RegExp(HAR_START);
-  for (let found = starts.exec(text); found && !quota.isExceeded; found = starts.exec(text)) {
-    const scanner = new Scanner(text, starts.lastIndex - 1);
+  let end = 0;
+  for (const start of startsOfDocuments(text)) {
+    if (start < end) continue;
+    const scanner = new Scanner(text, start);
     try {
       await har.read(scanner);
     } catch (fault) {
       if (!(fault instanceof ScanFault)) throw fault;
-      if (!har.isHar) continue;
-      const place = linesOf(text)(fault.cause === "end" ? found.index : fault.offset);
-      throw new InputError(`${label}, ${place}: ${describeFault(text, fault)}`);
+      const place = (): string => linesOf(text)(fault.cause === "end" ? start : fault.offset);
+      if (har.isHar) throw new InputError(`${label}, ${place()}: ${describeFault(text, fault)}`);
     }
-    starts.lastIndex = scanner.at;
-    await source.pacer.tick(scanner.at / text.length);
+    if (quota.isExceeded) break;
+    end = scanner.at;
+    await source.pacer.tick(end / text.length);
   }
   return har.isHar ? har.finish() : undefined;
+}
+
+/** Joined to another or under a heading, a HAR must still not be measured with its cookies. */
+function* startsOfDocuments(text: string): Generator<number> {
+  if (text[skipSpace(text, 0)] === "{") yield skipSpace(text, 0);
+  for (const { index } of text.matchAll(HAR_START)) {
+    if (/[\r\n}][\s\ufeff]*$/.test(text.substring(index - 9, index))) yield index;
+  }
 }
 
 /** Reads a piece at a time, since parsing all of a large HAR would take gigabytes and seconds. */

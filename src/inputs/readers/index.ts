@@ -18,6 +18,7 @@ export async function readRecordings(
   for (const [index, read] of READERS.entries()) {
     const quota = new Quota();
     const pacer = context.pacer.part(index, READERS.length);
+    await pacer.tick(0);
     const recordings = await read({ ...file, ...context, pacer, quota });
     if (!recordings) continue;
     if (file.isCutOff)

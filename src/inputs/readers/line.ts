@@ -1,6 +1,6 @@
 import { isJson, ScanFault, type Span, scanValue } from "../json-scanner.ts";
 import { describeFault } from "./faults.ts";
-import { findDirection } from "./prefix.ts";
+import { findDirection, MAX_PREFIX_LENGTH } from "./prefix.ts";
 import type { Source } from "./reader.ts";
 
 /** A line of a log, split around its JSON. JSON that is pretty-printed makes several lines one. */
@@ -59,6 +59,7 @@ export function splitLine(text: string, start: number, isEnveloped: IsEnveloped)
     mistake,
   });
   for (let at = find(OPENER, text, start); at < end; at = find(OPENER, text, at + 1)) {
+    if (at - (spans.at(-1)?.end ?? start) > MAX_PREFIX_LENGTH) break;
     if (
       text[at] === "'" &&
       /^\W?b$/.test(text.substring(at - 2, at)) &&

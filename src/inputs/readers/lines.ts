@@ -25,7 +25,7 @@ const BYTES_PER_UNIT: Record<string, number> = { k: 1e3, K: 1e3, M: 1e6 };
 /** Reads NDJSON, JSON documents one after another, and logs with text around each message. */
 export async function readLines(source: Source): Promise<Recording[]> {
   const { label, pacer, quota, isEnveloped } = source;
-  const text = source.text.replace(TERMINAL_CODE, "");
+  const text = source.text.includes("\x1b") ? source.text.replace(TERMINAL_CODE, "") : source.text;
   const log = new Log(new Recording(label, "one after another", linesOf(text)));
   const starts = new RegExp(LINE_START);
   for (let found = starts.exec(text); found && !quota.isExceeded; found = starts.exec(text)) {

@@ -1,7 +1,7 @@
 import type { Direction } from "../recording.ts";
 
-/** Only this much of a line is searched, so that a long one takes no longer. */
-export const MAX_PREFIX_LENGTH = 1000;
+/** Only this much text before a message is searched, so that a long line takes no longer. */
+export const MAX_PREFIX_LENGTH = 10_000;
 
 const words = (list: string): string => String.raw`(?<![\w/.-])(${list})(?![\w/.-])`;
 /** Common words, so they count only as a field's value or right before the message. */
