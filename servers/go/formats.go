@@ -12,7 +12,6 @@ import (
 
 	"github.com/fxamacker/cbor/v2"
 	goccy "github.com/goccy/go-json"
-	"github.com/vmihailenco/msgpack/v5"
 	"google.golang.org/protobuf/encoding/protojson"
 	"google.golang.org/protobuf/proto"
 
@@ -51,7 +50,7 @@ var libraries = []library{
 	{Format: "protojson", Name: "protobuf", module: "google.golang.org/protobuf",
 		codec: messageCodec(protojson.Marshal, protojson.Unmarshal, true)},
 	{Format: "msgpack", Name: "vmihailenco/msgpack", module: "github.com/vmihailenco/msgpack/v5",
-		codec: codec{marshal: marshalMsgpack, unmarshal: msgpack.Unmarshal}},
+		codec: codec{marshal: marshalMsgpack, unmarshal: unmarshalMsgpack}},
 	{Format: "cbor", Name: "fxamacker/cbor", module: "github.com/fxamacker/cbor/v2",
 		codec: codec{marshal: cbor.Marshal, unmarshal: cborDecoder.Unmarshal}},
 }
@@ -69,17 +68,6 @@ func messageCodec(
 		newValue:  func() any { return schema.NewMessage() },
 		text:      text,
 	}
-}
-
-// As msgpack.Marshal, but an integer takes only the bytes that its value needs.
-func marshalMsgpack(value any) ([]byte, error) {
-	var out bytes.Buffer
-	encoder := msgpack.GetEncoder()
-	defer msgpack.PutEncoder(encoder)
-	encoder.Reset(&out)
-	encoder.UseCompactInts(true)
-	err := encoder.Encode(value)
-	return out.Bytes(), err
 }
 
 // The library's default limits are below what a message may hold.

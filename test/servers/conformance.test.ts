@@ -11,6 +11,12 @@ allowSlowTests();
 const folder = useFolders();
 const HARD_WORKLOADS = { irregular, declared: await declared(folder()) };
 
+/** The start of an array of four billion items. */
+const ENDLESS_ARRAYS = {
+  msgpack: [Buffer.from("ddffffffff", "hex")],
+  cbor: [Buffer.from("9affffffff", "hex")],
+};
+
 async function expectValuesToSurvive(server, stages) {
   for (const library of server.libraries) {
     const { payloads, changesIn } = await server.load(library, stages);
@@ -63,9 +69,11 @@ function conformance(name) {
       const { payloads, changesIn } = await server.load(library);
       const { port } = await server.ask("serve", { scenario: "decode" });
       using good = await connect(port);
-      using bad = await connect(port);
-      const outcome = bad.exchange([payloads[0].slice(0, -3), payloads[0]]).catch(String);
-      expect([library, await outcome]).toEqual([library, "Error: closed with 1007"]);
+      for (const frame of [payloads[0].slice(0, -3), ...(ENDLESS_ARRAYS[library.format] ?? [])]) {
+        using bad = await connect(port);
+        const outcome = bad.exchange([frame, payloads[0]]).catch(String);
+        expect([library, await outcome]).toEqual([library, "Error: closed with 1007"]);
+      }
       expect([library, changesIn(await good.exchange(payloads))]).toEqual([library, []]);
     }
   });
