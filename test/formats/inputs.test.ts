@@ -24,7 +24,7 @@ const FINDINGS = {
     ...all([...KEYED, "avro"], "lossy at s"),
     ...all(PROTOBUF, "s: a lone surrogate, which a protobuf string cannot hold"),
   },
-  "orders.ndjson": all(JSON_LIKE, "lossy at order_id"),
+  "orders.ndjson": {},
 };
 
 const ORDER = { schema: join(INPUTS, "proto/shop/order.proto"), type: "shop.Order" };

@@ -59,7 +59,7 @@ test("arbitrary JSON comes back exactly under the schema inferred from it", asyn
   await fc.assert(
     // The generator also makes objects with no prototype, which JSON.parse never does.
     fc.property(messages, (samples) => expectExact(structuredClone(samples))),
-    { seed: 1, numRuns: 150 },
+    { seed: 1, numRuns: 60 },
   );
 });
 

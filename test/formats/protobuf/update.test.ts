@@ -149,6 +149,19 @@ test("an update keeps the package, the options and the comments that a person ed
   expect(proto).toContain("// Hit points.\n  fixed32 hp = 7;\n  optional string name = 9;");
 });
 
+test("a person's own .proto keeps its bytes through two updates and when given back", () => {
+  const own = `syntax = "proto3"; enum Side { BUY = 0; SELL = 1; }
+    message M { Side side = 4; oneof body { string text = 7; int32 code = 9; } }`;
+  const root = object({ side: enumOf(["BUY", "SELL"]), "text?": string, "code?": int(32) });
+  const second = version(root, version(root, own).proto);
+  const givenBack = wire.create({ schema: readProto({ "schema.proto": second.proto }) });
+  for (const codec of [second, givenBack]) {
+    expect([...codec.encode({ side: "SELL", text: "a" })]).toEqual([32, 1, 58, 1, 97]);
+    expect(codec.decode(Uint8Array.of(72, 5))).toEqual({ side: "BUY", code: 5 });
+  }
+  expect(second.warnings).toEqual([]);
+});
+
 test("the number of a kind that was removed is reserved, and goes to no other", () => {
   const { proto, warnings } = version(union(state({}), emote), version(WEEK_1).proto);
   expect(proto).toContain("reserved 2;");

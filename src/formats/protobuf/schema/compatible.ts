@@ -1,13 +1,7 @@
 // Which deployed field can go on carrying a field of a wider schema.
 import protobuf from "protobufjs";
 import { INTEGER_SCALARS, isInteger, type Scalar } from "../../../schema/proto-hints.ts";
-import {
-  isCollection,
-  type MessageType,
-  type ProtoField,
-  type ProtoType,
-  type Slot,
-} from "./model.ts";
+import { isCollection, type MessageType, type ProtoField, type Slot } from "./model.ts";
 import { scalarOf, wellKnownNode } from "./nodes.ts";
 import { constantsOf, groupsOf, notesOn, oneofOf } from "./notes.ts";
 
@@ -55,19 +49,14 @@ export function canCarry(old: protobuf.Field, field: ProtoField): boolean {
     const common = scalar && commonScalar(scalar, type.name);
     return wellKnown ? Boolean(scalar) && common === scalar : Boolean(common);
   }
-  if (wellKnown) return type.kind !== "enum" && !scalarOf(wellKnown) === !isScalarWrapper(type);
+  if (type.kind === "wellKnown") return type.name === wellKnown?.proto?.wellKnown;
+  if (wellKnown) return type.kind === "message" && !scalarOf(wellKnown);
   if (type.kind === "enum") return resolvedType instanceof protobuf.Enum;
   if (type.kind !== "message" || !(resolvedType instanceof protobuf.Type)) return false;
   // Widening adds no tag, so among variants one that has a tag is not one that had none.
   const gainsTag =
     type.slots.some(({ cases }) => cases.length === 0) && constantsOf(resolvedType).size === 0;
   return !(gainsTag && oneofOf(old)) && isSameKind(resolvedType, type);
-}
-
-function isScalarWrapper(type: ProtoType): boolean {
-  const node =
-    type.kind === "wellKnown" && wellKnownNode({ fullName: `.google.protobuf.${type.name}` });
-  return node ? scalarOf(node) !== undefined : false;
 }
 
 function isSameKind(old: protobuf.Type, type: MessageType): boolean {

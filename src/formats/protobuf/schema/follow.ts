@@ -119,7 +119,8 @@ function followValues(wanted: EnumType["values"], old: protobuf.Enum): Partial<E
     const match = () =>
       [name, guess].find((member) => unmatched.has(member)) ??
       [...unmatched].find((member) => spelling(member) === spelling(guess));
-    const isAddedZero = number === 0 && !unmatched.has(name);
+    const isAddedZero =
+      number === 0 && !unmatched.has(name) && notedMember(old, name) === undefined;
     if (old.valuesById[number] !== name) aliases.push([name, number]);
     else if (isAddedZero) addedZero = name;
     else {
@@ -128,12 +129,11 @@ function followValues(wanted: EnumType["values"], old: protobuf.Enum): Partial<E
       values.push({ member, number, name });
     }
   }
-  const highest = Math.max(
-    ...Object.values(old.values),
-    ...(old.reserved ?? []).flat().filter((n) => typeof n === "number"),
-  );
-  values.push(
-    ...[...unmatched].map((member, at) => ({ member, number: highest + at + 1, name: "" })),
-  );
-  return { values, aliases, addedZero };
+  let number = Math.max(...Object.values(old.values));
+  for (const member of unmatched) {
+    do number++;
+    while (old.isReservedId(number));
+    values.push({ member, number, name: "" });
+  }
+  return { values, aliases, addedZero, reserved: old.reserved };
 }

@@ -123,7 +123,9 @@ export function fieldNode(
 }
 
 function enumNode(type: protobuf.Enum): SchemaNode {
-  const names = Object.keys(type.values).filter((name) => type.values[name] !== 0);
+  const names = Object.keys(type.values).filter(
+    (name) => type.values[name] !== 0 || notedMember(type, name) !== undefined,
+  );
   const members = names.map((name) => notedMember(type, name) ?? defaultMember(type.name, name));
   return { kind: "enum", members, open: false };
 }

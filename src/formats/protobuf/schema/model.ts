@@ -23,6 +23,8 @@ interface Named {
   wanted: string;
   /** The comments that a person added to the deployed file. */
   remarks?: string[];
+  /** Ranges of numbers, and names, that may not be used again. */
+  reserved?: (number[] | string)[];
 }
 
 export type ProtoType =
@@ -53,8 +55,6 @@ export interface MessageType extends Named {
   /** A box has one slot, for a value that protobuf allows only as a field. */
   shape: "object" | "tuple" | "box" | "any";
   slots: Slot[];
-  /** Ranges of numbers, and names, that no field may have. */
-  reserved?: (number[] | string)[];
 }
 
 /** One key of an object, one item of a tuple or the content of a box, and the fields that hold it. */

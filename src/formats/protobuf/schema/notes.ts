@@ -28,6 +28,7 @@ const SENTENCES = {
   optional: "May be absent.",
   wider: "Holds the values that the field above cannot.",
   alternatives: "Set in place of the other fields, for a value of another kind.",
+  separate: "Each field has a key of its own.",
   // Version 0.1 wrote this on the first field of an open enum, in place of `wider` on the second.
   openEnum: "The string holds what the enum does not list.",
 };
@@ -117,7 +118,11 @@ export function oneofOf({ partOf }: protobuf.Field): protobuf.OneOf | undefined 
 
 export function groupsOf(type: protobuf.Type): FieldGroup[] {
   const groups: FieldGroup[] = [];
-  for (const head of new Set(type.fieldsArray.map((field) => oneofOf(field) ?? field))) {
+  const headOf = (field: protobuf.Field) => {
+    const oneof = oneofOf(field);
+    return oneof && !notesOn(oneof).has("separate") ? oneof : field;
+  };
+  for (const head of new Set(type.fieldsArray.map(headOf))) {
     const part = head instanceof protobuf.OneOf ? head.fieldsArray : [head];
     const last = groups.at(-1);
     const endsOpenEnum = last?.parts.length === 1 && notesOn(last.head).has("openEnum");

@@ -22,7 +22,9 @@ export function parseDeployed(text: string): protobuf.Type {
   const moved = text.replace(/^(message \w+ \{\r?\n)((?: +\/\/ .* is always .*\r?\n)+)/gm, "$2$1");
   try {
     const { root, package: scope } = parseProto(moved, WITH_NOTES);
-    const [first] = (scope ? root.define(scope) : root).nestedArray;
+    // If the file no longer names its root, take the first message.
+    const { nestedArray } = scope ? root.define(scope) : root;
+    const first = nestedArray.find((type) => type instanceof protobuf.Type);
     return root.lookupType(`.${readFileNotes(text).root ?? first?.fullName.slice(1)}`);
   } catch (error) {
     throw new InputError(

@@ -56,6 +56,13 @@ function comments(lines: (string | false | undefined)[] = []): string[] {
   return lines.flatMap((line) => (line ? `// ${line}` : []));
 }
 
+function reservedLines({ reserved = [] }: Declaration): string[] {
+  return reserved.map((entry) => {
+    const range = typeof entry === "string" ? `"${entry}"` : [...new Set(entry)].join(" to ");
+    return `reserved ${range};`;
+  });
+}
+
 function importsOf(layout: Layout): string[] {
   const fields = messagesOf(layout).flatMap(fieldsOf);
   const files = [layout.root, ...fields.map(({ type }) => type)].flatMap((type) => {
@@ -97,7 +104,10 @@ class Printer {
       const head = `${type?.kind ?? "message"} ${lastPartOf(name)}`;
       if (!type) return [block(head, [spaced(this.declarationsIn(name))])];
       if (type.kind === "enum")
-        return [...comments(type.remarks), block(head, this.enumValues(type))];
+        return [
+          ...comments(type.remarks),
+          block(head, [...this.enumValues(type), ...reservedLines(type)]),
+        ];
       const notes = this.layout.isDesigned ? messageNotes(type) : [];
       return [
         ...comments([...(type.remarks ?? []), ...notes]),
@@ -109,7 +119,8 @@ class Printer {
   private enumValues({ name: enumName, values, aliases, addedZero }: EnumType): string[] {
     const declared = values.filter(({ name }) => name !== undefined);
     const lines = declared.map(({ name = "", number, member }) => {
-      const isEvident = !this.layout.isDesigned || member === defaultMember(enumName, name);
+      const isEvident =
+        !this.layout.isDesigned || (number !== 0 && member === defaultMember(enumName, name));
       return `${name} = ${number};${isEvident ? "" : ` // ${literalSource(member)}`}`;
     });
     lines.push(...aliases.map(([name, number]) => `${name} = ${number};`));
@@ -132,26 +143,30 @@ class Printer {
       const meaning = type.kind === "constant" && type.value !== null && note("set", type.value);
       return [...comments([...remarks, ...notes, meaning]), this.field(field)];
     };
-    const lines = message.slots.flatMap((slot) =>
-      slot.cases.flatMap(({ field }, index) => {
-        const members = field.oneof ? fields.filter(({ oneof }) => oneof === field.oneof) : [field];
-        if (members[0] !== field) return [];
-        const notes = !isNoted
-          ? []
-          : index > 0
-            ? [note("wider")]
-            : slotNotes(this.layout, slot, field);
-        if (!field.oneof) return notedField(field, notes);
-        const body = members.flatMap((member) => notedField(member));
-        return [...comments(notes), block(`oneof ${field.oneof}`, body)];
-      }),
+    const slotOf = new Map(
+      message.slots.flatMap((slot) => slot.cases.map(({ field }) => [field, slot])),
     );
-    const groups = fields.filter((field) => this.isGroup(field)).map(({ type }) => type);
-    const reserved = (message.reserved ?? []).map((entry) => {
-      const range = typeof entry === "string" ? `"${entry}"` : [...new Set(entry)].join(" to ");
-      return `reserved ${range};`;
+    const notesFor = (field: ProtoField, name: string) => {
+      const slot = slotOf.get(field) as Slot;
+      if (!isNoted) return [];
+      return slot.cases[0]?.field === field
+        ? slotNotes(this.layout, slot, field, name)
+        : [note("wider")];
+    };
+    const lines = fields.flatMap((field) => {
+      if (!field.oneof) return notedField(field, notesFor(field, field.name));
+      const members = fields.filter(({ oneof }) => oneof === field.oneof);
+      if (members[0] !== field) return [];
+      const isSeparate =
+        isNoted && members.some((member) => slotOf.get(member) !== slotOf.get(field));
+      const body = members.flatMap((member) =>
+        notedField(member, isSeparate ? notesFor(member, member.name) : []),
+      );
+      const notes = isSeparate ? [note("separate")] : notesFor(field, field.oneof);
+      return [...comments(notes), block(`oneof ${field.oneof}`, body)];
     });
-    return spaced([reserved, lines, ...this.declarationsIn(message.name, groups)]);
+    const groups = fields.filter((field) => this.isGroup(field)).map(({ type }) => type);
+    return spaced([reservedLines(message), lines, ...this.declarationsIn(message.name, groups)]);
   }
 
   private isGroup(field: ProtoField): boolean {
@@ -222,11 +237,10 @@ function messageNotes({ shape, slots }: MessageType): string[] {
   return shape === "object" ? constants : [note(shape), ...constants];
 }
 
-function slotNotes(layout: Layout, slot: Slot, first: ProtoField): string[] {
+function slotNotes(layout: Layout, slot: Slot, first: ProtoField, name: string): string[] {
   const { key, unset, optional, ownNode } = slot;
   if (ownNode) return [note("alternatives")];
-  const name = first.oneof ?? first.name;
-  const keyOfName = (!first.oneof && first.jsonName) || defaultKey(name, layout.keepCase);
+  const keyOfName = (name === first.name && first.jsonName) || defaultKey(name, layout.keepCase);
   const cannotBeMarked =
     first.oneof ||
     slot.cases.some(({ field }) => isCollection(field)) ||
