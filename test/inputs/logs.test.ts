@@ -158,6 +158,14 @@ test("a second object on a line is a message, with a warning if it may be a logg
   expect(capture.warnings[0]).toContain("several JSON values");
 });
 
+test("a logger's other text counts as skipped, and records that hold no frame are warned of", async () => {
+  const docker = (text) => ({ log: `${text}\n`, stream: "stdout" });
+  const { capture } = await load(ndjson(["[1,2]", "0a1b2c3d4e", "[3,4]"].map(docker)));
+  expect(capture.skippedShare).toBe(0.5);
+  const events = [cdp("dataReceived", "1"), cdp("loadingFinished", "1"), cdpFrame("2", 1, "[1]")];
+  expect((await load(ndjson(events))).capture.warnings[0]).toContain("hold no frame");
+});
+
 test("DevTools events give a workload per socket, with its compression", async () => {
   const headers = { "sec-websocket-extensions": "permessage-deflate; server_no_context_takeover" };
   const workloads = await loadAll(

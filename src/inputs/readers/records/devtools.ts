@@ -26,7 +26,7 @@ export const devtoolsEvents: RecordForm = {
     values.some(({ value }) => {
       const { method, response } = eventOf(value);
       return String(method).startsWith("Network.") || "payloadData" in response;
-    }) && text.includes("payloadData"),
+    }) && /payloadData\\*":/.test(text),
   unwrap(value) {
     const { method, params, response } = eventOf(value);
     if (!("payloadData" in response)) return "other event";

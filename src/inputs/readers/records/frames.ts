@@ -41,9 +41,10 @@ export const frameRecords: RecordForm = {
     }),
   unwrap(value, json) {
     const key = isRecord(value) && payloadKeyOf(value);
-    const direction = key && directionIn(value);
-    if (!key || !direction) return "other record";
-    const frame = fromBrowser({ opcode: value.opcode, data: textOfField(value, json, key) });
+    if (!key) return "other record";
+    const direction = directionIn(value);
+    if (!direction && !("opcode" in value)) return "other record";
+    const frame = fromBrowser({ ...value, data: textOfField(value, json, key) });
     return typeof frame === "string" ? frame : { ...frame, direction, timeMs: timeIn(value) };
   },
   socketOf(value) {

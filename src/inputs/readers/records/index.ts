@@ -1,3 +1,4 @@
+import { sum } from "../../../stats/interval.ts";
 import { type Frame, Recording } from "../../recording.ts";
 import type { Source } from "../reader.ts";
 import { settleLog } from "../settle.ts";
@@ -47,6 +48,12 @@ export async function unwrapRecords(log: Recording, source: Source): Promise<Rec
     else recording.frames.push(merge(frame, inner));
   }
 
+  const frameCount = sum([rest, ...sockets.values()].map(({ frames }) => frames.length));
+  if (2 * frameCount < log.frames.length) {
+    log.warnings.add(
+      `most of the file is ${form.name} that hold no frame, and only the frames were measured.`,
+    );
+  }
   // A container's log holds a logger's records, which may hold quoted frames.
   const recordings = sockets.size > 0 ? [...sockets.values()] : await unwrapRecords(rest, source);
   if (sockets.size > 0 && rest.frames.length > 0) recordings.push(rest);

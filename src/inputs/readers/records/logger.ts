@@ -29,10 +29,8 @@ export function isLogRecord(value: unknown): value is Fields {
  * The message is in the record's text, or in a field if the text says that it was sent or received.
  * With neither, the record may be a message itself: logs are streamed over WebSockets too.
  */
-function unwrap(record: unknown, json: string, { isEnveloped }: Source): Unwrapped {
-  if (!isLogRecord(record)) return "other record";
-  const texts = TEXT_KEYS.flatMap((key) => (typeof record[key] === "string" ? record[key] : []));
-  const said = texts.join(" ");
+function findFrame(record: Fields, json: string, { isEnveloped }: Source): Unwrapped | undefined {
+  const said = textOf(record);
   const hasCue = directionIn(record) || isAboutSocket(said);
   for (const key of hasCue ? [...PAYLOAD_KEYS, "log"] : ["msg", "message", "log"]) {
     const line = record[key] ? splitText(textOfField(record, json, key), isEnveloped) : undefined;
@@ -44,13 +42,25 @@ function unwrap(record: unknown, json: string, { isEnveloped }: Source): Unwrapp
       timeMs: timeIn(record) ?? findTime(around)?.timeMs,
     };
   }
-  return "other record";
+  return undefined;
+}
+
+function textOf(record: Fields): string {
+  return TEXT_KEYS.flatMap((key) =>
+    typeof record[key] === "string" ? record[key].trim() : [],
+  ).join(" ");
 }
 
 /** What pino, winston, zap and Docker write, when most records carry a message. */
 export const loggerRecords: RecordForm = {
   name: "a logger's records",
   matches: (values, source) =>
-    holdsForMost(values, ({ value, json }) => typeof unwrap(value, json, source) !== "string"),
-  unwrap,
+    holdsForMost(values, ({ value, json }) => isLogRecord(value) && findFrame(value, json, source)),
+  unwrap(value, json, source) {
+    if (!isLogRecord(value)) return "other record";
+    // Any other text is passed on as a line of a plain log is, since it may be traffic.
+    return (
+      findFrame(value, json, source) ?? { payload: textOf(value), direction: directionIn(value) }
+    );
+  },
 };
