@@ -190,6 +190,7 @@ test.each([
   ['1},"c":{"b":1}}\n{"a":1}', "line 1: this is only a part of a JSON message"],
   ['< {"a":1}\n< {"a":2,...\n< {"a":3}', "line 2: the message was shortened"],
   ['< {"a":1\n< {"a":3}', "line 1: the JSON is incomplete"],
+  ['[null,"a",{"b":1}\n[null,"a",{}]', "line 1: the JSON is incomplete"],
   ["INFO got {'pos': [1, 2]}", "On line 1, this is Python's printed form"],
   ["got {\n  pos: [ 1, 2 ]\n}", "line 2: this is JavaScript's printed form"],
   ["got [object Object]", "On line 1, this is JavaScript's printed form"],

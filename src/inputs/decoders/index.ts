@@ -21,7 +21,7 @@ export interface PayloadDecoder {
  * since short ones are valid in several formats by chance. `declared` reads the user's schema.
  */
 export function chooseDecoder(examples: Uint8Array[], declared?: Decoder): PayloadDecoder {
-  const scored = DECODERS.map((decoder) => {
+  const scored = DECODERS.concat(declared ?? []).map((decoder) => {
     const read = examples.filter((payload) => attempt(decoder, payload, false).length > 0);
     // Nothing is a JSON object by chance, so JSON needs no majority.
     return {

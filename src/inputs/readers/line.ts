@@ -28,13 +28,16 @@ type IsEnveloped = Source["isEnveloped"];
 
 /** Past this many, the rest of a line is taken for the next, which keeps memory bounded. */
 const MAX_VALUES_PER_LINE = 100_000;
+const MAX_TAG_LENGTH = 32;
 const MAX_ENVELOPE_LENGTH = 200;
 const OPENER = /[[{"'\r\n]|$/g;
 const LINE_END = /[\r\n]|$/g;
 /** `[1234]` and `[]` are JSON, but in a log they are mostly a process id or an empty context. */
 const LOG_TAG = /^(\[\s*[\d.]*\s*\]|\{\})$/;
-const LIKE_JSON = /^(\{\s*["“]|\[\s*(["{[]|-?[\d.]+\s*,)|[[{][ \t]*([\r\n]|$))/;
+const LIKE_JSON = /^(\{\s*["“]|\[\s*(["{[]|(-?[\d.]+|null|true|false)\s*,)|[[{][ \t]*([\r\n]|$))/;
 const LIKE_A_PRINTED_VALUE = /^(\[\s*)*(\{\s*('|[\w$]+: )|\[\s*('|object ))/;
+const PYTHON_BYTES =
+  "these are bytes as Python prints them. Decode a frame to its text before logging it.";
 /** As JSON, Python and CSV quote text, each with its way back. */
 const QUOTINGS: [RegExp, (quoted: string) => string][] = [
   [/^"[^"]*[[{]""([^"]|"")*"/, (quoted) => quoted.slice(1, -1).replaceAll('""', '"')],
@@ -60,15 +63,7 @@ export function splitLine(text: string, start: number, isEnveloped: IsEnveloped)
   });
   for (let at = find(OPENER, text, start); at < end; at = find(OPENER, text, at + 1)) {
     if (at - (spans.at(-1)?.end ?? start) > MAX_PREFIX_LENGTH) break;
-    if (
-      text[at] === "'" &&
-      /^\W?b$/.test(text.substring(at - 2, at)) &&
-      text.slice(at, end).includes("\\x")
-    ) {
-      return withMistake(
-        "these are bytes as Python prints them. Decode a frame to its text before logging it.",
-      );
-    }
+    if (text[at] === "'" && isPythonBytes(text, at, end)) return withMistake(PYTHON_BYTES);
     if (text[at] === '"' || text[at] === "'") {
       const inner =
         spans.every((span) => isTag(text, span)) &&
@@ -111,9 +106,13 @@ export function splitText(text: string, isEnveloped: IsEnveloped): Line | undefi
 }
 
 /** A line that is one JSON string stays one: only the whole file shows whether that is a message. */
-function unquote(rest: string, startsLine: boolean, isEnveloped: IsEnveloped): Line | undefined {
+function unquote(
+  rest: string,
+  startsLine: boolean,
+  isEnveloped: IsEnveloped,
+): Omit<Line, "end"> | undefined {
   if (startsLine && isJson(rest))
-    return { before: "", payloads: [{ payload: rest.trimEnd(), padding: 0 }], after: "", end: 0 };
+    return { before: "", payloads: [{ payload: rest.trimEnd(), padding: 0 }], after: "" };
   for (const [pattern, toText] of QUOTINGS) {
     const quoted = pattern.exec(rest)?.[0];
     if (quoted) return splitText(toText(quoted), isEnveloped);
@@ -121,8 +120,12 @@ function unquote(rest: string, startsLine: boolean, isEnveloped: IsEnveloped): L
   return undefined;
 }
 
+function isPythonBytes(text: string, quote: number, end: number): boolean {
+  return /^\W?b$/.test(text.substring(quote - 2, quote)) && text.slice(quote, end).includes("\\x");
+}
+
 function isTag(text: string, { start, end }: Span): boolean {
-  return end - start < 32 && LOG_TAG.test(text.slice(start, end));
+  return end - start < MAX_TAG_LENGTH && LOG_TAG.test(text.slice(start, end));
 }
 
 function badJson(text: string, start: number, lineEnd: number, fault: ScanFault): BadLine {
