@@ -11,7 +11,7 @@ import { type CapturedValues, listCapturedValues } from "../schema/infer/capture
 import { writeZodModule } from "../schema/zod/to-zod.ts";
 import { checkedCodec, type Draft, type Files } from "./draft.ts";
 import { extraFiles } from "./extras.ts";
-import { noteCapture, noteCodecSize, noteRepeatedText } from "./notes.ts";
+import { noteCapture, noteCodecSize, noteInference } from "./notes.ts";
 import { type GenerateOptions, type GenerateSettings, generateOptions } from "./options.ts";
 
 export type { GenerateOptions };
@@ -118,6 +118,6 @@ async function draftAfresh(
     );
   }
   if (schemaSource !== "inferred") return { workload, created, capturedValues: [] };
-  noteRepeatedText(workload, settings);
+  noteInference(workload, settings);
   return { workload, created, capturedValues: listCapturedValues(schema) };
 }

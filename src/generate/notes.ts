@@ -4,9 +4,9 @@ import { breakDown } from "../breakdown/index.ts";
 import { moduleBytes } from "../formats/bundle-bytes.ts";
 import type { Workload } from "../inputs/workload.ts";
 import type { Control } from "../progress.ts";
-import { formatBytes } from "../units.ts";
+import { formatBytes, formatCount } from "../units.ts";
 
-/** Minified and gzipped. A general library such as msgpackr is about a third of this. */
+/** Minified and gzipped. Past this, a general library such as msgpackr is much the smaller. */
 const LARGE_CODEC_BYTES = 30_000;
 
 export function noteCapture({ name, capture }: Workload, { onProgress }: Control): void {
@@ -29,8 +29,17 @@ export async function noteCodecSize(
   });
 }
 
-export function noteRepeatedText({ schema, samples }: Workload, { onProgress }: Control): void {
+/** How well an inferred schema is likely to fit other messages, and where it could be smaller. */
+export function noteInference(
+  { schema, samples, capture }: Workload,
+  { onProgress }: Control,
+): void {
   if (!onProgress) return;
+  if (capture?.holdout) {
+    const [fitted, tested] = [capture.holdout.fitted, capture.holdout.tested].map(formatCount);
+    const text = `A schema inferred from the first four fifths fits ${fitted} of the other ${tested}.`;
+    onProgress({ type: "note", text });
+  }
   for (const { path, hint } of breakDown(schema, samples).fields) {
     if (hint !== "repeated-text") continue;
     onProgress({

@@ -44,7 +44,8 @@ export async function draftUpdate(
       Object.assign(updated, protobufFiles(schema, read(folder, "schema.proto"), warn));
     }
     versions.unshift({ ...deployed, number });
-    if (!isWidened || !isVersionOf(before, deployed)) changes.unshift("your edits to the schema");
+    if (!isWidened) changes.push(`the schema is now that of ${settings.schema}`);
+    else if (!isVersionOf(before, deployed)) changes.unshift(`your edits to ${ZOD_FILE}`);
   }
   if (isWidened ? text !== zodText : isNewVersion) {
     const losesEdits = !isWidened && zodText !== writeZodModule(before);

@@ -7,6 +7,9 @@ import { type Leaf, leavesOf, type Schema, type SchemaNode } from "../../schema/
 import { typeOfValue } from "../../schema/value-type.ts";
 import { closestVariant, kindOf } from "./kinds.ts";
 
+/** Messages that already fit only show an open enum's new members, so a part of them will do. */
+const MAX_FITTING_MESSAGES = 2000;
+
 /** Where a type stands in the schema: as the message, or as a field or an item of `holder`. */
 export interface Place {
   type: SchemaNode;
@@ -52,11 +55,13 @@ export async function routeMessages(
 
   function variantFor({ type, holder }: Place, value: unknown): Leaf | undefined {
     const leaves = leavesOf(schema, type);
-    const fitting = leaves.find((leaf) => fits(schema, leaf, value));
-    if (fitting) return fitting;
     const alike = leaves.filter((leaf) => valueTypeOf(leaf) === typeOfValue(value));
-    if (typeof value !== "object") return alike.findLast((leaf) => leaf.kind !== "literal");
-    return closestVariant(schema, alike, value, !holder);
+    const closest =
+      typeof value === "object" && value !== null
+        ? closestVariant(schema, alike, value, !holder)
+        : alike.findLast((leaf) => leaf.kind !== "literal");
+    if (closest && leaves.length === 1) return closest;
+    return leaves.find((leaf) => fits(schema, leaf, value)) ?? closest;
   }
 
   function route(place: Place, value: unknown): void {
@@ -83,6 +88,9 @@ export async function routeMessages(
     }
   }
 
-  await forEachPausing(messages, control, (message) => route(placeOf(schema.root), message));
+  const stride = Math.ceil(messages.length / MAX_FITTING_MESSAGES);
+  await forEachPausing(messages, control, (message, index) => {
+    if (index % stride === 0 || findMisfit(schema, message)) route(placeOf(schema.root), message);
+  });
   return [...places.values()].flatMap((siblings) => [...siblings.values()]);
 }
