@@ -4,6 +4,8 @@ import { isDebugging, printNote, printWarning } from "./print.ts";
 
 const BAR_WIDTH = 24;
 const REDRAW_MS = 100;
+/** A step that is over this soon gets no line in a log. */
+const BRIEF_STEP_MS = 250;
 const PLAIN_COUNT_MS = 1000;
 /** Before this much is done, an estimate of the time left would be a guess. */
 const ESTIMATE_FROM = 0.06;
@@ -20,7 +22,8 @@ export interface ProgressDisplay {
 export function showProgress(): ProgressDisplay {
   const stream = process.stderr;
   const isLive = Boolean(stream.isTTY) && process.env.TERM !== "dumb";
-  const end = (): void => void (isLive && stream.write(CLEAR_LINE));
+  let pending: Timer | undefined;
+  const clear = (): void => void (isLive && stream.write(CLEAR_LINE));
   const draw = (line: string): void => {
     if (isLive) stream.write(CLEAR_LINE + line.slice(0, (stream.columns || 80) - 1));
     else printNote(line);
@@ -36,14 +39,17 @@ export function showProgress(): ProgressDisplay {
     [lastText, drawnMs] = [step, nowMs];
     const bar = `${"█".repeat(Math.round(share * BAR_WIDTH)).padEnd(BAR_WIDTH, "░")} `;
     const percent = `${Math.floor(share * 100)}%`.padStart(4);
-    draw(`${isLive ? bar : ""}${percent}  ${printable(step)}${timeLeft(nowMs - startMs, share)}`);
+    const line = `${percent}  ${printable(step)}${timeLeft(nowMs - startMs, share)}`;
+    clearTimeout(pending);
+    if (isLive) draw(bar + line);
+    else pending = setTimeout(draw, BRIEF_STEP_MS, line);
   };
 
   return {
     show(event) {
       if (event.type === "step") return showStep(event.step, event.share);
       if (!("text" in event) || (event.type === "output" && !isDebugging())) return;
-      end();
+      clear();
       (event.type === "warning" ? printWarning : printNote)(event.text);
     },
     count(text) {
@@ -52,7 +58,10 @@ export function showProgress(): ProgressDisplay {
       [lastText, drawnMs] = [text, nowMs];
       draw(printable(text));
     },
-    end,
+    end() {
+      clearTimeout(pending);
+      clear();
+    },
   };
 }
 

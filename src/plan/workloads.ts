@@ -1,5 +1,6 @@
 import { InputError, unknownName } from "../errors.ts";
 import { BUILT_IN_FORMATS } from "../formats/catalog.ts";
+import { SOCKET_OPTIONS } from "../formats/format-name.ts";
 import { BUILT_IN_WORKLOADS } from "../inputs/built-in/index.ts";
 import { loadFileWorkloads } from "../inputs/index.ts";
 import type { Workload } from "../inputs/workload.ts";
@@ -45,13 +46,14 @@ export function planWorkload(
     settings,
     externals.length > 0 ? { scenario: EXTERNAL_SCENARIO } : suite,
   );
+  const today = settings.today ?? workload.capture?.capturedFormat ?? BASELINE;
   const names = settings.format ?? [
     ...defaultFormats(scenario, suite),
+    ...(workload.capture && scenario.transport === "websocket" ? oneSettingFrom(today) : []),
     ...externals
       .flatMap(({ libraries }) => libraries.map(({ format }) => format))
       .filter((format) => BUILT_IN_FORMATS.some(({ name }) => name === format)),
   ];
-  const today = settings.today ?? workload.capture?.capturedFormat ?? BASELINE;
   const formats = chooseFormats([...names, today], plugins);
   const usual = scenarioOf({}, suite);
   // A suite's count suits its own load. Any of these takes many times longer for each message.
@@ -88,6 +90,16 @@ export function scenarioOf({ scenario }: Options, suite?: Pick<Suite, "scenario"
 
 function defaultFormats({ defaults }: Scenario, suite: Suite | undefined): string[] {
   return defaults.formats ?? (suite ? (suite.formats ?? DEFAULT_FORMATS) : FILE_FORMATS);
+}
+
+/** Today's codec without socket compression and with it, which is the cheapest change to make. */
+function oneSettingFrom(today: string): string[] {
+  const isSocketOption = (part: string) => SOCKET_OPTIONS.some(({ name }) => name === part);
+  const codec = today
+    .split("+")
+    .filter((part) => !isSocketOption(part))
+    .join("+");
+  return [codec, `${codec}+ws-deflate`];
 }
 
 /** A workload that is named narrows its suite to itself. */

@@ -78,6 +78,12 @@ test("a suite's count gives way to the budget in a browser or under socket compr
   expect(countOf("json", "chromium", 7)).toBe(7);
 });
 
+test("a capture's default formats include today's with one setting changed", () => {
+  const workload = { name: "feed", capture: { capturedFormat: "cbor+ws-deflate-stateless" } };
+  const names = planWorkload(workload, [], { runtimes: [] }).formats.map(({ name }) => name);
+  expect(names.slice(-3)).toEqual(["cbor", "cbor+ws-deflate", "cbor+ws-deflate-stateless"]);
+});
+
 test("a subset keeps the order and the mix, also of kinds that alternate", () => {
   const sizes = Array.from({ length: 1000 }, (_, at) => (at % 10 === 0 ? 5000 : 50));
   const subset = timedSubset(sizes, 100);
