@@ -78,6 +78,8 @@ export async function runRelay(
       const report = recording.addSocket(target, answer.headers["sec-websocket-extensions"] ?? "");
       const warn = (error: Error) =>
         recording.warn(`A socket is relayed but no longer recorded: ${causeOf(error)}.`);
+      // Each socket is in two pipelines, whose listeners would trip the warning about leaks.
+      for (const socket of [client, remote]) socket.setMaxListeners(0);
       for (const [from, head, direction, to] of [
         [client, clientHead, "send", remote],
         [remote, remoteHead, "receive", client],

@@ -24,6 +24,7 @@ export const record: Command = {
         if (address) print(`Listening on ${address}\n`);
         progress.show({ type: "note", text: "Recording. Ctrl-C stops and saves." });
       },
+      onCounts: (counts) => progress.count(describe(counts)),
       onWarning: (text) => progress.show({ type: "warning", text }),
     });
     const counts = await recording.finally(progress.end);
