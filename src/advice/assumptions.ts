@@ -42,10 +42,9 @@ function serverNote(group: CaseGroup, today: Candidate, pick: Candidate): MaybeN
     `CPU is that of a ${group.server} server${library ? ` with ${library}` : ""}.`;
   if (missing.length === 0) return measuredOn;
   const gap = `Server ${listOf(missing)} ${missing.length > 1 ? "were not measured and are" : "was not measured and is"} left out`;
+  if (group.options.command === "sizes") return `${gap}: sizes prices egress alone.`;
   if (serverOf(group) !== group.server) return `${gap}, since your server is not the one that ran.`;
-  return group.options.command === "sizes"
-    ? `${gap}: sizes prices egress alone, and run adds them.`
-    : [measuredOn, `${gap}.`].filter(Boolean).join(" ");
+  return [measuredOn, `${gap}.`].filter(Boolean).join(" ");
 }
 
 export function compressionGap({ measured }: CaseGroup): MaybeNote {

@@ -82,7 +82,7 @@ function whyNoAdvice(group: CaseGroup, { pricing, today }: Choices): string | un
   if (status !== "ok") return `today's format, ${format}, gave no figures (${reason ?? status}).`;
   if (today.cpuNs !== undefined || (pricing.prices.egress > 0 && today.networkBytes))
     return undefined;
-  return "these messages cost no egress, so server CPU and memory decide, and this result lacks them. wirebench run measures them.";
+  return "with no egress to pay for, server CPU and memory decide, and this result has neither for your server. wirebench run measures them.";
 }
 
 function advice(group: CaseGroup, choices: Choices): Conclusion {
