@@ -1,16 +1,18 @@
 import type { CaseGroup } from "../result/groups.ts";
 import { scenarioNamed } from "../scenarios/index.ts";
-import { formatRough, formatSize } from "../units.ts";
+import { formatNs, formatRough, formatSize } from "../units.ts";
 import { counted, listOf } from "../words.ts";
 import { type Candidate, serverOf } from "./candidates.ts";
 import type { Choices } from "./choose.ts";
-import { isCompressed } from "./format-parts.ts";
+import { isCompressed, partsOf } from "./format-parts.ts";
 import { envelopeBytes } from "./network.ts";
 import { type MaybeNote, type Note, notesOf } from "./note.ts";
 import type { Pricing } from "./pricing.ts";
 
 /** An envelope smaller than this moves no figure enough to explain. */
 const MIN_ENVELOPE_BYTES = 5;
+/** A shorter capture says little about the rate over a month. */
+const MIN_SECONDS = 3;
 
 function scaleNote({ options }: CaseGroup, { scale, clientRate }: Pricing): string {
   const { clients, clientRate: givenRate } = options.deployment ?? {};
@@ -47,10 +49,14 @@ function serverNote(group: CaseGroup, today: Candidate, pick: Candidate): MaybeN
   return [measuredOn, `${gap}.`].filter(Boolean).join(" ");
 }
 
-export function compressionGap({ measured }: CaseGroup): MaybeNote {
+/** Socket compression is the least effort, so advice that could not weigh it says so. */
+function settingGap({ cases }: CaseGroup, today: Candidate): MaybeNote {
+  const { codec } = partsOf(today.measured);
+  const isWeighed = cases.some((c) => partsOf(c).codec === codec && partsOf(c).socket);
   return (
-    !measured.some(isCompressed) &&
-    "Compression was not measured, and often makes JSON smaller than any of these: add --format json+ws-deflate."
+    !isWeighed &&
+    !isCompressed(today.measured) &&
+    `Socket compression was not measured for today's format, and one setting often saves the most: add --format ${codec}+ws-deflate.`
   );
 }
 
@@ -60,6 +66,13 @@ function olderResultNote({ facts }: CaseGroup): MaybeNote {
     !facts.traffic &&
     "This older result lacks the capture's directions and format, so uploads may be priced as egress, and JSON is assumed. Measure again, or give --client-rate and --today."
   );
+}
+
+function burstNote({ facts, options }: CaseGroup): MaybeNote {
+  const { messages = 0, perSecond } = facts?.traffic?.received ?? {};
+  if (options.deployment?.clientRate || !perSecond || messages / perSecond >= MIN_SECONDS)
+    return undefined;
+  return `The capture lasts only ${formatNs((messages / perSecond) * 1e9)}, so its rate may be a burst: give --client-rate.`;
 }
 
 function trafficNotes(group: CaseGroup): MaybeNote[] {
@@ -92,7 +105,7 @@ export function assumptionsOf(
   pick: Candidate,
 ): Note[] {
   return [
-    ...notesOf([olderResultNote(group), compressionGap(group)]),
+    ...notesOf([olderResultNote(group), burstNote(group), settingGap(group, today)]),
     ...notesOf(
       [
         scaleNote(group, pricing),

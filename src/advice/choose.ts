@@ -78,7 +78,8 @@ export interface Threshold {
 
 export function thresholdsOf(choices: Choices): Threshold[] {
   const thresholds: Threshold[] = [];
-  for (const scale of SCALES) {
+  for (const multiple of SCALES) {
+    const scale = multiple * choices.pricing.minScale;
     const from = thresholds.at(-1)?.to ?? choices.today;
     const to = climb(choices, scale);
     if (to !== from) thresholds.push({ scale, from, to });

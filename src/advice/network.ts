@@ -40,6 +40,15 @@ export function envelopeBytes(group: CaseGroup): number {
   return received.bytes / received.messages - captured.egress.payloadBytes;
 }
 
+/** An envelope repeats itself, so it is taken to compress as well as the format that does best. */
+function envelopeShrinkage({ measured }: CaseGroup, socket: string): number {
+  const alike = measured.filter((c) => partsOf(c).socket === socket);
+  return Math.min(
+    1,
+    ...alike.map(({ egress }) => (egress ? egress.wireBytes / (egress.payloadBytes || 1) : 1)),
+  );
+}
+
 export function messagesPerFrame({ facts, options }: CaseGroup): number {
   const received = facts?.traffic?.received;
   if (options.batch > 1 || !received?.frames) return options.batch;
@@ -55,9 +64,8 @@ export function egressOf(group: CaseGroup, measured: Case): Egress | undefined {
   const isAsCaptured = codec === capturedCodec(group);
   const envelope = envelopeBytes(group);
   // Every format travels in the envelope, and only the socket's compression reaches that.
-  const shrinkage = socket ? Math.min(1, ownBytes / (measured.egress?.payloadBytes || 1)) : 1;
-  const wireBytes =
-    ownBytes + (isAsCaptured && !socket ? envelope : Math.max(0, envelope) * shrinkage);
+  const carried = Math.max(0, envelope) * (socket ? envelopeShrinkage(group, socket) : 1);
+  const wireBytes = ownBytes + (isAsCaptured && !socket ? envelope : carried);
   // Another codec carries a message's attachments inside it, in one frame.
   const perFrame = Math.max(isAsCaptured ? 0 : 1, messagesPerFrame(group));
   return { wireBytes, networkBytes: withNetworkHeaders(wireBytes * perFrame) / perFrame };

@@ -14,7 +14,7 @@ const MAX_FIELDS = 3;
 const NOTICEABLE_NS = 50e6;
 const BUSY_LINK_SHARE = 0.5;
 const MANY_DECIMALS_SHARE = 0.1;
-const MIN_FIT_SHARE = 0.95;
+const MIN_FIT_SHARE = 0.9;
 const HEAVY_HEADERS_SHARE = 0.5;
 const BATCHED_MESSAGES = 1.5;
 
@@ -39,16 +39,21 @@ export function fieldsNote({ facts }: CaseGroup): MaybeNote {
   return said.length > 0 && `Where the bytes go: ${listOf(said)}.`;
 }
 
-export function framesNote(group: CaseGroup, { wireBytes, networkBytes }: Candidate): MaybeNote {
+export function framesNote(
+  group: CaseGroup,
+  { wireBytes, networkBytes }: Candidate,
+  clientRate = 0,
+): MaybeNote {
   const perFrame = messagesPerFrame(group);
   if (perFrame >= BATCHED_MESSAGES) {
-    return `A frame holds about ${counted(Math.round(perFrame), "message")}, so network headers are priced once per frame.`;
+    const step = perFrame > 7 ? 5 : 1;
+    return `A frame holds about ${counted(Math.round(perFrame / step) * step, "message")}, so network headers are priced once per frame.`;
   }
   const share = wireBytes && networkBytes ? 1 - wireBytes / networkBytes : 0;
-  return (
-    share >= HEAVY_HEADERS_SHARE &&
-    `Two messages per frame would save ${formatPercent(share / 2)} more egress, in network headers.`
-  );
+  if (share < HEAVY_HEADERS_SHARE) return undefined;
+  const text = `Two messages per frame would cut egress by ${formatPercent(share / 2)}, in network headers.`;
+  // The first of the two waits for the second, which only a busy stream can afford.
+  return { text, kind: 1e9 / clientRate <= NOTICEABLE_NS ? undefined : "detail" };
 }
 
 /** Today's format is never ruled out, so what it loses is said here. */

@@ -14,6 +14,8 @@ export interface Pricing {
   scale: number | undefined;
   /** What the scale counts, in the singular, and what follows that. */
   unit: { noun: string; suffix: string };
+  /** The least scale worth speaking of. */
+  minScale: number;
   /** A round scale for showing costs when there is no other. */
   exampleScale: number;
   loadAt(scale: number): { clients?: number; messagesPerSecond: number };
@@ -44,6 +46,7 @@ export function pricingOf(group: CaseGroup): Pricing {
       ...terms,
       scale: clients,
       unit: { noun: "client", suffix: "" },
+      minScale: 1,
       exampleScale: 1000,
       loadAt: (scale) => ({ clients: scale, messagesPerSecond: scale * clientRate }),
     };
@@ -52,6 +55,7 @@ export function pricingOf(group: CaseGroup): Pricing {
     ...terms,
     scale: undefined,
     unit: { noun: "message", suffix: ` per second ${clients ? "per client" : "in all"}` },
+    minScale: clients ? 0.001 : 1,
     exampleScale: clients ? 1 : 10_000,
     loadAt: (scale) => ({ clients, messagesPerSecond: scale * (clients ?? 1) }),
   };

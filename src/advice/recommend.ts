@@ -1,5 +1,6 @@
 import type { CaseGroup } from "../result/groups.ts";
-import { formatDollars, formatPercent } from "../units.ts";
+import { formatDollars, formatPercent, formatRough } from "../units.ts";
+import { listOf } from "../words.ts";
 import { type Candidate, EFFORTS } from "./candidates.ts";
 import {
   type Choices,
@@ -14,7 +15,13 @@ import { partsOf } from "./format-parts.ts";
 import { capitalized, type MaybeNote } from "./note.ts";
 import { billOf } from "./pricing.ts";
 import { startNote } from "./start.ts";
-import { nextStep, priceInWords, savingInWords, scaleInWords } from "./trade-offs.ts";
+import {
+  nextStep,
+  type PassedOver,
+  priceInWords,
+  savingInWords,
+  scaleInWords,
+} from "./trade-offs.ts";
 
 /** A faster JSON library gives what a new format would when it gives this share of the saving. */
 const AS_GOOD_SHARE = 0.8;
@@ -42,11 +49,7 @@ function actionOf(today: Candidate, to: Candidate): string {
 }
 
 /** For a choice that takes new code: how much of its saving a standard, or less effort, would give. */
-function alternatives(
-  choices: Choices,
-  use: Candidate,
-  scale: number,
-): { to: Candidate; text: string }[] {
+function alternatives(choices: Choices, use: Candidate, scale: number): PassedOver[] {
   const { pricing, today, allowed } = choices;
   const among = (keep: (other: Candidate) => unknown) =>
     climb({ ...choices, allowed: allowed.filter(keep) }, scale);
@@ -101,7 +104,7 @@ function atScale(
   const others = alternatives(choices, use, scale);
   const later = thresholds.find((threshold) => threshold.scale > scale && threshold.to !== use);
   const outlook = [
-    next?.text ?? (others.length === 0 && use === today && "No other option was measured."),
+    next?.text ?? (others.length === 0 && "No other option that was measured costs less."),
     later && `From ${scaleInWords(pricing, later.scale)}, ${actionOf(today, later.to)}.`,
     ...others.map(({ text }) => text),
   ]
@@ -155,22 +158,31 @@ function byScale(group: CaseGroup, choices: Choices, thresholds: Threshold[]): R
       notes: [note],
     };
   }
-  const steps = thresholds.map(({ scale, from, to }) => {
-    const share = changeOf(pricing, from, to, scale).saving / billOf(pricing, from, scale).total;
-    const start = to === first.to ? "That" : `From ${scaleInWords(pricing, scale)}, ${to.name}`;
-    const against = from === today ? "of the monthly cost" : `over ${from.name}`;
-    return `${start} saves ${formatPercent(share)} ${against}. ${priceInWords(group, pricing, from, to)}`;
-  });
+  const saved = ({ from, to, scale }: Threshold) =>
+    formatPercent(changeOf(pricing, from, to, scale).saving / billOf(pricing, from, scale).total);
+  const last = thresholds.at(-1) ?? first;
+  const between = thresholds
+    .slice(1, -1)
+    .map(({ to, scale }) => `${to.name} from ${formatRough(scale)}`);
+  const later = last !== first && [
+    between.length > 0 && `Then use ${listOf(between)}.`,
+    `From ${scaleInWords(pricing, last.scale)}, ${last.to.name} saves ${saved({ ...last, from: first.to })} over ${first.to.name}.`,
+    priceInWords(group, pricing, first.to, last.to),
+  ];
   const action = actionOf(today, first.to);
   return {
     headline:
-      first.scale > 1
+      first.scale > pricing.minScale
         ? `From ${scaleInWords(pricing, first.scale)}, ${action}. Below that, stay with ${today.name}.`
-        : `${capitalized(action)}, even at ${scaleInWords(pricing, 1)}.`,
+        : `${capitalized(action)}, even at ${scaleInWords(pricing, first.scale)}.`,
     pick: first.to,
     thresholds,
     named: thresholds.map(({ to }) => to),
-    notes: [steps[0], startNote(group, today.measured, first.to.measured), ...steps.slice(1)],
+    notes: [
+      `That saves ${saved(first)} of the monthly cost. ${priceInWords(group, pricing, today, first.to)}`,
+      startNote(group, today.measured, first.to.measured),
+      later && later.filter(Boolean).join(" "),
+    ],
   };
 }
 

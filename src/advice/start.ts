@@ -72,13 +72,15 @@ function generateCommand({ facts, workload }: CaseGroup, ...flags: string[]): st
 function codecActions(group: CaseGroup, today: Case, to: Case): Action[] {
   const { base, codec, stages } = partsOf(to);
   const before = partsOf(today);
-  if (newAgreements(today, to).includes("dictionary")) {
+  const builtIn = BUILT_IN_FORMATS.find(({ name }) => name === base);
+  // `generate` knows no plug-in, so for one the stage is only named, below.
+  if (builtIn && newAgreements(today, to).includes("dictionary")) {
     const text =
       "generate the dictionary and the code for both ends (the dictionary is captured data)";
     return [{ text, code: generateCommand(group, "--format", codec) }];
   }
   const actions: Action[] = [];
-  const packages = BUILT_IN_FORMATS.find(({ name }) => name === base)?.libraries ?? [];
+  const packages = builtIn?.libraries ?? [];
   if (base !== before.base && Object.hasOwn(GENERATED, base)) {
     actions.push({
       text: `generate wire/${GENERATED[base]} for both ends`,

@@ -10,7 +10,14 @@ import { billOf, type Pricing } from "./pricing.ts";
 const TYPICAL_TAKEOVER_BYTES = 300_000;
 /** Resident memory grows in pages, so less than this per connection is noise. */
 const MIN_MEMORY_BYTES = 30_000;
-const MIN_CPU_FACTOR = 1.1;
+/** A smaller change in any part of the bill is not mentioned. */
+const MIN_FACTOR = 1.1;
+
+/** An option that is not the advice, and a sentence about it. */
+export interface PassedOver {
+  to: Candidate;
+  text: string;
+}
 
 export function scaleInWords({ unit }: Pricing, scale: number): string {
   return counted(scale, unit.noun) + unit.suffix;
@@ -33,7 +40,7 @@ export function savingInWords(
     what: string,
     format: (n: number) => string,
   ) =>
-    (after[key] ?? 0) * MIN_CPU_FACTOR < (before[key] ?? 0) &&
+    (after[key] ?? 0) * MIN_FACTOR < (before[key] ?? 0) &&
     `${what} from ${format(before[key] ?? 0)} to ${format(after[key] ?? 0)}`;
   const parts = [
     pricing.prices.egress > 0 && falls("gigabytes", "egress", (gb) => formatBytes(gb * 1e9)),
@@ -66,7 +73,7 @@ function serverCosts(pricing: Pricing, from: Candidate, to: Candidate): string[]
   if (!to.cpuNs || !from.cpuNs) {
     if (isNewSocket || stages.length > partsOf(from.measured).stages.length)
       costs.push("more server CPU");
-  } else if (to.cpuNs > from.cpuNs * MIN_CPU_FACTOR) {
+  } else if (to.cpuNs > from.cpuNs * MIN_FACTOR) {
     const coresOf = (candidate: Candidate, at: number) =>
       cores(billOf(pricing, candidate, at).cores ?? 0);
     costs.push(
@@ -107,12 +114,26 @@ export function priceInWords(
   return costs.length > 0 ? `In return: ${listOf(costs)}.` : "It takes nothing in return.";
 }
 
+function tieWithStandard(
+  pricing: Pricing,
+  allowed: Candidate[],
+  choice: Candidate,
+  scale: number,
+): PassedOver | undefined {
+  const [best] = allowed
+    .map((other) => changeOf(pricing, choice, other, scale))
+    .sort((a, b) => b.saving - a.saving);
+  if (!best || best.saving <= 0) return undefined;
+  const text = `${best.to.name} would save only ${formatPercent(best.share)} more, too little to leave a standard for.`;
+  return { to: best.to, text };
+}
+
 /** The best option that was passed over, and the rule that it failed. */
 export function nextStep(
   { pricing, allowed }: Choices,
   choice: Candidate,
   scale: number,
-): { to: Candidate; text: string } | undefined {
+): PassedOver | undefined {
   const best = (efforts: string[]) => {
     const alike = allowed.filter((other) => other !== choice && efforts.includes(other.effort));
     const to = cheapestOf(pricing, alike, scale);
@@ -121,7 +142,7 @@ export function nextStep(
   const above = EFFORTS.slice(EFFORTS.indexOf(choice.effort) + 1);
   const steps = above.flatMap((effort) => best([effort]));
   const step = steps.find(({ share }) => share >= MIN_SAVING_SHARE) ?? best(above)[0];
-  if (!step) return undefined;
+  if (!step) return tieWithStandard(pricing, allowed, choice, scale);
 
   const { to, saving, share } = step;
   if (saving <= 0) {

@@ -3,10 +3,11 @@ import { decidingMeasures, SERVER_CODEC } from "../result/measures.ts";
 import type { Case, Result } from "../result/result.ts";
 import { scenarioNamed } from "../scenarios/index.ts";
 import { formatPercent } from "../units.ts";
-import { assumptionsOf, compressionGap } from "./assumptions.ts";
+import { assumptionsOf } from "./assumptions.ts";
 import { type Candidate, candidatesOf, serverOf, todayOf } from "./candidates.ts";
 import type { Choices, Threshold } from "./choose.ts";
 import { type Finding, fastestOf, inWords, smallestOf } from "./finding.ts";
+import { isCompressed } from "./format-parts.ts";
 import { type Note, notesOf } from "./note.ts";
 import {
   fieldsNote,
@@ -67,7 +68,9 @@ function finding(group: CaseGroup, { allowed, today }: Choices): Conclusion {
       ...notesOf(
         [
           ownFormatNote(group, []),
-          canPrice && compressionGap(group),
+          canPrice &&
+            !group.measured.some(isCompressed) &&
+            "Compression was not measured, and often makes JSON smaller than any of these: add --format json+ws-deflate.",
           canPrice && "For advice in money, give a capture of your own traffic.",
         ],
         "assumption",
@@ -111,7 +114,7 @@ function advice(group: CaseGroup, choices: Choices): Conclusion {
         linkNote(group, today, pick, pricing.clientRate),
         lossNote(today),
         fieldsNote(group),
-        framesNote(group, pick),
+        framesNote(group, pick, pricing.clientRate),
         ownFormatNote(group, named),
         fitNote(group, named),
       ]),

@@ -103,10 +103,13 @@ export function pipelineCaveat({ measured, scenario }: CaseGroup): string {
 
 /** How to read a summary table. */
 export function summaryLegend({ group, costs }: Verdict): string {
-  const { options } = group;
+  const { options, facts } = group;
   const [measure] = decidingMeasures(group);
   return [
-    costs && "Wire is bytes per received message, as sent.",
+    costs &&
+      (facts?.traffic?.sent.messages
+        ? "Bytes covers both directions; wire is what the client receives."
+        : "Wire is bytes per message as sent."),
     pipelineCaveat(group),
     measure && options.runs === 1 && "One run gives no intervals and no ranks.",
     measure && !costs && options.runs !== 1 && "± is a 95% interval, and = a shared rank.",

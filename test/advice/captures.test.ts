@@ -2,16 +2,21 @@ import { beforeAll, describe, expect, test } from "bun:test";
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { renderKinds } from "../../src/cli/kinds.ts";
-import { advise, generate, render, run, sizes } from "../../src/index.ts";
+import { advise, generate, render, sizes } from "../../src/index.ts";
+import { run } from "../../src/runner/index.ts";
 import { ROOT, useFolders } from "../support/programs.ts";
+import { allowSlowTests } from "../support/timeout.ts";
+
+allowSlowTests();
 
 const folder = useFolders();
-const fixture = (name) => join(ROOT, "test/fixtures", name);
-const own = (name) => fixture(`advice/${name}`);
+const own = (name) => join(ROOT, "test/fixtures/advice", name);
+const capture = (name) => join(ROOT, "test/fixtures/inputs/captures", `${name}.har`);
 const FILES = [
-  ...["game.har", "already-deflated.har", "chatty-client.har"].map(own),
-  ...["one-big-id", "base64-chunks", "float32-values"].map((name) => own(`${name}.ndjson`)),
-  ...["pusher", "centrifugo", "socket-io-attachments"].map((name) => fixture(`inputs/reading/${name}.har`)),
+  ...["game.har", "one-big-id.ndjson", "base64-chunks.ndjson", "float32-values.ndjson"].map(own),
+  ...["already-deflated", "chatty-client", "pusher", "centrifugo", "socket-io-attachments"].map(
+    capture,
+  ),
 ];
 const MANY = { clients: 20_000 };
 
@@ -23,19 +28,25 @@ beforeAll(async () => {
   result = await sizes({ files: FILES, format, onProgress: (event) => events.push(event) });
 });
 
-const adviceOn = (file, options) => advise(result, options).find(({ workload }) => workload.startsWith(file));
+const adviceOn = (file, options) =>
+  advise(result, options).find(({ workload }) => workload.startsWith(file));
 const optionOf = ({ options }, name) => options.find(({ format }) => format === name);
 const said = ({ notes }) => notes.join("\n");
 
 describe("a socket.io game", () => {
   test("stays with JSON at 5 clients", () => {
-    expect(adviceOn("game.har", { clients: 5 })).toMatchObject({ use: "json", headline: expect.stringMatching(/^Stay with JSON/) });
+    expect(adviceOn("game.har", { clients: 5 })).toMatchObject({
+      use: "json",
+      headline: expect.stringMatching(/^Stay with JSON/),
+    });
   });
 
   test("compresses at 20,000, and sizes says what it did not price", () => {
     const advice = adviceOn("game.har", MANY);
     expect(advice.use).toEndWith("+ws-deflate");
-    expect(said(advice)).toContain("typically 300 kB of server memory per connection (6 GB in all) and more server CPU");
+    expect(said(advice)).toContain(
+      "typically 300 kB of server memory per connection (6 GB in all) and more server CPU",
+    );
     expect(said(advice)).toContain("sizes prices egress alone");
   });
 
@@ -44,12 +55,19 @@ describe("a socket.io game", () => {
   });
 
   test("is told the measured memory and CPU after a run, and the setting that was measured", async () => {
-    const measured = await run({ files: [own("game.har")], format: ["json+ws-deflate"], messages: 200, runs: 1, ...MANY });
+    const measured = await run(
+      { files: [own("game.har")], format: ["json+ws-deflate"], messages: 200, runs: 1, ...MANY },
+      { cold: true },
+    );
     const [advice] = advise(measured);
     expect(advice.use).toBe("json+ws-deflate");
     expect(optionOf(advice, advice.use).cores).toBeGreaterThan(0);
-    expect(said(advice)).toMatch(/In return: \d+ kB of server memory per connection \([\d.]+ GB in all\)/);
-    const [setting] = /perMessageDeflate: {.*?}/.exec(measured.cases.at(-1).socketCompression.serverSetting);
+    expect(said(advice)).toMatch(
+      /In return: \d+ kB of server memory per connection \([\d.]+ GB in all\)/,
+    );
+    const [setting] = /perMessageDeflate: {.*?}/.exec(
+      measured.cases.at(-1).socketCompression.serverSetting,
+    );
     expect(said(advice)).toContain(setting);
   });
 });
@@ -58,19 +76,24 @@ describe("a capture that is already compressed", () => {
   test("saves nothing with plain binary", () => {
     const advice = adviceOn("already-deflated.har", MANY);
     expect(advice.today).toBe("json+ws-deflate");
-    expect(optionOf(advice, "binary").monthlyCost).toBeGreaterThan(optionOf(advice, advice.today).monthlyCost);
+    expect(optionOf(advice, "binary").monthlyCost).toBeGreaterThan(
+      optionOf(advice, advice.today).monthlyCost,
+    );
     expect(advice.use).toEndWith("+ws-deflate");
   });
 
   test("gets one codec for its two sockets, which are a reconnection", async () => {
     const out = folder({});
-    await generate({ files: [own("already-deflated.har")], out });
+    await generate({ files: [capture("already-deflated")], out });
     expect(readdirSync(out)).toContain("codec.ts");
   });
 });
 
 test("egress is priced at what a chatty client receives, and not at what it sends", () => {
-  const { gbAMonth, networkBytes } = optionOf(adviceOn("chatty-client.har", { clients: 1 }), "json");
+  const { gbAMonth, networkBytes } = optionOf(
+    adviceOn("chatty-client.har", { clients: 1 }),
+    "json",
+  );
   const messagesPerSecond = (gbAMonth * 1e9) / networkBytes / (30 * 24 * 3600);
   expect(messagesPerSecond).toBeWithin(0.9, 1.2);
 });
@@ -79,9 +102,15 @@ test("one rounded integer is a note with its count and kind, and JSON stays an o
   const advice = adviceOn("one-big-id", { clients: 5, clientRate: 1 });
   expect(advice.use).toBe("json");
   expect(advice.options.filter(({ ruledOut }) => ruledOut)).toEqual([]);
-  expect(said(advice)).toContain("1 of 201 messages at connection: an integer past 2^53 is rounded");
-  const kinds = events.find(({ type, workload }) => type === "kinds" && workload === advice.workload);
-  expect(renderKinds(kinds, result, { color: false })).toBe("Kinds of message that json changes: hello (1).\n");
+  expect(said(advice)).toContain(
+    "1 of 201 messages at connection: an integer past 2^53 is rounded",
+  );
+  const kinds = events.find(
+    ({ type, workload }) => type === "kinds" && workload === advice.workload,
+  );
+  expect(renderKinds(kinds, result, { color: false })).toBe(
+    "Kinds of message that json changes: hello (1).\n",
+  );
 });
 
 test("JSON that spells 64-bit integers as strings is exact, at its captured size", async () => {
@@ -92,7 +121,10 @@ test("JSON that spells 64-bit integers as strings is exact, at its captured size
 
 test.each([
   ["base64-chunks", /Where the bytes go: chunk \(\d\d%, base64: declare it as bytes/],
-  ["float32-values", /Where the bytes go: p\S* \(\d\d%, float32 values in doubles: declare it as float32/],
+  [
+    "float32-values",
+    /Where the bytes go: p\S* \(\d\d%, float32 values in doubles: declare it as float32/,
+  ],
   ["pusher", /data \(\d+%, JSON as text, which no format can look into/],
   ["centrifugo", /A frame holds about 10 messages, so network headers are priced once per frame/],
 ])("the advice on %s says what is plain in its messages", (file, note) => {
@@ -100,7 +132,7 @@ test.each([
 });
 
 test("attachments are priced as they were sent, so no format saves on their base64", () => {
-  const advice = adviceOn("socket-io-attachments", { clients: 1e6 });
+  const advice = adviceOn("socket-io-attachments", { clients: 1e6, clientRate: 5 });
   const { received } = result.workloads.find(({ name }) => name === advice.workload).traffic;
   const headers = optionOf(advice, "json").networkBytes - received.bytes / received.messages;
   expect(headers).toBeWithin(2 * 74, 6 * 74);
@@ -110,7 +142,9 @@ test("attachments are priced as they were sent, so no format saves on their base
 test("each capture's report fits 80 columns, and leaves room on one screen for the default formats", () => {
   for (const { name } of result.workloads) {
     const alone = { ...result, cases: result.cases.filter(({ workload }) => workload === name) };
-    const lines = render(alone, { ...MANY, link: "100kbit" }).trimEnd().split("\n");
+    const lines = render(alone, { ...MANY, link: "100kbit" })
+      .trimEnd()
+      .split("\n");
     expect(lines.filter((line) => Bun.stringWidth(line) > 80)).toEqual([]);
     expect(lines.length).toBeLessThanOrEqual(33);
   }

@@ -72,7 +72,7 @@ export function costByScale(verdict: Verdict, costs: Costs): Figure {
     };
   };
   const marked = [pricing.scale ?? pricing.exampleScale, ...thresholds.map(({ scale }) => scale)];
-  const [min, max] = [Math.max(1, Math.min(...marked) / 5), Math.max(...marked) * 2];
+  const [min, max] = [Math.max(pricing.minScale, Math.min(...marked) / 5), Math.max(...marked) * 2];
   const scales = Array.from(
     { length: CURVE_STEPS + 1 },
     (_, step) => min * (max / min) ** (step / CURVE_STEPS),
