@@ -33,6 +33,7 @@ const MAX_PILOT_STEP = 4096;
 const MIN_WARM_UP: Limit = { messages: 200_000, ms: 80 };
 const MAX_WARM_UP_MS = 2000;
 const MIN_STEPS = 8;
+const MAX_STEPS = 500;
 const STEP_MS = 4;
 /** A step is whole passes over the samples, unless one pass takes longer than this. */
 const MAX_PASS_MS = 30;
@@ -71,20 +72,28 @@ export async function warmUntilSteady(
   phase: Phase,
   { pilotNs, samples, batch }: { pilotNs: number; samples: number; batch: number },
 ): Promise<boolean> {
-  const unit = samples * pilotNs < MAX_PASS_MS * 1e6 ? samples : 1;
-  const wanted = Math.min(MIN_WARM_UP.messages / MIN_STEPS, (STEP_MS * 1e6) / pilotNs);
-  const count = Math.ceil((Math.ceil(wanted / unit) * unit) / batch) * batch;
-  const steps: number[] = [];
-  let spentMs = 0;
-  while (spentMs < MAX_WARM_UP_MS) {
+  const countFor = (messageNs: number): number => {
+    const unit = samples * messageNs < MAX_PASS_MS * 1e6 ? samples : 1;
+    const wanted = Math.min(MIN_WARM_UP.messages / MIN_STEPS, (STEP_MS * 1e6) / messageNs);
+    return Math.ceil((Math.ceil(wanted / unit) * unit) / batch) * batch;
+  };
+  let count = countFor(pilotNs);
+  let steps: number[] = [];
+  let [done, spentMs] = [0, 0];
+  while (spentMs < MAX_WARM_UP_MS && steps.length < MAX_STEPS) {
     const { elapsedNs } = await timer.time({ phase, start: 0, count, warmUp: true });
-    steps.push(elapsedNs);
+    done += count;
     spentMs += elapsedNs / 1e6;
-    const isEarly = steps.length * count < MIN_WARM_UP.messages && spentMs < MIN_WARM_UP.ms;
-    if (!isEarly && steps.length >= MIN_STEPS && isSteady(steps)) return true;
+    steps.push(elapsedNs);
+    // The pilot was cold, or met a pause or a huge message, so the steps start again at their length.
+    const rightCount = countFor(elapsedNs / count);
+    if (rightCount > 2 * count) [count, steps] = [rightCount, []];
+    const isEarly = done < MIN_WARM_UP.messages && spentMs < MIN_WARM_UP.ms;
+    const coversMost = steps.length >= MIN_STEPS && steps.length * count > done / 2;
+    if (!isEarly && coversMost && isSteady(steps)) return true;
   }
   // Steps that take so long are loops over large messages, which an engine optimizes at once.
-  return steps.length < MIN_STEPS;
+  return steps.length < MIN_STEPS && Math.min(...steps) > MAX_PASS_MS * 1e6;
 }
 
 /** Sets the last half of the steps against the quarter before it. */

@@ -34,6 +34,12 @@ test.each([
   expect((await warm(nsAfter)).steady).toBe(false);
 });
 
+test("a pilot that was far too slow does not make for tiny steps", async () => {
+  const { steady, counts } = await warm((done) => (done === 0 ? 1e7 : 400));
+  expect(steady).toBe(true);
+  expect(counts).toEqual([1, ...Array(20).fill(10_000)]);
+});
+
 test("each step is whole passes, so that the rarest kind of message is warmed too", async () => {
   const { counts } = await warm(() => 2000, 3001);
   expect(new Set(counts)).toEqual(new Set([3001]));
