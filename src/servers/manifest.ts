@@ -43,20 +43,27 @@ export interface Command {
   env: Record<string, string>;
 }
 
-/** One of the manifest's commands, with each `{name}` in it and in `env` replaced by its value. */
+export interface ServerFolder {
+  name: string;
+  dir: string;
+  manifest: Manifest;
+}
+
+const PLACEHOLDER = /\{(cache|build|messageType)\}/g;
+
+/**
+ * One of the manifest's commands, with each `{name}` replaced by its value. A variable of `env`
+ * is left unset until the values that it names exist.
+ */
 export function expand(
   { dir, manifest }: ServerFolder,
   template: string[],
   values: Record<string, string> = {},
 ): Command {
   const fill = (text: string): string =>
-    text.replace(/\{(cache|build|messageType)\}/g, (whole, name: string) => values[name] ?? whole);
-  const env = Object.entries(manifest.env).map(([name, value]) => [name, fill(value)]);
+    text.replace(PLACEHOLDER, (whole, name: string) => values[name] ?? whole);
+  const env = Object.entries(manifest.env)
+    .map(([name, value]) => [name, fill(value)] as const)
+    .filter(([, value]) => !value.match(PLACEHOLDER));
   return { command: template.map(fill), cwd: dir, env: Object.fromEntries(env) };
-}
-
-export interface ServerFolder {
-  name: string;
-  dir: string;
-  manifest: Manifest;
 }

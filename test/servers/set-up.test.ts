@@ -82,6 +82,13 @@ test("dependencies are installed once, with a note, and again when their pins ch
   expect(notes).toHaveLength(2);
 });
 
+test("a variable is set only once the folder that it names exists", async () => {
+  const check = shell('test -z "$LIBRARIES"');
+  const server = await findServer(serverWith({ check, env: { LIBRARIES: "{cache}/lib" } }), {});
+  const { env } = await server.prepare(regular.schema, folder(), {});
+  expect(env.LIBRARIES).toStartWith(process.env.XDG_CACHE_HOME);
+});
+
 test("two runs that install at once both succeed, and leave one installation", async () => {
   const dir = serverWith({ install: [shell('sleep 0.1; touch "$0/library"', "{cache}")] });
   await Promise.all([findServer(dir, {}), findServer(dir, {})]);
