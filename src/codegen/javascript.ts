@@ -10,13 +10,21 @@ export function toJavaScript(typescript: string): string {
   return compile(typescript, ["typescript"]);
 }
 
+let runs = 0;
+
+/** Engines share the compiled code of equal sources, and then cannot treat its state as constant. */
+function run<Result>(javascript: string, globals: Record<string, unknown> = {}): Result {
+  const body = `"use strict"; // ${runs++}\n${javascript}`;
+  return new Function(...Object.keys(globals), body)(...Object.values(globals));
+}
+
 /** Runs a module that imports nothing, and gives its exports. It may use `globals` by name. */
 export function evaluate<Exports>(
   typescript: string,
   globals: Record<string, unknown> = {},
 ): Exports {
   const body = `${compile(typescript, ["typescript", "imports"])}\nreturn exports;`;
-  return new Function("exports", ...Object.keys(globals), body)({}, ...Object.values(globals));
+  return run(body, { ...globals, exports: {} });
 }
 
 /** Runs the body of a function. For long code, since Bun's own transpiler is many times faster. */
@@ -25,5 +33,5 @@ export function evaluateBody<Result>(typescript: string): Result {
   const javascript = globalThis.Bun
     ? new Bun.Transpiler({ loader: "ts" }).transformSync(source)
     : toJavaScript(source);
-  return new Function(`"use strict";\n${javascript}\nreturn body();`)();
+  return run(`${javascript}\nreturn body();`);
 }

@@ -31,11 +31,15 @@ export class Body {
     return this.names.take(`$${/^[A-Za-z]\w{0,31}$/.test(hint) ? hint : stemOf(hint)}`);
   }
 
-  /** Whether the code for a container is written out here, and not called. */
+  /** Whether the code for a container or an enum is written out here, and not called. */
   inlines(node: SchemaNode, nesting: number): boolean {
-    if (!isContainer(node) || nesting === 0) return isContainer(node);
-    const isShared = this.compiler.isRepeated(node);
-    const maxNodes = Math.min(this.nodesLeft, isShared ? MAX_REPEATED_NODES : Infinity);
+    if (!isContainer(node) && node.kind !== "enum") return false;
+    if (nesting === 0) return true;
+    const maxRepeated = this.compiler.isLarge ? 0 : MAX_REPEATED_NODES;
+    const maxNodes = Math.min(
+      this.nodesLeft,
+      this.compiler.isRepeated(node) ? maxRepeated : Infinity,
+    );
     const pending = [node];
     for (const next of pending) {
       if (pending.length > maxNodes) return false;

@@ -16,8 +16,8 @@ import { maxDepthOf, type TextLayout, textLayoutOf } from "./layout.ts";
 import { type Tag, type TagKey, withoutTag } from "./tags.ts";
 
 /**
- * Some scalars are so quick to write and read that a call would count. Past this many they are calls
- * all the same, which keeps a large codec small. Inference puts the commonest variants first.
+ * Some scalars are so quick to write and read that a call would count. After this many, the rest of
+ * a codec is written for size instead. Inference puts the commonest variants first.
  */
 const MAX_INLINED_SCALARS = 200;
 
@@ -69,6 +69,10 @@ export class Compiler {
   inlinesScalar(node: SchemaNode): boolean {
     const isQuick = ["String", "Int32", "Uint32", "Float64"].includes(scalarName(node) ?? "");
     return isQuick && this.scalarsLeft-- > 0;
+  }
+
+  get isLarge(): boolean {
+    return this.scalarsLeft <= 0;
   }
 
   isRepeated(node: SchemaNode): boolean {
@@ -139,4 +143,4 @@ function scalarName(node: SchemaNode): string | undefined {
   return isScalar ? pascalCase(node.kind) : undefined;
 }
 
-export const stemOf = (hint: string) => pascalCase(hint).slice(-32) || "Field";
+export const stemOf = (hint: string) => pascalCase(hint).slice(0, 40) || "Field";

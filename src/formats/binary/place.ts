@@ -21,15 +21,17 @@ export function refuseIf(isWrong: string, refusal: string, { path }: Place): str
   );
 }
 
-/** A switch with one statement for each value. Past `maxCompared` cases, a Map is quicker. */
+/** V8 tries the cases of a switch on strings one by one. Past this many, a Map is quicker. */
+const MAX_COMPARED_CASES = 32;
+
+/** A switch with one statement for each value. */
 export function switchOn(
   compiler: Compiler,
   { value, hint }: Omit<Place, "path">,
   cases: Map<LiteralNode["value"], string>,
-  maxCompared: number,
   otherwise: string[] = [],
 ): string {
-  const isMapped = cases.size > maxCompared;
+  const isMapped = cases.size > MAX_COMPARED_CASES;
   const subject = isMapped ? `${compiler.indexesOf([...cases.keys()], hint)}.get(${value})` : value;
   const lines = [...cases].map(
     ([label, statement], index) => `case ${isMapped ? index : literalSource(label)}: ${statement}`,

@@ -8,15 +8,21 @@ export interface Read {
 }
 
 /** A called function finds the position in `input.at`, and leaves the new one there. */
-const calling = (statement: string) => `input.at = at; ${statement} at = input.at;`;
+const [SAVE_AT, LOAD_AT] = ["input.at = at;", "at = input.at;"];
 
 export function readByCall(value: string, call: string): Read {
-  return { lines: [calling(`const ${value} = ${call};`)], value };
+  return { lines: [SAVE_AT, `const ${value} = ${call};`, LOAD_AT], value };
+}
+
+/** Between one call and the next, the position can stay where it is. */
+export function withoutReloads(lines: string[]): string[] {
+  const isReload = (index: number) => lines[index] === LOAD_AT && lines[index + 1] === SAVE_AT;
+  return lines.filter((_, index) => !isReload(index) && !isReload(index - 1));
 }
 
 /** The usual varint of one byte needs no call. */
 export function readVarint(value: string, reader: "readSize" | "readVarint"): Read {
-  const long = `input.at = at - 1; ${value} = ${reader}(input); at = input.at;`;
+  const long = `input.at = at - 1; ${value} = ${reader}(input); ${LOAD_AT}`;
   return { lines: [`let ${value} = bytes[at++]!;`, `if (!(${value} < 128)) { ${long} }`], value };
 }
 
@@ -38,7 +44,7 @@ export function readScalar(body: Body, node: SchemaNode, hint: string): Read {
 export function readEnum(body: Body, { members, open }: EnumNode, hint: string): Read {
   const { lines, value: index } = readVarint(body.local("index"), "readSize");
   const value = body.local(hint);
-  const other = calling(`${value} = readString(input);`);
+  const other = `${SAVE_AT} ${value} = readString(input); ${LOAD_AT}`;
   const choice = [
     `if (${index} < ${members.length}) ${value} = ${body.compiler.listOf(members, hint)}[${index}];`,
     ...(open ? [`else if (${index} === ${members.length}) { ${other} }`] : []),

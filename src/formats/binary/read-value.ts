@@ -10,7 +10,14 @@ import {
   mayBeAbsent,
   takesNoBytes,
 } from "./layout.ts";
-import { type Read, readByCall, readEnum, readScalar, readVarint } from "./read-scalar.ts";
+import {
+  type Read,
+  readByCall,
+  readEnum,
+  readScalar,
+  readVarint,
+  withoutReloads,
+} from "./read-scalar.ts";
 import type { TagKey } from "./tags.ts";
 
 /** An engine makes a literal in its final shape at once, so each set of these keys gets its own. */
@@ -30,19 +37,19 @@ export function readValue(
   const node = resolve(body.schema, type);
   const constant = compiler.constantOf(node);
   if (constant) return { lines: [], value: constant };
-  if (node.kind === "enum") return readEnum(body, node, hint);
   if (compiler.inlinesScalar(node)) return readScalar(body, node, hint);
   const depth = body.depthAt(nesting);
   if (!body.inlines(node, nesting)) {
     const { name, depthArgument } = compiler.functionsFor(type, hint, depth);
     return readByCall(body.local(hint), `read${name}(input${depthArgument})`);
   }
+  if (node.kind === "enum") return readEnum(body, node, hint);
   const { lines, value } = readContainer(body, node, hint, nesting + 1, tagKey);
   const free = countFreeValues(body.schema, node, tagKey !== undefined);
   if (free > 0) lines.unshift(`addFreeValues(input, ${free});`);
-  if (compiler.checksDepth)
-    lines.unshift(`if (${depth} >= MAX_NESTING_DEPTH) throw corrupt(TOO_DEEP);`);
-  return { lines, value };
+  const checkDepth = `if (${depth} >= MAX_NESTING_DEPTH) throw corrupt(TOO_DEEP);`;
+  if (compiler.checksDepth) lines.unshift(checkDepth);
+  return { lines: withoutReloads(lines), value };
 }
 
 function readContainer(

@@ -7,8 +7,6 @@ import type { Compiler } from "./compiler.ts";
 import { switchOn } from "./place.ts";
 import { mayHaveTag, type Tag, taggedVariants, type Variant } from "./tags.ts";
 
-const MAX_COMPARED_TAGS = 8;
-
 /** A switch finds the variants that a tag allows. Tests, in order, choose among those and the rest. */
 export function writeUnion(compiler: Compiler, node: UnionNode, hint: string): string[] {
   const variants = taggedVariants(compiler.schema, node, hint);
@@ -44,9 +42,7 @@ export function writeUnion(compiler: Compiler, node: UnionNode, hint: string): s
       typeof key === "number"
         ? ["Array.isArray(value)", `value[${key}]`]
         : [compiler.variants.isPlainObject("value"), fieldSource("value", key)];
-    return block(`if (${isHolder})`, [
-      switchOn(compiler, { value, hint }, cases, MAX_COMPARED_TAGS),
-    ]);
+    return block(`if (${isHolder})`, [switchOn(compiler, { value, hint }, cases)]);
   });
   return [
     ...switches,

@@ -1,5 +1,5 @@
 // Takes the fields out of an object, makes sure that it has no others, and writes its flags.
-import { block, list } from "../../codegen/printer.ts";
+import { block } from "../../codegen/printer.ts";
 import { fieldSource, literalSource } from "../../codegen/source-text.ts";
 import { formatPath } from "../../schema/path.ts";
 import type { ObjectNode } from "../../schema/tree.ts";
@@ -10,9 +10,6 @@ import type { TagKey } from "./tags.ts";
 
 /** With fewer optional fields, an object has few enough shapes for an engine to cache them all. */
 const MIN_SPARSE_FIELDS = 3;
-
-/** Keys are interned, so comparing them is cheap. */
-const MAX_COMPARED_KEYS = 32;
 
 export interface PlacedField extends FieldLayout, Place {
   /** The caller has checked it. */
@@ -48,11 +45,7 @@ export function takeFields(body: Body, fields: PlacedField[], object: Place): st
 function takeByNames(body: Body, fields: PlacedField[], object: Place): string[] {
   const optional = fields.filter((field) => field.optional);
   const count = optional.length > 0 ? body.local("count") : fields.length;
-  const names = list(
-    "[",
-    fields.map(({ name }) => literalSource(name)),
-    "]",
-  );
+  const names = `[${fields.map(({ name }) => literalSource(name)).join(", ")}]`;
   const isWrong = `Object.keys(${object.value}).length !== ${count} && hasOtherKey(${object.value}, ${names})`;
   return [
     ...fields.flatMap(({ name, value, zero }) => {
@@ -78,7 +71,7 @@ function takeByKeys(body: Body, fields: PlacedField[], object: Place): string[] 
   return [
     `let ${locals.join(", ")};`,
     block(`for (const ${key} in ${object.value})`, [
-      switchOn(body.compiler, { ...object, value: key }, cases, MAX_COMPARED_KEYS, otherwise),
+      switchOn(body.compiler, { ...object, value: key }, cases, otherwise),
     ]),
     ...fields.flatMap(({ value, zero }) =>
       zero ? `if (${value} === undefined) ${value} = ${zero};` : [],

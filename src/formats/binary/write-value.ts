@@ -22,25 +22,26 @@ export function writeValue(body: Body, type: SchemaNode, place: Place, tagKey?: 
   const node = resolve(body.schema, type);
   const constant = compiler.constantOf(node);
   if (constant) return [checkConstant(constant, place)];
-  if (node.kind === "enum") return inVariable(body, place, (held) => writeEnum(body, node, held));
-  if (compiler.inlinesScalar(node))
+  if (compiler.inlinesScalar(node)) {
     return inVariable(body, place, (held) => writeScalar(node, held));
+  }
   const depth = body.depthAt(path.length);
   if (!body.inlines(node, path.length)) {
     const { name, depthArgument } = compiler.functionsFor(type, hint, depth);
     const call = `write${name}(out, at, ${value}${depthArgument})`;
     return [refuseIf(`(at = ${call}) < 0`, "MISFIT", place)];
   }
+  if (node.kind === "enum") return inVariable(body, place, (held) => writeEnum(body, node, held));
   const lines = inVariable(body, place, (held) => writeContainer(body, node, held, tagKey));
   const free = countFreeValues(body.schema, node, tagKey !== undefined);
   const isTooMany = `(out.freeValues += ${free}) > MAX_FREE_VALUES`;
   if (free > 0) lines.unshift(refuseIf(isTooMany, "tooManyFree()", place));
-  if (compiler.checksDepth)
-    lines.unshift(refuseIf(`${depth} >= MAX_NESTING_DEPTH`, "tooDeep()", place));
+  const isTooDeep = `${depth} >= MAX_NESTING_DEPTH`;
+  if (compiler.checksDepth) lines.unshift(refuseIf(isTooDeep, "tooDeep()", place));
   return lines;
 }
 
-/** For code that uses the value more than once, which a getter must not see. */
+/** For code that uses a value several times: a getter could give another one each time. */
 function inVariable(body: Body, place: Place, emit: (held: Place) => string[]): string[] {
   if (isIdentifier(place.value)) return emit(place);
   const value = body.local(place.hint);
