@@ -164,7 +164,7 @@ function byScale(group: CaseGroup, choices: Choices, thresholds: Threshold[]): R
   const between = thresholds
     .slice(1, -1)
     .map(({ to, scale }) => `${to.name} from ${formatRough(scale)}`);
-  const later = last !== first && [
+  const later = [
     between.length > 0 && `Then use ${listOf(between)}.`,
     `From ${scaleInWords(pricing, last.scale)}, ${last.to.name} saves ${saved({ ...last, from: first.to })} over ${first.to.name}.`,
     priceInWords(group, pricing, first.to, last.to),
@@ -181,7 +181,7 @@ function byScale(group: CaseGroup, choices: Choices, thresholds: Threshold[]): R
     notes: [
       `That saves ${saved(first)} of the monthly cost. ${priceInWords(group, pricing, today, first.to)}`,
       startNote(group, today.measured, first.to.measured),
-      later && later.filter(Boolean).join(" "),
+      last !== first && later.filter(Boolean).join(" "),
     ],
   };
 }

@@ -26,7 +26,7 @@ function csvField(value: unknown): string {
 }
 
 /** Fields that the first release lacked. They come last, so that no column ever moves. */
-const ADDED_LATER = /^(server|egress|bundleBytes|fidelity\.messages)\b/;
+const ADDED_LATER = /^(server|egress|bundleBytes|window|fidelity\.messages)\b/;
 
 /** One row per case, and one column per field of the result file, named by its path. */
 export function renderCsv({ cases }: Result): string {
