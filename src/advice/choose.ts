@@ -36,6 +36,19 @@ export function changeOf(pricing: Pricing, from: Candidate, to: Candidate, scale
   return { from, to, saving, share: base > 0 ? saving / base : 0 };
 }
 
+/** The change to one of the candidates that saves the most. */
+export function largestSaving(
+  pricing: Pricing,
+  from: Candidate,
+  candidates: Candidate[],
+  scale: number,
+): Change | undefined {
+  return candidates
+    .map((to) => changeOf(pricing, from, to, scale))
+    .sort((a, b) => b.saving - a.saving)[0];
+}
+
+/** The cheapest, or a standard that is nearly as cheap. */
 export function cheapestOf(
   pricing: Pricing,
   candidates: Candidate[],

@@ -5,8 +5,8 @@ import { type Candidate, EFFORTS } from "./candidates.ts";
 import {
   type Choices,
   changeOf,
-  cheapestOf,
   climb,
+  largestSaving,
   MIN_SAVING_SHARE,
   type Threshold,
   thresholdsOf,
@@ -76,10 +76,7 @@ function fasterLibraryNote({ pricing, today, allowed }: Choices, scale: number):
   const unpriced = { ...pricing, prices: { egress: 0, core: 1, memory: 0 } };
   const cpuGain = (keep: (other: Candidate) => boolean) => {
     const others = allowed.filter((other) => other !== today && keep(other));
-    const [best] = others
-      .map((to) => changeOf(unpriced, today, to, scale))
-      .sort((a, b) => b.saving - a.saving);
-    return best;
+    return largestSaving(unpriced, today, others, scale);
   };
   const library = cpuGain(({ measured }) => measured.format === today.measured.format);
   if (!library || library.share < MIN_SAVING_SHARE) return undefined;
@@ -140,12 +137,9 @@ function byScale(group: CaseGroup, choices: Choices, thresholds: Threshold[]): R
   const { pricing, today, allowed } = choices;
   const [first] = thresholds;
   if (!first) {
-    const rival = cheapestOf(
-      pricing,
-      allowed.filter((other) => other !== today),
-      pricing.exampleScale,
-    );
-    const share = rival ? changeOf(pricing, today, rival, pricing.exampleScale).share : 0;
+    const others = allowed.filter((other) => other !== today);
+    const { to: rival, share = 0 } =
+      largestSaving(pricing, today, others, pricing.exampleScale) ?? {};
     const gain = share > 0 ? `would save only ${formatPercent(share)}` : "would save nothing";
     const note = rival
       ? `The best of the rest, ${rival.name}, ${gain}.`

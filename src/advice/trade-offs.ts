@@ -2,7 +2,14 @@ import type { CaseGroup } from "../result/groups.ts";
 import { formatBytes, formatDollars, formatFactor, formatPercent, formatRough } from "../units.ts";
 import { counted, listOf } from "../words.ts";
 import { type Candidate, EFFORTS, newAgreements } from "./candidates.ts";
-import { type Choices, changeOf, cheapestOf, MIN_SAVING_SHARE, minSaving } from "./choose.ts";
+import {
+  type Choices,
+  changeOf,
+  cheapestOf,
+  largestSaving,
+  MIN_SAVING_SHARE,
+  minSaving,
+} from "./choose.ts";
 import { partsOf } from "./format-parts.ts";
 import { billOf, type Pricing } from "./pricing.ts";
 
@@ -120,9 +127,7 @@ function tieWithStandard(
   choice: Candidate,
   scale: number,
 ): PassedOver | undefined {
-  const [best] = allowed
-    .map((other) => changeOf(pricing, choice, other, scale))
-    .sort((a, b) => b.saving - a.saving);
+  const best = largestSaving(pricing, choice, allowed, scale);
   if (!best || best.saving <= 0) return undefined;
   const text = `${best.to.name} would save only ${formatPercent(best.share)} more, too little to leave a standard for.`;
   return { to: best.to, text };
@@ -134,20 +139,32 @@ export function nextStep(
   choice: Candidate,
   scale: number,
 ): PassedOver | undefined {
-  const best = (efforts: string[]) => {
-    const alike = allowed.filter((other) => other !== choice && efforts.includes(other.effort));
-    const to = cheapestOf(pricing, alike, scale);
-    return to ? [changeOf(pricing, choice, to, scale)] : [];
-  };
   const above = EFFORTS.slice(EFFORTS.indexOf(choice.effort) + 1);
-  const steps = above.flatMap((effort) => best([effort]));
-  const step = steps.find(({ share }) => share >= MIN_SAVING_SHARE) ?? best(above)[0];
+  const higher = allowed.filter(({ effort }) => above.includes(effort));
+  const steps = above.flatMap((effort) => {
+    const to = cheapestOf(
+      pricing,
+      higher.filter((other) => other.effort === effort),
+      scale,
+    );
+    return to ? changeOf(pricing, choice, to, scale) : [];
+  });
+  const step =
+    steps.find(({ share }) => share >= MIN_SAVING_SHARE) ??
+    largestSaving(pricing, choice, higher, scale);
   if (!step) return tieWithStandard(pricing, allowed, choice, scale);
 
   const { to, saving, share } = step;
   if (saving <= 0) {
     const gap = saving < 0 ? `${formatDollars(-saving)} more per month` : "the same";
     return { to, text: `No step up saves anything: the best, ${to.name}, would cost ${gap}.` };
+  }
+  if (share >= MIN_SAVING_SHARE && saving >= minSaving(pricing, to.effort)) {
+    const reason = `but it is no standard, and the standard that nearly matches it saves under ${formatPercent(MIN_SAVING_SHARE)}`;
+    return {
+      to,
+      text: `The next step up, ${to.name}, would save ${formatPercent(share)}, ${reason}.`,
+    };
   }
   const what = {
     none: "",

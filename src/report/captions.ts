@@ -58,7 +58,10 @@ function remarksOn(
 /** Why a format is missing from a table, or marked in it, and which libraries a server used. */
 export function tableRemarks({ group, candidates }: Verdict): Remark[] {
   const ruledOut = candidates.flatMap(({ measured, ruledOut }) => {
-    const { status, reason } = measured;
+    const { status, server } = measured;
+    // One wording for every format that the server lacks, so that they share a line.
+    const reason =
+      server?.library === "none" ? `the ${server.name} server has no library` : measured.reason;
     if (status === "ok")
       return ruledOut
         ? { measured, mark: RULED_OUT_MARK, text: `ruled out: ${ruledOut}`, tone: "quiet" as const }
@@ -75,7 +78,7 @@ export function tableRemarks({ group, candidates }: Verdict): Remark[] {
   );
   const others =
     libraries.size > 0
-      ? [{ text: `The server used ${listOf(libraries)}.`, tone: "quiet" as const }]
+      ? [{ text: `Server libraries: ${listOf(libraries)}.`, tone: "quiet" as const }]
       : [];
   return [...others, ...remarksOn(group, ruledOut)];
 }
@@ -129,7 +132,7 @@ export function detailLegend({ cases }: Result): string {
     any((c) => c.codecNs) &&
       "Codec time is serialize plus deserialize, without socket compression.",
     any((c) => c.roundTripNs) &&
-      "A tie is within the noise or 2%; “unclear” and “?” mark a wide interval.",
+      "A tie is within the noise or 2%; “unclear” and “noise” mark a wide interval.",
     any((c) => scenarioNamed(c.scenario).fansOut) && "In a broadcast, CPU covers every subscriber.",
     any((c) => c.floorNs) && "The floor is the round trip of the same bytes with no codec.",
     any((c) => c.paced) &&

@@ -63,7 +63,7 @@ function nameColumn(verdict: Verdict): Column<Case> {
 
 function shortRatio(ratio: Interval): string {
   if (judgeRatio(ratio) !== "tie") return formatFactor(ratio.value);
-  return formatCall(ratio) === "tie" ? "tie" : "?";
+  return formatCall(ratio) === "tie" ? "tie" : "noise";
 }
 
 /** The one table that is always shown for a group. */

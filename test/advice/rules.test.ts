@@ -94,6 +94,22 @@ describe("a step is taken", () => {
   });
 });
 
+test.each([
+  [290, 302, "The next step up, binary, would save $130 more per month (3%): under the 10%"],
+  [265, 275, "binary, would save 12%, but it is no standard, and the standard that nearly matches"],
+])(
+  "the next step up is the cheapest one, also where a standard ties with it (%#)",
+  (own, standard, note) => {
+    const advice = adviceOn([
+      taking(300, { ...DEFLATED, serverBytesPerConnection: 0 }),
+      taking(own, BINARY),
+      taking(standard, PROTOBUF),
+    ]);
+    expect(advice.use).toBe("json+ws-deflate");
+    expect(advice.notes.join()).toContain(note);
+  },
+);
+
 describe("an option is ruled out", () => {
   test("if it loses data, is not the same job, or did not run", () => {
     const advice = adviceOn([

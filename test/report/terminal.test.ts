@@ -118,7 +118,7 @@ test("a server in another language shows its libraries and its own times", () =>
   const text = draw(cases, { scenario: "decode", ...STUDY }).replace(/ +/g, " ");
   expect(text).toStartWith("feed on bun, go server: decode");
   expect(text).toContain("json (goccy) 100 800 ns 1.20 µs");
-  expect(text).toContain("The server used vmihailenco.");
+  expect(text).toContain("Server libraries: vmihailenco.");
   expect(text).toContain("own codec time, JSON (goccy) is fastest, 2.5× faster");
 });
 
