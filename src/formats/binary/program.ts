@@ -86,12 +86,13 @@ function encoder(compiler: Compiler): string {
   const place = { value: "message", hint: "message", path: [] };
   return block("function tryEncode(message: any): Bytes | Misfit", [
     "const out = beginMessage();",
+    "const ownTurn = turn;",
     "const { bytes, used: start } = slab;",
     "let at = start;",
     ...writeValue(new Body(compiler, "0"), schema.root, place),
     `const room = at - start${textLayout === "none" ? "" : " + maxTextBytes(out)"};`,
-    block("if (start + room > bytes.length || out.turn !== turn)", [
-      "renewSlab(out, room);",
+    block("if (start + room > bytes.length || turn !== ownTurn)", [
+      "renewSlab(ownTurn, room);",
       "return tryEncode(message);",
     ]),
     `return takeMessage(${MESSAGE_END[textLayout]}, room);`,

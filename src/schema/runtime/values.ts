@@ -6,7 +6,7 @@ import { MAX_NESTING_DEPTH } from "../../limits.ts";
 export type Unchecked = any;
 
 export function isPlainObject(value: unknown): boolean {
-  if (typeof value !== "object" || value === null) return false;
+  if (typeof value !== "object" || value === null || Array.isArray(value)) return false;
   const prototype = Object.getPrototypeOf(value);
   return prototype === null || Object.getPrototypeOf(prototype) === null;
 }

@@ -1,5 +1,6 @@
 import type { Unchecked } from "../../../schema/runtime/values.ts";
 import { MAX_FREE_VALUES, TOO_MANY_FREE } from "./misfits.ts";
+import { IS_BUN } from "./writer.ts";
 
 export interface Reader {
   bytes: Uint8Array;
@@ -13,8 +14,23 @@ export interface Reader {
   freeValues: number;
 }
 
-export function readerOf(bytes: Uint8Array): Reader {
+function newReader(bytes: Uint8Array): Reader {
   return { bytes, view: undefined, at: 0, end: bytes.length, text: "", textAt: 0, freeValues: 0 };
+}
+
+/** V8 is quicker with a new object for each message, and Bun with the same one. */
+const sameReader = newReader(new Uint8Array(0));
+
+export function readerOf(bytes: Uint8Array): Reader {
+  if (!IS_BUN) return newReader(bytes);
+  sameReader.bytes = bytes;
+  sameReader.view = undefined;
+  sameReader.at = 0;
+  sameReader.end = bytes.length;
+  sameReader.text = "";
+  sameReader.textAt = 0;
+  sameReader.freeValues = 0;
+  return sameReader;
 }
 
 /** Goes by tag, since a buffer from another frame or realm fails instanceof. */

@@ -2,8 +2,8 @@ import type { Unchecked } from "../../../schema/runtime/values.ts";
 import { refuse } from "./misfits.ts";
 import { IS_BUN, NodeBuffer, putVarint, slab, type Writer } from "./writer.ts";
 
-/** On Bun, a few strings are faster to write one by one than to join. */
-const MAX_PIECES = IS_BUN ? 10 : 0;
+/** On Bun, this many strings are faster to write one by one than to join. */
+const MAX_PIECES = IS_BUN ? 64 : 0;
 
 const pieces = new Array<string>(MAX_PIECES).fill("");
 
@@ -59,7 +59,7 @@ function putUtf8(bytes: Uint8Array, at: number, text: string): number {
   return written === length || isWellFormed(text) ? at + written : -1;
 }
 
-/** False if the text is not ASCII. */
+/** False if the text is not ASCII. Four units to a store take half the time of one each. */
 function copyAscii(bytes: Uint8Array, at: number, text: string): boolean {
   const { view } = slab;
   const length = text.length;

@@ -34,7 +34,6 @@ let turn = 0;
 /** The state of one call of encode. Its strings are gathered, and written after its fields. */
 export interface Writer {
   bytes: Uint8Array;
-  turn: number;
   freeValues: number;
   /** How many of the first strings are in `pieces`, and their length. */
   pieceCount: number;
@@ -43,14 +42,27 @@ export interface Writer {
   text: string;
 }
 
+function newWriter(): Writer {
+  return { bytes: slab.bytes, freeValues: 0, pieceCount: 0, pieceLength: 0, text: "" };
+}
+
+/** V8 is quicker with a new object for each message, and Bun with the same one. */
+const sameWriter = newWriter();
+
 export function beginMessage(): Writer {
   turn = (turn + 1) & 0xffffff;
-  return { bytes: slab.bytes, turn, freeValues: 0, pieceCount: 0, pieceLength: 0, text: "" };
+  if (!IS_BUN) return newWriter();
+  sameWriter.bytes = slab.bytes;
+  sameWriter.freeValues = 0;
+  sameWriter.pieceCount = 0;
+  sameWriter.pieceLength = 0;
+  sameWriter.text = "";
+  return sameWriter;
 }
 
 /** A typed array ignores writes past its end, so room is checked once, after the last field. */
-export function renewSlab(out: Writer, room: number): void {
-  if (turn !== out.turn) throw new Error("A getter in the message called encode");
+export function renewSlab(ownTurn: number, room: number): void {
+  if (turn !== ownTurn) throw new Error("A getter in the message called encode");
   slab = newSlab(room);
 }
 
