@@ -84,8 +84,7 @@ const MESSAGE_END = {
 function encoder(compiler: Compiler): string {
   const { schema, textLayout } = compiler;
   const place = { value: "message", hint: "message", path: [] };
-  return block("function tryEncode(message: any): Bytes | Misfit", [
-    "const out = beginMessage();",
+  const lines = [
     "const ownTurn = turn;",
     "const { bytes, used: start } = slab;",
     "let at = start;",
@@ -96,7 +95,9 @@ function encoder(compiler: Compiler): string {
       "return tryEncode(message);",
     ]),
     `return takeMessage(${MESSAGE_END[textLayout]}, room);`,
-  ]);
+  ];
+  const begin = `${namesUsedIn(lines.join("\n")).has("out") ? "const out = " : ""}beginMessage();`;
+  return block("function tryEncode(message: any): Bytes | Misfit", [begin, ...lines]);
 }
 
 function decoder(compiler: Compiler): string {

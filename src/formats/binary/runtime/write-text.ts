@@ -43,7 +43,7 @@ export function putText(
   for (let index = 0; index < pieceCount && at >= 0; index++) {
     at = putUtf8(bytes, at, pieces[index] as string);
   }
-  if (text !== "" && at >= 0) at = putUtf8(bytes, at, text);
+  if (text.length > 0 && at >= 0) at = putUtf8(bytes, at, text);
   if (at >= 0) return at;
   const whole = pieces.slice(0, pieceCount).join("") + text;
   return isWellFormed(whole) ? putUtf8(bytes, start, whole) : putUtf16(bytes, start, whole);
