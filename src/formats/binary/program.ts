@@ -81,11 +81,19 @@ const MESSAGE_END = {
   trailer: "putTrailer(bytes, putText(bytes, at, out.pieceCount, out.text), at - start)",
 };
 
+// Bun is quicker with the same object for every message. V8 can keep a literal's fields in registers.
+const NEW_WRITER = `const out: Writer = IS_BUN
+  ? resetWriter()
+  : { bytes, freeValues: 0, pieceCount: 0, pieceLength: 0, text: "" };`;
+const NEW_READER = `const input: Reader = IS_BUN
+  ? resetReader(bytes)
+  : { bytes, view: undefined, at: 0, end: bytes.length, text: "", textAt: 0, freeValues: 0 };`;
+
 function encoder(compiler: Compiler): string {
   const { schema, textLayout } = compiler;
   const place = { value: "message", hint: "message", path: [] };
   const lines = [
-    "const ownTurn = turn;",
+    "const ownTurn = beginMessage();",
     "const { bytes, used: start } = slab;",
     "let at = start;",
     ...writeValue(new Body(compiler, "0"), schema.root, place),
@@ -96,14 +104,14 @@ function encoder(compiler: Compiler): string {
     ]),
     `return takeMessage(${MESSAGE_END[textLayout]}, room);`,
   ];
-  const begin = `${namesUsedIn(lines.join("\n")).has("out") ? "const out = " : ""}beginMessage();`;
-  return block("function tryEncode(message: any): Bytes | Misfit", [begin, ...lines]);
+  if (namesUsedIn(lines.join("\n")).has("out")) lines.splice(2, 0, NEW_WRITER);
+  return block("function tryEncode(message: any): Bytes | Misfit", lines);
 }
 
 function decoder(compiler: Compiler): string {
   const { lines, value } = readValue(new Body(compiler, "0"), compiler.schema.root, "message", 0);
   const opening = [
-    "const input = readerOf(bytes);",
+    NEW_READER,
     ...(compiler.textLayout === "trailer" ? ["openTextByTrailer(input);"] : []),
     ...(namesUsedIn(lines.join("\n")).has("view") ? ["const view = viewOf(input);"] : []),
   ];

@@ -1,6 +1,5 @@
 import type { Unchecked } from "../../../schema/runtime/values.ts";
 import { MAX_FREE_VALUES, TOO_MANY_FREE } from "./misfits.ts";
-import { IS_BUN } from "./writer.ts";
 
 export interface Reader {
   bytes: Uint8Array;
@@ -14,15 +13,9 @@ export interface Reader {
   freeValues: number;
 }
 
-function newReader(bytes: Uint8Array): Reader {
-  return { bytes, view: undefined, at: 0, end: bytes.length, text: "", textAt: 0, freeValues: 0 };
-}
+const sameReader = {} as Reader;
 
-/** V8 is quicker with a new object for each message, and Bun with the same one. */
-const sameReader = newReader(new Uint8Array(0));
-
-export function readerOf(bytes: Uint8Array): Reader {
-  if (!IS_BUN) return newReader(bytes);
+export function resetReader(bytes: Uint8Array): Reader {
   sameReader.bytes = bytes;
   sameReader.view = undefined;
   sameReader.at = 0;

@@ -42,16 +42,14 @@ export interface Writer {
   text: string;
 }
 
-function newWriter(): Writer {
-  return { bytes: slab.bytes, freeValues: 0, pieceCount: 0, pieceLength: 0, text: "" };
+export function beginMessage(): number {
+  turn = (turn + 1) & 0xffffff;
+  return turn;
 }
 
-/** V8 is quicker with a new object for each message, and Bun with the same one. */
-const sameWriter = newWriter();
+const sameWriter = {} as Writer;
 
-export function beginMessage(): Writer {
-  turn = (turn + 1) & 0xffffff;
-  if (!IS_BUN) return newWriter();
+export function resetWriter(): Writer {
   sameWriter.bytes = slab.bytes;
   sameWriter.freeValues = 0;
   sameWriter.pieceCount = 0;
