@@ -37,7 +37,7 @@ export interface Settings extends Options {
   seed: number;
   /** Time serialize and deserialize, and no socket. */
   codecOnly?: boolean;
-  /** Do not wait for a steady speed. */
+  /** Do not wait for a steady speed, or measure memory per connection. */
   cold?: boolean;
 }
 

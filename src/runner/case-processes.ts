@@ -49,7 +49,7 @@ export class CaseProcesses implements RunningCase {
       await this.start();
       if (!codecOnly) await this.connect({ window: pipeline?.window });
       const phases = phasesOf(this.plan.scenario, { codecOnly }, this.plan.server.timesItself);
-      const pilot = await runPilot(this, phases, batch);
+      const pilot = await runPilot(this, phases, batch, this.plan.messages);
       for (const phase of cold ? [] : phases.filter(isCodecPhase)) {
         const pilotNs = pilot[phase] as number;
         if (!(await warmUntilSteady(this, phase, { pilotNs, samples, batch })))

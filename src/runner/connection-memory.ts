@@ -21,8 +21,8 @@ export async function serverBytesPerConnection(
   session: Session,
   plan: CasePlan,
 ): Promise<number | undefined> {
-  const { url, codecOnly } = session.settings;
-  if (url || codecOnly || plan.client === "http") return undefined;
+  const { url, codecOnly, cold } = session.settings;
+  if (url || codecOnly || cold || plan.client === "http") return undefined;
   const key = `memory ${plan.server.name} ${plan.format.spec.compression}`;
   return session.launcher.once(key, () => measureGrowth(session, plan));
 }

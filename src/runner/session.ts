@@ -23,6 +23,8 @@ export interface Session {
 export interface Overrides
   extends Partial<Pick<Settings, "stallMs" | "codecOnly" | "budgetMs" | "cold">> {
   workloads?: Workload[];
+  /** Leaves out each format that fails this test, even the baseline. */
+  keepsFormat?(name: string): boolean;
 }
 
 /**
@@ -32,7 +34,7 @@ export interface Overrides
 export async function openSession(
   cleanUp: AsyncDisposableStack,
   options: Options,
-  { workloads: given, ...overrides }: Overrides = {},
+  { workloads: given, keepsFormat = () => true, ...overrides }: Overrides = {},
 ): Promise<Session> {
   const { signal, onProgress } = options;
   refuseOptions(options);
@@ -48,7 +50,8 @@ export async function openSession(
   const plans: WorkloadPlan[] = [];
   for (const workload of workloads) {
     const servers = await prepareServers(launcher, settings, workload);
-    plans.push(planWorkload(workload, plugins, settings, servers));
+    const plan = planWorkload(workload, plugins, settings, servers);
+    plans.push({ ...plan, formats: plan.formats.filter(({ name }) => keepsFormat(name)) });
   }
   return { settings, launcher, plans };
 }

@@ -1,5 +1,5 @@
 import type { Pilot } from "../plan/budget.ts";
-import type { Phase } from "../protocol/case.ts";
+import { isCodecPhase, type Phase } from "../protocol/case.ts";
 import type { RunningCase } from "./schedule.ts";
 
 type Timer = Pick<RunningCase, "time">;
@@ -40,16 +40,21 @@ const MAX_PASS_MS = 30;
 /** A speed that has moved by less than this, while the work done has doubled, is steady. */
 const STEADY = 0.04;
 
-/** Runs each phase in ever larger steps, and tells how fast it was in the last one. */
+/**
+ * Runs each phase in ever larger steps, and tells how fast it was in the last one. No socket phase
+ * goes far past `maxMessages`.
+ */
 export async function runPilot(
   timer: Timer,
   phases: readonly Phase[],
   batch: number,
+  maxMessages = Infinity,
 ): Promise<Pilot> {
   const pilot: Pilot = {};
   for (const [phase, { messages, ms }] of PILOT_LIMITS.filter(([one]) => phases.includes(one))) {
+    const limit = isCodecPhase(phase) ? messages : Math.min(messages, maxMessages);
     let [start, spentNs] = [0, 0];
-    for (let frames = 1; start < messages && spentNs < ms * 1e6; frames *= 2) {
+    for (let frames = 1; start < limit && spentNs < ms * 1e6; frames *= 2) {
       const count = batch * Math.min(frames, Math.ceil(MAX_PILOT_STEP / batch));
       const slice = { phase, start, count, warmUp: true };
       // A GET needs its message to have been saved.

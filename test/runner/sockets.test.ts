@@ -55,7 +55,7 @@ describe.concurrent("real sockets", () => {
     expect(cases).toMatchObject([
       { id: "test/binary/echo/bun/ws/node/binary", status: "ok", server: { name: "node" } },
     ]);
-    expect(cases[0].server.encodeNs.vsJson.value).toBeGreaterThan(0);
+    expect(cases[0].server.encodeNs.value).toBeGreaterThan(0);
     expect([environment.runtimes.node, options.deployment.server]).toEqual([NODE.version, "node"]);
   });
 
@@ -91,7 +91,7 @@ describe.concurrent("real sockets", () => {
 
   test("compressed bytes are those that a counting relay sees in a single pass", async () => {
     const format = ["json+ws-deflate", "json+ws-deflate-stateless"];
-    const [takeover, stateless] = (await measureCases({ format })).cases;
+    const [takeover, stateless] = (await measureCases({ format, cold: false })).cases;
     expect(takeover.wireBytes).toEqual(await countedByRelay("takeover"));
     expect(stateless.wireBytes).toEqual(await countedByRelay("stateless"));
     expect(takeover.wireBytes.received).toBeLessThan(stateless.wireBytes.received / 3);

@@ -14,7 +14,7 @@ export const SAMPLES = Array.from({ length: 40 }, (_, id) => ({
 
 /**
  * A short `run` on these samples. A plug-in is named by its file in fixtures/plugins. The baseline
- * is left out of `cases` unless it is named.
+ * is left out unless it is named, which saves its processes.
  */
 export async function measureCases({
   plugins = [],
@@ -31,11 +31,9 @@ export async function measureCases({
       workloads: [{ name: "test", schema, samples, schemaSource: "inferred" }],
       stallMs,
       cold,
+      keepsFormat: (name) => name !== "json" || options.format?.includes(name),
     },
   );
   const byFormat = Object.fromEntries(result.cases.map((one) => [one.format, one]));
-  const cases = result.cases.filter(
-    ({ format }) => format !== "json" || options.format?.includes(format),
-  );
-  return { ...result, cases, byFormat };
+  return { ...result, byFormat };
 }
