@@ -10,7 +10,7 @@ const DEFAULTS = {
   window: 1024,
   batch: 1,
   /** The time that measuring may take, for the workloads that have no count of their own. */
-  budgetMs: 20_000,
+  budgetMs: 16_000,
   stallMs: STALL_MS,
 } as const;
 

@@ -67,14 +67,23 @@ export function planSlices(counts: Counts, load: Load, sizes: readonly number[])
 
   const slices = (phase: Phase, ranges: Range[]): Slice[] =>
     phases.includes(phase) ? ranges.map((range) => ({ phase, ...range })) : [];
+  // A share of the ranges, or where there are too few for that, of the first one.
+  const shareOf = (ranges: Range[], share: number): Range[] => {
+    const [{ count }] = ranges as [Range];
+    const whole = Math.round(ranges.length * share);
+    const part = Math.min(count, Math.ceil(Math.max(count * share, load.window) / batch) * batch);
+    return whole > 0 ? ranges.slice(0, whole) : [typical({ start: 0, count: part })];
+  };
   const warmUp = (phase: Phase, ranges: Range[]): Slice[] =>
-    slices(phase, ranges.slice(0, Math.round(ranges.length * WARM_UP_SHARE)))
+    slices(phase, shareOf(ranges, WARM_UP_SHARE))
       .slice(0, MAX_WARM_UP_SLICES)
       .map((slice) => ({ ...slice, warmUp: true }));
   const warmThenTime = (phase: Phase, ranges: Range[]): Slice[] => [
     ...warmUp(phase, ranges),
     ...slices(phase, ranges),
   ];
+  const floorFor = (range: Range): Range[] =>
+    socket.length > 2 ? [range] : shareOf([range], 1 / FLOOR_EVERY);
   return [
     ...warmThenTime("encode", codec),
     ...warmThenTime("decode", codec),
@@ -84,7 +93,10 @@ export function planSlices(counts: Counts, load: Load, sizes: readonly number[])
     // The floor runs between round trips, so that the machine's drift touches both alike.
     ...socket.flatMap((range, at) => [
       ...slices("roundTrip", [range]),
-      ...slices("floor", at % FLOOR_EVERY === Math.min(2, socket.length - 1) ? [range] : []),
+      ...slices(
+        "floor",
+        at % FLOOR_EVERY === Math.min(2, socket.length - 1) ? floorFor(range) : [],
+      ),
     ]),
     ...slices("latency", latency),
     // One unbroken slice, since a pause between slices would forgive a backlog.

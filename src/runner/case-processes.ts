@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { CaseError, type CasePlan } from "../plan/plan.ts";
 import { phasesOf } from "../plan/slices.ts";
 import { type Child, ChildError } from "../process/child.ts";
-import { type CaseSpec, isCodecPhase, type Slice } from "../protocol/case.ts";
+import { type CaseSpec, isCodecPhase, type Phase, type Slice } from "../protocol/case.ts";
 import type { ClientApi, ClientTraffic } from "../protocol/client.ts";
 import type { Listening, ServerApi, Usage } from "../protocol/server.ts";
 import { routePath } from "../transport/route.ts";
@@ -50,11 +50,14 @@ export class CaseProcesses implements RunningCase {
       if (!codecOnly) await this.connect({ window: pipeline?.window });
       const phases = phasesOf(this.plan.scenario, { codecOnly }, this.plan.server.timesItself);
       const pilot = await runPilot(this, phases, batch, this.plan.messages);
-      for (const phase of cold ? [] : phases.filter(isCodecPhase)) {
-        const pilotNs = pilot[phase] as number;
-        if (!(await warmUntilSteady(this, phase, { pilotNs, samples, batch })))
-          this.#steady = false;
-      }
+      if (cold) return this;
+      const warm = (phase: Phase): Promise<boolean> =>
+        warmUntilSteady(this, phase, { pilotNs: pilot[phase] as number, samples, batch });
+      for (const phase of phases.filter(isCodecPhase))
+        this.#steady = (await warm(phase)) && this.#steady;
+      // A distant link, or a socket's zlib, takes far longer than the JavaScript around it.
+      const isSlow = pipeline || this.plan.format.spec.compression;
+      if (phases.includes("roundTrip") && !isSlow) await warm("roundTrip");
       return this;
     });
   }

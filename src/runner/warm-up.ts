@@ -26,19 +26,33 @@ const PILOT_LIMITS: [Phase, Limit][] = [
 ];
 const MAX_PILOT_STEP = 4096;
 
-/**
- * An engine optimizes a function after some thousands of calls, and a compiled codec has one for
- * each kind of message. Its speed can stand still before that, so it is not judged any earlier.
- */
-const MIN_WARM_UP: Limit = { messages: 200_000, ms: 80 };
-const MAX_WARM_UP_MS = 2000;
+interface WarmUpRule {
+  /** A speed can stand still between an engine's tiers, so it is not judged before either limit. */
+  min: Limit;
+  maxMs: number;
+  stepMs: number;
+  /** A speed that has moved by less than this, while the work done has doubled, is steady. */
+  tolerance: number;
+}
+
+/** An engine optimizes a function after thousands of calls, and a codec has one for each kind. */
+const CODEC_WARM_UP: WarmUpRule = {
+  min: { messages: 200_000, ms: 80 },
+  maxMs: 2000,
+  stepMs: 4,
+  tolerance: 0.04,
+};
+/** A step is several windows long, and two processes make it noisier. */
+const SOCKET_WARM_UP: WarmUpRule = {
+  min: { messages: 50_000, ms: 400 },
+  maxMs: 1000,
+  stepMs: 40,
+  tolerance: 0.1,
+};
 const MIN_STEPS = 8;
 const MAX_STEPS = 500;
-const STEP_MS = 4;
 /** A step is whole passes over the samples, unless one pass takes longer than this. */
 const MAX_PASS_MS = 30;
-/** A speed that has moved by less than this, while the work done has doubled, is steady. */
-const STEADY = 0.04;
 
 /**
  * Runs each phase in ever larger steps, and tells how fast it was in the last one. No socket phase
@@ -77,15 +91,16 @@ export async function warmUntilSteady(
   phase: Phase,
   { pilotNs, samples, batch }: { pilotNs: number; samples: number; batch: number },
 ): Promise<boolean> {
+  const { min, maxMs, stepMs, tolerance } = isCodecPhase(phase) ? CODEC_WARM_UP : SOCKET_WARM_UP;
   const countFor = (messageNs: number): number => {
     const unit = samples * messageNs < MAX_PASS_MS * 1e6 ? samples : 1;
-    const wanted = Math.min(MIN_WARM_UP.messages / MIN_STEPS, (STEP_MS * 1e6) / messageNs);
+    const wanted = Math.min(min.messages / MIN_STEPS, (stepMs * 1e6) / messageNs);
     return Math.ceil((Math.ceil(wanted / unit) * unit) / batch) * batch;
   };
   let count = countFor(pilotNs);
   let steps: number[] = [];
   let [done, spentMs] = [0, 0];
-  while (spentMs < MAX_WARM_UP_MS && steps.length < MAX_STEPS) {
+  while (spentMs < maxMs && steps.length < MAX_STEPS) {
     const { elapsedNs } = await timer.time({ phase, start: 0, count, warmUp: true });
     done += count;
     spentMs += elapsedNs / 1e6;
@@ -93,19 +108,19 @@ export async function warmUntilSteady(
     // The pilot was cold, or met a pause or a huge message, so the steps start again at their length.
     const rightCount = countFor(elapsedNs / count);
     if (rightCount > 2 * count) [count, steps] = [rightCount, []];
-    const isEarly = done < MIN_WARM_UP.messages && spentMs < MIN_WARM_UP.ms;
+    const isEarly = done < min.messages && spentMs < min.ms;
     const coversMost = steps.length >= MIN_STEPS && steps.length * count > done / 2;
-    if (!isEarly && coversMost && isSteady(steps)) return true;
+    if (!isEarly && coversMost && changeOver(steps) < tolerance) return true;
   }
   // Steps that take so long are loops over large messages, which an engine optimizes at once.
   return steps.length < MIN_STEPS && Math.min(...steps) > MAX_PASS_MS * 1e6;
 }
 
 /** Sets the last half of the steps against the quarter before it. */
-function isSteady(steps: readonly number[]): boolean {
+function changeOver(steps: readonly number[]): number {
   const [quarter, half] = [steps.length >> 2, steps.length >> 1];
   const change = lowerQuartile(steps.slice(half)) / lowerQuartile(steps.slice(quarter, half));
-  return Math.abs(change - 1) < STEADY;
+  return Math.abs(change - 1);
 }
 
 /** Other programs only ever add time, so a low quantile follows the code's own speed best. */

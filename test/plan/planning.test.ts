@@ -17,7 +17,12 @@ const LOAD = {
   meanBytes: 100,
 };
 const EVEN = Array(1000).fill(100);
-const sending = (messages) => ({ messages, codecMessages: messages, latencyMessages: 1 });
+const sending = (messages) => ({
+  messages,
+  codecMessages: messages,
+  serverMessages: 1,
+  latencyMessages: 1,
+});
 const countsOf = (slices, phase) =>
   slices.filter((t) => t.phase === phase && !t.warmUp).map((t) => t.count);
 
@@ -26,6 +31,17 @@ test("100,000 messages are 25 slices of 4,000, and the floor takes a fifth", () 
   expect(countsOf(slices, "encode")).toEqual(Array(25).fill(4000));
   expect(countsOf(slices, "roundTrip")).toEqual(Array(25).fill(4000));
   expect(countsOf(slices, "floor")).toEqual(Array(5).fill(4000));
+});
+
+test("a run of one slice gives only a part of it to the warm-up and the floor", () => {
+  const socket = planSlices(sending(3000), LOAD, EVEN).filter(({ phase }) =>
+    /roundTrip|floor/.test(phase),
+  );
+  expect(socket.map(({ phase, count, warmUp }) => [phase, count, warmUp])).toEqual([
+    ["roundTrip", 1024, true],
+    ["roundTrip", 3000, undefined],
+    ["floor", 1024, undefined],
+  ]);
 });
 
 test("a paced run is one unbroken slice", () => {
