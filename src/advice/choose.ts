@@ -69,10 +69,16 @@ export function climb({ pricing, today, allowed }: Choices, scale: number): Cand
   let choice = today;
   for (const effort of EFFORTS.slice(1)) {
     const alike = allowed.filter((candidate) => candidate.effort === effort);
-    const best = cheapestOf(pricing, alike, scale);
-    if (!best) continue;
-    const { saving, share } = changeOf(pricing, choice, best, scale);
-    if (share >= MIN_SAVING_SHARE && saving >= minSaving(pricing, effort)) choice = best;
+    // A slow socket's CPU can put a dictionary first, which must not hide a step that keeps the socket.
+    const keepingSocket = alike.filter(
+      ({ compressionNs }) => compressionNs && choice.compressionNs,
+    );
+    const steps = [alike, keepingSocket].flatMap((some) => cheapestOf(pricing, some, scale) ?? []);
+    const paying = steps.find((to) => {
+      const { saving, share } = changeOf(pricing, choice, to, scale);
+      return share >= MIN_SAVING_SHARE && saving >= minSaving(pricing, effort);
+    });
+    choice = paying ?? choice;
   }
   return choice;
 }

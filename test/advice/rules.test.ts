@@ -35,6 +35,20 @@ test("advice names the action, the saving, the price, the next step and the sett
   expect(advice.notes).toContainEqual(expect.stringContaining("Prices are assumptions"));
 });
 
+test.each([30_000, 500_000])(
+  "a socket that takes %d ns to compress does not decide the format",
+  (server) => {
+    const cpuNs = { client: server, server };
+    const dictionary = { format: "json+deflate-dict", traits: { sharedState: true } };
+    const cases = [
+      taking(200, { ...DEFLATED, cpuNs }),
+      taking(170, { ...deflated(BINARY), cpuNs }),
+      taking(265, dictionary),
+    ];
+    expect(adviceOn(cases, SCALE, { command: "run" }).use).toBe("binary+ws-deflate");
+  },
+);
+
 describe("effort", () => {
   const cases = [
     DEFLATED,
