@@ -3,7 +3,7 @@ import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { renderKinds } from "../../src/cli/kinds.ts";
 import { advise, generate, render, sizes } from "../../src/index.ts";
-import { run } from "../../src/runner/index.ts";
+import { run } from "../../src/index.ts";
 import { ROOT, useFolders } from "../support/programs.ts";
 import { allowSlowTests } from "../support/timeout.ts";
 
@@ -55,10 +55,13 @@ describe("a socket.io game", () => {
   });
 
   test("is told the measured memory and CPU after a run, and the setting that was measured", async () => {
-    const measured = await run(
-      { files: [own("game.har")], format: ["json+ws-deflate"], messages: 200, runs: 1, ...MANY },
-      { cold: true },
-    );
+    const measured = await run({
+      files: [own("game.har")],
+      format: ["json+ws-deflate"],
+      messages: 200,
+      runs: 1,
+      ...MANY,
+    });
     const [advice] = advise(measured);
     expect(advice.use).toBe("json+ws-deflate");
     expect(optionOf(advice, advice.use).cores).toBeGreaterThan(0);

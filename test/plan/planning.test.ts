@@ -117,7 +117,7 @@ test("a capture is timed whole when a subset would miss its one huge message", (
 test("a part of a pass is taken from where the mix is typical", () => {
   const sizes = [...Array(10).fill(10_000), ...Array(990).fill(100)];
   const slices = planSlices(sending(1300), LOAD, sizes);
-  const load = slices.filter(({ phase }) => phase === "roundTrip");
+  const load = slices.filter(({ phase, warmUp }) => phase === "roundTrip" && !warmUp);
   expect(meanBytesSent(sizes, load)).toBe(199);
 });
 

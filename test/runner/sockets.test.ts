@@ -12,7 +12,7 @@ allowSlowTests();
 const TEXTS = SAMPLES.map((sample) => JSON.stringify(sample));
 const JSON_BYTES = Buffer.byteLength(TEXTS.join("")) / TEXTS.length;
 
-describe.concurrent("real sockets", () => {
+describe("real sockets", () => {
   for (const client of ["ws", "native"]) {
     test.skipIf(!NODE)(`the ${client} client echoes text and bytes on Bun and Node`, async () => {
       const runtime = ["bun", "node"];
