@@ -16,6 +16,9 @@ import { runPilot, warmUntilSteady } from "./warm-up.ts";
 /** A client sees its connection drop a moment before the parent learns why. */
 const EXIT_NOTICE_MS = 100;
 
+/** In a run this long, the slices that do not count are warm-up enough for the socket. */
+const LONG_RUN_MESSAGES = 100_000;
+
 let storesOpened = 0;
 
 /** One case's client, and its server unless the user named one. */
@@ -41,7 +44,7 @@ export class CaseProcesses implements RunningCase {
   }
 
   /** Starts a case that has passed its check, and brings it to where it can be timed. */
-  startWarm(samples: number, pipeline: Pipeline | undefined): Promise<this> {
+  startWarm(samples: number, messages: number, pipeline: Pipeline | undefined): Promise<this> {
     const { batch, codecOnly, cold } = this.session.settings;
     this.passedCheck = true;
     this.#pipeline = pipeline;
@@ -49,7 +52,7 @@ export class CaseProcesses implements RunningCase {
       await this.start();
       if (!codecOnly) await this.connect({ window: pipeline?.window });
       const phases = phasesOf(this.plan.scenario, { codecOnly }, this.plan.server.timesItself);
-      const pilot = await runPilot(this, phases, batch, this.plan.messages);
+      const pilot = await runPilot(this, phases, batch, messages);
       if (cold) return this;
       const warm = (phase: Phase): Promise<boolean> =>
         warmUntilSteady(this, phase, { pilotNs: pilot[phase] as number, samples, batch });
@@ -57,7 +60,8 @@ export class CaseProcesses implements RunningCase {
         this.#steady = (await warm(phase)) && this.#steady;
       // A distant link, or a socket's zlib, takes far longer than the JavaScript around it.
       const isSlow = pipeline || this.plan.format.spec.compression;
-      if (phases.includes("roundTrip") && !isSlow) await warm("roundTrip");
+      if (phases.includes("roundTrip") && !isSlow && messages < LONG_RUN_MESSAGES)
+        await warm("roundTrip");
       return this;
     });
   }

@@ -133,7 +133,7 @@ async function timeAll(
   const start = (one: CasePlan): Promise<RunningCase> => {
     const spec = { ...specOf(one, samplesPath, batch), ...timedFile };
     const processes = new CaseProcesses(session, one, spec);
-    return processes.startWarm(timedSizes.length, checks.get(one)?.pipeline);
+    return processes.startWarm(timedSizes.length, counts.messages, checks.get(one)?.pipeline);
   };
   const outcomes = await measure({
     cases,

@@ -2,8 +2,7 @@ import { beforeAll, describe, expect, test } from "bun:test";
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { renderKinds } from "../../src/cli/kinds.ts";
-import { advise, generate, render, sizes } from "../../src/index.ts";
-import { run } from "../../src/index.ts";
+import { advise, generate, render, run, sizes } from "../../src/index.ts";
 import { ROOT, useFolders } from "../support/programs.ts";
 import { allowSlowTests } from "../support/timeout.ts";
 
