@@ -2,9 +2,13 @@ import { mkdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, extname, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import type { BuildConfig, BunPlugin } from "bun";
+import { messageOf } from "../errors.ts";
 import { DEPENDENCIES, findPackage, readManifest } from "../package.ts";
 
 const ENTRY_DIR = join(import.meta.dirname, "../worker/entry");
+
+/** The user's plug-in cannot run on a runtime. Any other failure to bundle is our own fault. */
+export class PluginBundleError extends Error {}
 
 /**
  * Writes `client.mjs` and `server.mjs`, since Node cannot load TypeScript from a package. Libraries
@@ -46,6 +50,8 @@ export async function bundlePlugin(
     ...(target === "node"
       ? { plugins: [keepAddonsOutside(outdir), keepOwnLocation] }
       : { external: ["node:*"] }),
+  }).catch((error) => {
+    throw new PluginBundleError(messageOf(error));
   });
   return join(outdir, "plugin.mjs");
 }

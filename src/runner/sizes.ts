@@ -1,4 +1,3 @@
-import { messageOf } from "../errors.ts";
 import { bundleBytes } from "../formats/bundle-bytes.ts";
 import { planCases } from "../plan/cases.ts";
 import {
@@ -8,6 +7,7 @@ import {
   specOf,
   type WorkloadPlan,
 } from "../plan/plan.ts";
+import { PluginBundleError } from "../process/bundle.ts";
 import { type Child, ChildError } from "../process/child.ts";
 import { type Runtime, THIS_BUN } from "../process/runtimes.ts";
 import type { ClientApi, Sizes } from "../protocol/client.ts";
@@ -89,8 +89,10 @@ async function sizeIn(
     task.outcome = await worker.child.request("size", { spec, receivedFrames });
   } catch (error) {
     settings.signal?.throwIfAborted();
-    const isChild = error instanceof ChildError;
-    task.outcome = isChild ? caseErrorOf(error) : new CaseError("unsupported", messageOf(error));
+    if (error instanceof ChildError) task.outcome = caseErrorOf(error);
+    else if (error instanceof PluginBundleError)
+      task.outcome = new CaseError("unsupported", error.message);
+    else throw error;
   }
   if (!isReference || task.outcome instanceof CaseError) return;
   // A socket option adds nothing to a page.

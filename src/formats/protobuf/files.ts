@@ -1,10 +1,9 @@
 import { toJavaScript } from "../../codegen/javascript.ts";
-import { link } from "../../codegen/linker.ts";
 import { writeTypes } from "../../schema/to-typescript.ts";
 import type { Schema } from "../../schema/tree.ts";
 import { reflect } from "./compile.ts";
+import { encoderHelpers } from "./mapping/encoder.ts";
 import { writeMapping } from "./mapping/index.ts";
-import encoder from "./mapping/runtime/encoder.ts" with { type: "text" };
 import { writeStaticCodec } from "./mapping/static-codec.ts";
 import { layoutOf } from "./schema/layout.ts";
 import { fullNameOf, type Layout } from "./schema/model.ts";
@@ -52,7 +51,7 @@ export function protobufFiles(
 /** The text of mapping.js. */
 export function mappingModule(schema: Schema, layout: Layout = layoutOf(schema)): string {
   const codec = writeStaticCodec(reflect(layout));
-  const typescript = [writeMapping(schema, layout), ...link("encoderFor, asBytes", [encoder])];
+  const typescript = [writeMapping(schema, layout), ...encoderHelpers];
   return `${USAGE}
 
 export const typeName = "${fullNameOf(layout, layout.root)}";

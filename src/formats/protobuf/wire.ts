@@ -3,7 +3,7 @@ import type { Codec, CodecContext } from "../format.ts";
 import { compileProtobuf } from "./compile.ts";
 import { decodeFailure } from "./decode-failure.ts";
 import { mappingModule } from "./files.ts";
-import { encoderFor } from "./mapping/runtime/encoder.ts";
+import { encoderFor } from "./mapping/encoder.ts";
 
 export function create(context: CodecContext): Codec {
   const { prepare, encode, decode } = createSteps(context);
