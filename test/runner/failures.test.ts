@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import { measureCases, SECRET } from "../support/measure.ts";
+import { CHROMIUM, measureCases, SECRET } from "../support/measure.ts";
 import { allowSlowTests } from "../support/timeout.ts";
 
 allowSlowTests();
@@ -37,4 +37,10 @@ test("a case fails when the server counts other traffic than the client", async 
     /^the client sent 1 frames \((\d+) binary bytes\), but the server received 1 \((\d+)/;
   const [, sent, received] = reason.exec(cases[0].reason);
   expect([cases[0].status, received - sent]).toEqual(["failed", 1]);
+});
+
+test.skipIf(!CHROMIUM)("a plug-in that cannot be bundled for a page is unsupported", async () => {
+  const { cases } = await measureCases({ plugins: ["bun-only"], runtime: ["chromium"] });
+  const reason = expect.stringContaining("it cannot be bundled for browser");
+  expect(cases).toMatchObject([{ status: "unsupported", reason }]);
 });
