@@ -1,5 +1,5 @@
 import { MIB } from "../limits.ts";
-import type { Phase, Range, Slice } from "../protocol/case.ts";
+import { isCodecPhase, type Phase, type Range, type Slice } from "../protocol/case.ts";
 import type { Scenario } from "../scenarios/index.ts";
 import { isUneven, typicalStart } from "./mix.ts";
 
@@ -38,8 +38,8 @@ const FLOOR_EVERY = 5;
  * A warm JIT is not yet a steady state: until a phase has been through a collection or two, its
  * heap keeps touching fresh pages. So this share of its slices first runs uncounted.
  */
-const WARM_UP_SHARE = 0.2;
-const MAX_WARM_UP_SLICES = 15;
+const WARM_UP_SHARE = { codec: 0.8, socket: 0.2 };
+const MAX_WARM_UP_SLICES = 20;
 
 /** The slices of one run, in their order. `sizes` are those of the timed samples. */
 export function planSlices(counts: Counts, load: Load, sizes: readonly number[]): Slice[] {
@@ -75,7 +75,7 @@ export function planSlices(counts: Counts, load: Load, sizes: readonly number[])
     return whole > 0 ? ranges.slice(0, whole) : [typical({ start: 0, count: part })];
   };
   const warmUp = (phase: Phase, ranges: Range[]): Slice[] =>
-    slices(phase, shareOf(ranges, WARM_UP_SHARE))
+    slices(phase, shareOf(ranges, WARM_UP_SHARE[isCodecPhase(phase) ? "codec" : "socket"]))
       .slice(0, MAX_WARM_UP_SLICES)
       .map((slice) => ({ ...slice, warmUp: true }));
   const warmThenTime = (phase: Phase, ranges: Range[]): Slice[] => [

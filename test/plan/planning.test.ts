@@ -33,6 +33,12 @@ test("100,000 messages are 25 slices of 4,000, and the floor takes a fifth", () 
   expect(countsOf(slices, "floor")).toEqual(Array(5).fill(4000));
 });
 
+test("a codec's heap gets 80,000 uncounted messages to settle, and the socket 20,000", () => {
+  const uncounted = planSlices(sending(100_000), LOAD, EVEN).filter(({ warmUp }) => warmUp);
+  const countIn = (phase) => uncounted.filter((slice) => slice.phase === phase).length * 4000;
+  expect(["encode", "decode", "roundTrip"].map(countIn)).toEqual([80_000, 80_000, 20_000]);
+});
+
 test("a run of one slice gives only a part of it to the warm-up and the floor", () => {
   const socket = planSlices(sending(3000), LOAD, EVEN).filter(({ phase }) =>
     /roundTrip|floor/.test(phase),
