@@ -1,3 +1,5 @@
+// Most formats load the compiler, and the larger heap is collected less often. So all of them do.
+import "../codegen/javascript.ts";
 import { builtInFormat } from "../formats/catalog.ts";
 import type { Codec, Format } from "../formats/format.ts";
 import { pluginFrom } from "../formats/plugin.ts";

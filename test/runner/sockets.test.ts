@@ -130,3 +130,8 @@ async function countedByRelay(compression) {
   const each = (direction) => (after[direction] - before[direction]) / TEXTS.length;
   return { sent: each("sent"), received: each("received") };
 }
+
+test("a plug-in's process holds the compiler too, so that its heap is collected alike", async () => {
+  const { cases } = await measureCases({ plugins: ["beside-compiler"] });
+  expect(cases).toMatchObject([{ status: "ok" }]);
+});
