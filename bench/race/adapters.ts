@@ -20,11 +20,12 @@ export async function raceAdapters(options: RunOptions, workload: Workload): Pro
   ]);
   const files = Object.fromEntries(plugins);
   const entries = await timeCodecs(options, workload, { formats, files });
-  return entries.flatMap((own) =>
-    entries
-      .filter(
-        ({ format, runtime }) => runtime === own.runtime && format === own.format + DIRECT_MARK,
-      )
-      .map((rival) => ({ workload, own, rival, lead: pairedRatio(rival.times, own.times) })),
-  );
+  return entries
+    .filter(({ format }) => formats.includes(format))
+    .map((own) => {
+      const name = own.format + DIRECT_MARK;
+      const rival = entries.find((one) => one.runtime === own.runtime && one.format === name);
+      if (!rival) throw new Error(`${name} did not run on ${own.runtime}`);
+      return { workload, own, rival, lead: pairedRatio(rival.times, own.times) };
+    });
 }

@@ -44,7 +44,10 @@ export async function timeCodecs(
 
   return cases.flatMap(({ id, status, reason, format, runtime, fidelity, codecNs }) => {
     if (status === "failed") throw new Error(`${id} failed: ${reason}`);
-    if (!codecNs) return [];
+    if (!codecNs) {
+      console.error(`  ${format} sits out on ${runtime}: ${reason}`);
+      return [];
+    }
     const times = (raw as Record<string, RawCase>)[id]?.runs.map(
       ({ elapsedNs: { encode = [], decode = [] } }) =>
         encode.map((ns, slice) => ns + (decode[slice] as number)),

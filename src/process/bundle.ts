@@ -102,6 +102,8 @@ const keepOwnLocation: BunPlugin = {
       const contents = source.replace(/\bimport\.meta\.(url|filename|dirname)\b/g, (_, key) =>
         JSON.stringify(locations[key as keyof typeof locations]),
       );
+      // An unchanged file keeps the loader that its import asked for, such as `type: "text"`.
+      if (contents === source) return undefined;
       return { contents, loader: extname(path).endsWith("ts") ? "ts" : "js" };
     });
   },
