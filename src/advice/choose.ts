@@ -95,13 +95,22 @@ export interface Threshold {
   to: Candidate;
 }
 
+/**
+ * The changes that last. Near `--worth`, a harder step can pay just before an easier one does, and
+ * no one should be told to go there and back as they grow.
+ */
 export function thresholdsOf(choices: Choices): Threshold[] {
-  const thresholds: Threshold[] = [];
+  const steps = [{ scale: 0, to: choices.today }];
   for (const multiple of SCALES) {
     const scale = multiple * choices.pricing.minScale;
-    const from = thresholds.at(-1)?.to ?? choices.today;
     const to = climb(choices, scale);
-    if (to !== from) thresholds.push({ scale, from, to });
+    const earlier = steps.findIndex((step) => step.to === to);
+    if (earlier < 0) steps.push({ scale, to });
+    else steps.length = earlier + 1;
   }
-  return thresholds;
+  const effortOf = ({ to }: { to: Candidate }) => EFFORTS.indexOf(to.effort);
+  const lasting = steps
+    .slice(1)
+    .filter((step, at, all) => all.slice(at).every((later) => effortOf(later) >= effortOf(step)));
+  return lasting.map((step, at) => ({ ...step, from: lasting[at - 1]?.to ?? choices.today }));
 }

@@ -99,7 +99,9 @@ function atScale(
   const use = climb(choices, scale);
   const next = nextStep(choices, use, scale);
   const others = alternatives(choices, use, scale);
-  const later = thresholds.find((threshold) => threshold.scale > scale && threshold.to !== use);
+  const later = thresholds.find(
+    (ahead) => ahead.scale > scale && changeOf(pricing, use, ahead.to, ahead.scale).saving > 0,
+  );
   const outlook = [
     next?.text ?? (others.length === 0 && "No other option that was measured costs less."),
     later && `From ${scaleInWords(pricing, later.scale)}, ${actionOf(today, later.to)}.`,

@@ -287,3 +287,22 @@ test("a schema that fits unseen messages poorly is a warning, and 49 of 50 is no
   expect(notesWith(30)).toContain("fitted only 30 of 50");
   expect(notesWith(49)).not.toContain("fitted");
 });
+
+describe("where a schema pays just before a library does", () => {
+  const casesWith = (bytes) => [taking(830, { format: "msgpack" }), taking(bytes, PROTOBUF)];
+
+  test.each([
+    [720, "From 560 clients, use protobuf. Below that, stay with JSON."],
+    [780, "From 910 clients, use msgpack. Below that, stay with JSON."],
+  ])("at %d bytes, only the change that lasts is named", (bytes, headline) => {
+    const advice = adviceOn(casesWith(bytes), { clientRate: 10 });
+    expect(advice.headline).toBe(headline);
+    expect(advice.notes.join(" ")).not.toMatch(/Then use|From \d/);
+  });
+
+  test.each([720, 780])("at %d bytes, no one is told to go back as they grow", (bytes) => {
+    const { use, notes } = adviceOn(casesWith(bytes), { clients: 800, clientRate: 10 });
+    expect(use).toBe("protobuf");
+    expect(notes.join(" ")).not.toMatch(/From \d/);
+  });
+});
