@@ -38,7 +38,8 @@ export async function timeCodecs(
   const plugins = Object.keys(files).filter((name) => name.endsWith(".plugin.ts"));
   const codec = [...(options.codec ?? []), ...plugins.map((name) => join(dir, name))];
   const { cases, raw, environment } = await run(
-    { ...options, format: ["json", ...formats], codec },
+    // A suite's own scenario may need Redis, which timing a codec does not.
+    { ...options, scenario: "echo", format: ["json", ...formats], codec },
     { workloads: [workload], codecOnly: true, budgetMs: BUDGET_MS },
   ).finally(() => rmSync(dir, { recursive: true }));
 
