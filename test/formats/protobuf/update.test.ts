@@ -15,6 +15,7 @@ import {
 import { allowSlowTests } from "../../support/timeout.ts";
 import {
   array,
+  bytes,
   enumOf,
   float64,
   int,
@@ -173,6 +174,7 @@ const move = object({ type: literal("move"), x: uint(8) });
 const chat = object({ type: literal("chat"), text: string });
 const MOVE = { type: "move", x: 4 };
 const CHAT = { type: "chat", text: "hi" };
+const [EMPTY, BLOB] = [Uint8Array.of(), Uint8Array.of(1, 2)];
 
 test.each([
   ["a wider integer", uint(32), uint(64), [0, 7], [2n ** 60n], undefined],
@@ -186,6 +188,8 @@ test.each([
   ["a fraction", uint(8), float64, [0, 7], [0.5], "new field"],
   ["a list of fractions", array(uint(8)), array(float64), [[], [1]], [[1, 0.5]], "new field"],
   ["a nullable string", string, union(nothing, string), ["", "a"], [null], undefined],
+  ["nullable bytes", bytes, union(nothing, bytes), [EMPTY, BLOB], [null], undefined],
+  ["bytes in a union", bytes, union(bytes, string), [BLOB], [EMPTY, "a"], "empty bytes"],
   ["a nullable list", array(string), union(nothing, array(string)), [[], ["a"]], [null], undefined],
   ["a constant that varies", literal("a"), enumOf(["a", "b"]), ["a"], ["b"], "the one value"],
   ["a new kind of item", array(move), array(union(move, chat)), [[MOVE]], [[CHAT]], "new kinds"],
@@ -216,6 +220,14 @@ test("a field that becomes optional warns of what older peers cannot say", () =>
     expect.stringMatching(/^n: .*leave out a zero/),
     expect.stringMatching(/^list: .*arrives as empty/),
   ]);
+});
+
+test("bytes that become optional warn that an older peer's empty value reads as absent", () => {
+  const first = version(object({ blob: bytes }));
+  const second = version(object({ "blob?": bytes }), first.proto);
+  expect(second.decode(first.encode({ blob: BLOB }))).toEqual({ blob: BLOB });
+  expect(second.decode(first.encode({ blob: EMPTY }))).toEqual({});
+  expect(second.warnings).toEqual([expect.stringMatching(/^blob: .*empty bytes/)]);
 });
 
 test("two places that share an enum go on sharing it when one gains a member", () => {

@@ -34,6 +34,8 @@ const WARNINGS = {
   constant: "older protobuf peers always read the one value that it used to have.",
   unset:
     "older protobuf peers leave out a zero, a null or a constant, which now reads as no value.",
+  emptyBytes:
+    "older protobuf peers leave out empty bytes, which now read as absent or, in a union, make the message unknown.",
 };
 
 type Case = Slot["cases"][number];
@@ -120,6 +122,11 @@ export function followFields(
     if (oldUnset && unset && (unset.kind === "absent" || !Object.is(unset.value, meant))) {
       warnAt(at, WARNINGS.unset);
     }
+    // No constant can stand for empty bytes, so `unset` cannot keep their meaning.
+    const bareBytes = olds.find((field) => field.type === "bytes" && omitsZero(field));
+    if (cases.some(({ field }) => field.number === bareBytes?.id && field.label === "optional")) {
+      warnAt(at, WARNINGS.emptyBytes);
+    }
     return { ...slot, unset, cases };
   }
 
@@ -180,7 +187,7 @@ function withOldPresence(slot: Slot, olds: protobuf.Field[]): Slot {
   const values = slot.cases.filter(({ node }) => node.kind !== "null");
   const unsetIsNull = slot.unset?.kind === "constant" && slot.unset.value === null;
   const label = labelOf(old);
-  const isLoneScalar = unsetIsNull && values.length === 1 && omittedZero(old) !== undefined;
+  const isLoneScalar = unsetIsNull && values.length === 1 && omitsZero(old);
   const bareField = ({ field }: Case): ProtoField | undefined => {
     if (field.type.kind === "scalar") return isLoneScalar ? field : undefined;
     const isBoxed =
@@ -218,8 +225,13 @@ function narrowCase(old: protobuf.Field): Case {
   return { node: fieldNode(old), field };
 }
 
-/** The value that a sender leaves out, for a scalar field that has no presence. */
+/** Whether a field is a scalar with no presence. */
+function omitsZero(old: protobuf.Field): boolean {
+  return !old.resolvedType && labelOf(old) === "implicit";
+}
+
+/** The value that a sender leaves out, where a constant can hold it. */
 function omittedZero(old: protobuf.Field): ConstantType["value"] | undefined {
-  if (old.resolvedType || labelOf(old) !== "implicit" || old.type === "bytes") return undefined;
+  if (!omitsZero(old) || old.type === "bytes") return undefined;
   return zeroOf(fieldNode(old)) as ConstantType["value"];
 }
