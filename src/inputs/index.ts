@@ -86,7 +86,7 @@ async function toWorkload(
   if (first) {
     const { recording, frames } = messages[first.index] as Message;
     throw new InputError(
-      `${recording.label}: ${misfits.length} of ${counted(messages.length, "message")} ${misfits.length === 1 ? "does" : "do"} not fit the schema. The first is ${recording.place(frames[0].position)}, at ${first.path}: ${first.problem}.\n` +
+      `${recording.label}: ${misfits.length} of ${counted(messages.length, "message")} ${misfits.length === 1 ? "does" : "do"} not fit the schema. The first is ${recording.place(frames[0].position)}, where ${first.path} ${first.problem}.\n` +
         "Change the schema, pick the messages that it describes with --kind, or leave out --schema to infer one.",
     );
   }
@@ -118,5 +118,5 @@ function describeBatches(receivedFrames: number[][]): string[] {
 function describeMisfit(holdout: Inference["holdout"]): string[] {
   if (!holdout?.misfit) return [];
   const { path, problem } = holdout.misfit;
-  return [`The last fifth of the messages brought something new, at ${path}: ${problem}.`];
+  return [`Some of the last messages do not fit a schema made from the rest: ${path} ${problem}.`];
 }

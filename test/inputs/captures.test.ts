@@ -25,7 +25,7 @@ describe("captures as people have them", () => {
       "object",
       "A frame holds about 10 messages, and pays for its headers once.",
     ],
-    ["one-misfit.ndjson", 250, "turn,end", expect.stringContaining("something new, at n:")],
+    ["one-misfit.ndjson", 250, "turn,end", expect.stringContaining("made from the rest: n ")],
   ])("%s gives %d messages, with nothing lost", async (name, count, kinds, sentence) => {
     const workload = await load(name);
     const { summary, warnings, skippedShare } = workload.capture;
@@ -97,7 +97,7 @@ describe("captures as people have them", () => {
       "x float64",
       "y float64",
     ]);
-    expect(await refusal(load("wscat.txt", options))).toContain("The first is line 2, at type");
+    expect(await refusal(load("wscat.txt", options))).toContain("The first is line 2, where type");
     const notOne = { schema: path("titled-array.json") };
     expect(await refusal(load("wscat.txt", notOne))).toContain("as JSON Schema");
   });

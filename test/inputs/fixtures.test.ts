@@ -98,7 +98,7 @@ describe("inputs that break naive tools", () => {
 
   test("misfits are counted, and the first is named by line, path and cause", async () => {
     const message = await refusal(loadFixture("orders-misfit.ndjson", ORDER));
-    expect(message).toMatch(/3 of 4 messages do not fit .* line 2, at quantity: .*out of range/);
+    expect(message).toMatch(/3 of 4 messages do not fit .* line 2, where quantity .*out of range/);
   });
 
   test("a cut-off last line is skipped with a warning", async () => {

@@ -28,10 +28,14 @@ describe("a zod schema", () => {
   });
 
   test.each([
-    ["an unknown key", '{"n":1,"extra":2}', "at extra: is not in the schema"],
-    ["a wrong type", '{"n":"1"}', "at n: should be a number, but is a string"],
-    ["a failed check", '{"n":11}', "at n: fails a check"],
-    ["digits that a number drops", '{"n":-9007199254740993}', "at n: is an integer with too many"],
+    ["an unknown key", '{"n":1,"extra":2}', "where extra is not in the schema"],
+    ["a wrong type", '{"n":"1"}', "where n should be a number, but is a string"],
+    ["a failed check", '{"n":11}', "where n fails a check"],
+    [
+      "digits that a number drops",
+      '{"n":-9007199254740993}',
+      "where n is an integer with too many",
+    ],
   ])("refuses %s", async (_, line, expected) => {
     const loading = loadWithZod("z.object({ n: z.number().max(10) })", `{"n":1}\n\n${line}`);
     expect(await refusal(loading)).toStartWith(
