@@ -73,7 +73,7 @@ function whyRuledOut(group: CaseGroup, today: Case, to: Case): string | undefine
 }
 
 /** How many messages the server sends and receives, per message of the client's rate. */
-function directionsOf({ facts }: CaseGroup): { sends: number; receives: number } {
+export function directionsOf({ facts }: CaseGroup): { sends: number; receives: number } {
   if (!facts?.traffic) return { sends: 1, receives: 0 };
   const { received, sent } = facts.traffic;
   return received.messages > 0

@@ -21,6 +21,7 @@ import {
   priceInWords,
   savingInWords,
   scaleInWords,
+  unpricedCompressionNote,
 } from "./trade-offs.ts";
 
 /** A faster JSON library gives what a new format would when it gives this share of the saving. */
@@ -111,7 +112,8 @@ function atScale(
     .join(" ");
 
   const before = billOf(pricing, today, scale).total;
-  const { saving } = changeOf(pricing, today, use, scale);
+  const change = changeOf(pricing, today, use, scale);
+  const { saving } = change;
   const named = [use, next?.to, later?.to, ...others.map(({ to }) => to)].filter(
     (one) => one !== undefined,
   );
@@ -127,6 +129,7 @@ function atScale(
     ...common,
     headline: `${capitalized(actionOf(today, use))}, and save ${formatDollars(saving)} per month (${formatPercent(saving / before)}).`,
     notes: [
+      unpricedCompressionNote(group, pricing, change, scale),
       savingInWords(pricing, today, use, scale),
       priceInWords(group, pricing, today, use),
       outlook,
@@ -166,6 +169,7 @@ function byScale(group: CaseGroup, choices: Choices, thresholds: Threshold[]): R
     priceInWords(group, pricing, first.to, last.to),
   ];
   const action = actionOf(today, first.to);
+  const firstChange = changeOf(pricing, today, first.to, first.scale);
   return {
     headline:
       first.scale > pricing.minScale
@@ -175,6 +179,7 @@ function byScale(group: CaseGroup, choices: Choices, thresholds: Threshold[]): R
     thresholds,
     named: thresholds.map(({ to }) => to),
     notes: [
+      unpricedCompressionNote(group, pricing, firstChange, first.scale),
       `That saves ${saved(first)} of the monthly cost. ${priceInWords(group, pricing, today, first.to)}`,
       startNote(group, today.measured, first.to.measured),
       last !== first && later.filter(Boolean).join(" "),

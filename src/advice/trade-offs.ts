@@ -1,8 +1,9 @@
 import type { CaseGroup } from "../result/groups.ts";
 import { formatBytes, formatDollars, formatFactor, formatPercent, formatRough } from "../units.ts";
 import { counted, listOf } from "../words.ts";
-import { type Candidate, EFFORTS, newAgreements } from "./candidates.ts";
+import { type Candidate, directionsOf, EFFORTS, newAgreements } from "./candidates.ts";
 import {
+  type Change,
   type Choices,
   changeOf,
   cheapestOf,
@@ -15,6 +16,8 @@ import { billOf, type Pricing } from "./pricing.ts";
 
 /** A zlib stream in each direction, for a result that measured no server. */
 const TYPICAL_TAKEOVER_BYTES = 300_000;
+/** About what a native zlib takes for a short message. Node's takes several times as long. */
+const TYPICAL_COMPRESSION_NS = 20_000;
 /** Resident memory grows in pages, so less than this per connection is noise. */
 const MIN_MEMORY_BYTES = 30_000;
 /** A smaller change in any part of the bill is not mentioned. */
@@ -119,6 +122,25 @@ export function priceInWords(
     ...serverCosts(pricing, from, to),
   ].filter((cost) => cost !== false);
   return costs.length > 0 ? `In return: ${listOf(costs)}.` : "It takes nothing in return.";
+}
+
+/** Egress alone can favour socket compression where its memory and CPU would undo the saving. */
+export function unpricedCompressionNote(
+  group: CaseGroup,
+  pricing: Pricing,
+  { from, to, saving }: Change,
+  scale: number,
+): string | undefined {
+  const compression = to.measured.socketCompression;
+  if (!compression || from.measured.socketCompression || to.cpuNs !== undefined) return undefined;
+  const { sends, receives } = directionsOf(group);
+  const unmeasuredMemory = to.memoryBytes === undefined && compression.contextTakeover;
+  const typical = {
+    cpuNs: TYPICAL_COMPRESSION_NS * (sends + receives),
+    memoryBytes: unmeasuredMemory ? TYPICAL_TAKEOVER_BYTES : 0,
+  };
+  if (billOf(pricing, typical, scale).total < saving / 2) return undefined;
+  return "Measure your server first (wirebench run): compression's memory and CPU are not priced here, and may well cost more than it saves.";
 }
 
 function tieWithStandard(

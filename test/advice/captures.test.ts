@@ -100,6 +100,12 @@ test("egress is priced at what a chatty client receives, and not at what it send
   expect(messagesPerSecond).toBeWithin(0.9, 1.2);
 });
 
+test("sizes says to measure first where compression's unpriced cost may undo its saving", () => {
+  expect(adviceOn("chatty-client.har", MANY).notes[0]).toStartWith("Measure your server first");
+  expect(said(adviceOn("chatty-client.har", {}))).toContain("Measure your server first");
+  expect(said(adviceOn("game.har", MANY))).not.toContain("Measure your server first");
+});
+
 test("one rounded integer is a note with its count and kind, and JSON stays an option", () => {
   const advice = adviceOn("one-big-id", { clients: 5, clientRate: 1 });
   expect(advice.use).toBe("json");
