@@ -54,13 +54,13 @@ export class CaseProcesses implements RunningCase {
       const phases = phasesOf(this.plan.scenario, { codecOnly }, this.plan.server.timesItself);
       const pilot = await runPilot(this, phases, batch, messages);
       if (cold) return this;
+      const subject = { samples, batch, socketCompresses: !!this.plan.format.spec.compression };
       const warm = (phase: Phase): Promise<boolean> =>
-        warmUntilSteady(this, phase, { pilotNs: pilot[phase] as number, samples, batch });
+        warmUntilSteady(this, phase, { ...subject, pilotNs: pilot[phase] as number });
       for (const phase of phases.filter(isCodecPhase))
         this.#steady = (await warm(phase)) && this.#steady;
-      // A distant link, or a socket's zlib, takes far longer than the JavaScript around it.
-      const isSlow = pipeline || this.plan.format.spec.compression;
-      if (phases.includes("roundTrip") && !isSlow && messages < LONG_RUN_MESSAGES)
+      // A distant link takes far longer than the JavaScript around it, so it needs no warm-up.
+      if (phases.includes("roundTrip") && !pipeline && messages < LONG_RUN_MESSAGES)
         await warm("roundTrip");
       return this;
     });

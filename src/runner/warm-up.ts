@@ -49,6 +49,13 @@ const SOCKET_WARM_UP: WarmUpRule = {
   stepMs: 40,
   tolerance: 0.1,
 };
+/** Node's zlib streams are slow, and yet get three times as fast over their first thousands of messages. */
+const COMPRESSING_SOCKET_WARM_UP: WarmUpRule = {
+  min: { messages: 3000, ms: 3000 },
+  maxMs: 3000,
+  stepMs: 100,
+  tolerance: 0.2,
+};
 const MIN_STEPS = 8;
 const MAX_STEPS = 500;
 /** A step is whole passes over the samples, unless one pass takes longer than this. */
@@ -82,16 +89,23 @@ export async function runPilot(
   return pilot;
 }
 
-/**
- * Repeats the same messages until their speed has stopped changing, and tells whether it did.
- * `pilotNs` is a rough time per message, and `samples` the length of a pass.
- */
+interface Subject {
+  /** A rough time per message. */
+  pilotNs: number;
+  /** The length of a pass. */
+  samples: number;
+  batch: number;
+  socketCompresses?: boolean;
+}
+
+/** Repeats the same messages until their speed has stopped changing, and tells whether it did. */
 export async function warmUntilSteady(
   timer: Timer,
   phase: Phase,
-  { pilotNs, samples, batch }: { pilotNs: number; samples: number; batch: number },
+  { pilotNs, samples, batch, socketCompresses }: Subject,
 ): Promise<boolean> {
-  const { min, maxMs, stepMs, tolerance } = isCodecPhase(phase) ? CODEC_WARM_UP : SOCKET_WARM_UP;
+  const socketRule = socketCompresses ? COMPRESSING_SOCKET_WARM_UP : SOCKET_WARM_UP;
+  const { min, maxMs, stepMs, tolerance } = isCodecPhase(phase) ? CODEC_WARM_UP : socketRule;
   const countFor = (messageNs: number): number => {
     const unit = samples * messageNs < MAX_PASS_MS * 1e6 ? samples : 1;
     const wanted = Math.min(min.messages / MIN_STEPS, (stepMs * 1e6) / messageNs);

@@ -45,6 +45,17 @@ test("each step is whole passes, so that the rarest kind of message is warmed to
   expect(new Set(counts)).toEqual(new Set([3001]));
 });
 
+test("a compressing socket is warmed past an early plateau, for thousands of messages", async () => {
+  let done = 0;
+  const time = async ({ count }) => {
+    done += count;
+    return { elapsedNs: count * (done < 1500 ? 900_000 : 300_000) };
+  };
+  const subject = { pilotNs: 900_000, samples: 170, batch: 1, socketCompresses: true };
+  await warmUntilSteady({ time }, "roundTrip", subject);
+  expect(done).toBeGreaterThanOrEqual(3000);
+});
+
 test("a ratio that moves the same way in every run is a drift, and the machine's own is not", () => {
   const rising = Array.from({ length: 9 }, (_, slice) => 100 + 10 * slice);
   const flat = Array(9).fill(100);
