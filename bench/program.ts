@@ -1,11 +1,11 @@
+import { BUILT_IN_WORKLOADS } from "../src/capture/built-in/index.ts";
+import type { Workload } from "../src/capture/workload.ts";
 import { EXIT, interruptSignal } from "../src/cli/exit.ts";
 import { printError } from "../src/cli/print.ts";
-import { messageOf } from "../src/errors.ts";
 import type { Result } from "../src/index.ts";
-import { BUILT_IN_WORKLOADS } from "../src/inputs/built-in/index.ts";
-import type { Workload } from "../src/inputs/workload.ts";
 import { alignedTable } from "../src/report/aligned-table.ts";
 import { type Column, tabulate } from "../src/report/table.ts";
+import { messageOf } from "../src/support/errors.ts";
 
 /** Runs a benchmark that Ctrl-C can stop, and then names the machine from one of its results. */
 export async function runBenchmark(

@@ -1,6 +1,5 @@
-import type { RunOptions } from "./plan/options.ts";
+import { type RunOptions, run as runWithOverrides } from "./library/measure.ts";
 import type { Result } from "./result/result.ts";
-import { run as runWithOverrides } from "./runner/index.ts";
 
 /**
  * Times each format over a real socket. When `signal` aborts, it gives the workloads that had
@@ -11,12 +10,11 @@ export function run(options: RunOptions = {}): Promise<Result> {
 }
 
 export { type Advice, type AdviseOptions, advise } from "./advice/index.ts";
-export { type CompareOptions, type Comparison, compare } from "./compare/index.ts";
-export type { Codec, Format } from "./formats/format.ts";
-export { type Generated, type GenerateOptions, generate } from "./generate/index.ts";
-export type { SizesOptions } from "./plan/options.ts";
-export type { ProgressEvent } from "./progress.ts";
+export type { Codec, Format } from "./codec/formats/format.ts";
+export type { Schema } from "./codec/schema/tree.ts";
+export { type SizesOptions, sizes } from "./library/measure.ts";
+export { type CompareOptions, type Comparison, compare } from "./report/compare/index.ts";
 export { type RenderOptions, render } from "./report/index.ts";
-export { sizes } from "./runner/index.ts";
-export type { Schema } from "./schema/tree.ts";
+export { type Generated, type GenerateOptions, generate } from "./ship/index.ts";
+export type { ProgressEvent } from "./support/progress.ts";
 export type { Result, RunOptions };

@@ -3,7 +3,7 @@ import { createInterface } from "node:readline";
 import { Readable } from "node:stream";
 import { type RunOptions, run } from "../../src/index.ts";
 import type { Case } from "../../src/result/result.ts";
-import { geometricInterval } from "../../src/stats/interval.ts";
+import { geometricInterval } from "../../src/support/statistics.ts";
 import { builtInWorkload } from "../program.ts";
 import type { Finding } from "./finding.ts";
 

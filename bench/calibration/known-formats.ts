@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { type RunOptions, run } from "../../src/index.ts";
 import type { Case, Estimate, Interval } from "../../src/result/result.ts";
-import { judgeRatio, median } from "../../src/stats/interval.ts";
+import { judgeRatio, median } from "../../src/support/statistics.ts";
 import { type Finding, percent } from "./finding.ts";
 import { PAUSE } from "./formats/pausing.ts";
 import { SURCHARGE_NS } from "./formats/surcharged.ts";

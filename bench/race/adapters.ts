@@ -1,6 +1,6 @@
+import type { Workload } from "../../src/capture/workload.ts";
 import type { RunOptions } from "../../src/index.ts";
-import type { Workload } from "../../src/inputs/workload.ts";
-import { pairedRatio } from "../../src/stats/paired.ts";
+import { pairedRatio } from "../../src/measure/stats/paired.ts";
 import { specifier, timeCodecs } from "./codec-times.ts";
 import { DIRECT } from "./direct.ts";
 import type { Matchup } from "./matchup.ts";

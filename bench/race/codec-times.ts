@@ -1,11 +1,11 @@
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import type { Workload } from "../../src/capture/workload.ts";
 import type { Result, RunOptions } from "../../src/index.ts";
-import type { Workload } from "../../src/inputs/workload.ts";
-import type { RawCase } from "../../src/runner/figures.ts";
-import { run } from "../../src/runner/index.ts";
-import type { SliceTimes } from "../../src/stats/paired.ts";
+import { run } from "../../src/library/measure.ts";
+import type { RawCase } from "../../src/measure/runner/figures.ts";
+import type { SliceTimes } from "../../src/measure/stats/paired.ts";
 
 /** One format's serialize plus deserialize on one runtime. */
 export interface Entry {

@@ -1,7 +1,7 @@
-import { AvroLayout } from "../../src/formats/avro/layout.ts";
-import { compileProtobuf } from "../../src/formats/protobuf/compile.ts";
+import { AvroLayout } from "../../src/codec/formats/avro/layout.ts";
+import { compileProtobuf } from "../../src/codec/formats/protobuf/compile.ts";
+import { toJsonSchema } from "../../src/codec/schema/to-json-schema.ts";
 import type { Format } from "../../src/index.ts";
-import { toJsonSchema } from "../../src/schema/to-json-schema.ts";
 
 /** Each library called as its own documentation shows, with no adapter and no conversion. */
 export const DIRECT: Record<string, Format["create"]> = {

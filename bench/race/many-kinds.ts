@@ -1,4 +1,4 @@
-import { type Random, seededRandom } from "../../src/random.ts";
+import { type Random, seededRandom } from "../../src/support/random.ts";
 
 /** Draws a value. Undefined leaves its key out. */
 type Draw = (random: Random) => unknown;

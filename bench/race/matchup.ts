@@ -1,6 +1,6 @@
-import type { Workload } from "../../src/inputs/workload.ts";
+import type { Workload } from "../../src/capture/workload.ts";
 import type { Interval } from "../../src/result/result.ts";
-import { formatNs } from "../../src/units.ts";
+import { formatNs } from "../../src/support/units.ts";
 import { printTable } from "../program.ts";
 import type { Entry } from "./codec-times.ts";
 

@@ -1,5 +1,5 @@
-import type { Workload } from "../../src/inputs/workload.ts";
-import { findMisfit } from "../../src/schema/misfit.ts";
+import type { Workload } from "../../src/capture/workload.ts";
+import { findMisfit } from "../../src/codec/schema/misfit.ts";
 
 const REPLACEMENTS: Record<string, string> = { a: "ä", e: "é", o: "о", t: "语", "!": "🎲" };
 

@@ -1,7 +1,7 @@
-import { writeCodecModule } from "../../src/formats/binary/module.ts";
+import type { Workload } from "../../src/capture/workload.ts";
+import { writeCodecModule } from "../../src/codec/formats/binary/module.ts";
 import type { RunOptions } from "../../src/index.ts";
-import type { Workload } from "../../src/inputs/workload.ts";
-import { pairedRatio } from "../../src/stats/paired.ts";
+import { pairedRatio } from "../../src/measure/stats/paired.ts";
 import { type Field, specifier, timeCodecs } from "./codec-times.ts";
 import type { Matchup } from "./matchup.ts";
 
@@ -38,7 +38,7 @@ export async function racePeers(
 function fieldOf({ schema }: Workload, { generated, readAll }: Variant): Field {
   const files: Record<string, string> = {};
   const builtIn = (name: string) =>
-    `import { BUILT_IN_FORMATS } from ${specifier("../../src/formats/catalog.ts")};
+    `import { BUILT_IN_FORMATS } from ${specifier("../../src/codec/formats/catalog.ts")};
      const format = BUILT_IN_FORMATS.find(({ name }) => name === "${name}");`;
   const sources = new Map(
     readAll ? [OWN, ...BUILT_IN_PEERS].map((name) => [name, builtIn(name)]) : [],

@@ -1,4 +1,4 @@
-import type { Format } from "../../src/formats/format.ts";
+import type { Format } from "../../src/codec/formats/format.ts";
 
 export const checksum = new Float64Array(1);
 

@@ -1,7 +1,7 @@
 import type { CaseGroup } from "../result/groups.ts";
-import { scenarioNamed } from "../scenarios/index.ts";
-import { formatNs, formatRough, formatSize } from "../units.ts";
-import { counted, listOf } from "../words.ts";
+import { scenarioFacts } from "../result/scenarios.ts";
+import { formatNs, formatRough, formatSize } from "../support/units.ts";
+import { counted, listOf } from "../support/words.ts";
 import { type Candidate, serverOf } from "./candidates.ts";
 import type { Choices } from "./choose.ts";
 import { isCompressed, partsOf } from "./format-parts.ts";
@@ -89,7 +89,7 @@ function trafficNotes(group: CaseGroup): MaybeNote[] {
 }
 
 function cpuMethod(group: CaseGroup): string {
-  const work = scenarioNamed(group.scenario).fansOut
+  const work = scenarioFacts(group.scenario).fansOut
     ? `encodes each message once for ${counted(group.connections, "subscriber")}`
     : "encodes each message for one client (--scenario broadcast prices a shared feed)";
   const bound = group.options.rate

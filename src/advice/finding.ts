@@ -1,9 +1,9 @@
 import { type CaseGroup, partition, wireBytesOf } from "../result/groups.ts";
 import { fastestFirst, type Measure } from "../result/measures.ts";
 import type { Case } from "../result/result.ts";
-import { judgeRatio } from "../stats/interval.ts";
-import { formatCall, formatMargin, formatPercent } from "../units.ts";
-import { listOf } from "../words.ts";
+import { judgeRatio } from "../support/statistics.ts";
+import { formatCall, formatMargin, formatPercent } from "../support/units.ts";
+import { listOf } from "../support/words.ts";
 import type { Candidate } from "./candidates.ts";
 import { isCompressed } from "./format-parts.ts";
 

@@ -1,4 +1,4 @@
-import { SOCKET_OPTIONS } from "../formats/format-name.ts";
+import { SOCKET_OPTIONS } from "../codec/formats/format-name.ts";
 import type { Case } from "../result/result.ts";
 
 export interface FormatParts {

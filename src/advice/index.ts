@@ -1,5 +1,5 @@
-import { type OptionsIn, parseOptions } from "../options.ts";
 import type { Result } from "../result/result.ts";
+import { type OptionsIn, parseOptions } from "../support/options.ts";
 import { type Candidate, type Effort, todayOf } from "./candidates.ts";
 import { adviceOptions, withDeployment } from "./options.ts";
 import { billOf } from "./pricing.ts";

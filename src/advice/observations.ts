@@ -1,7 +1,7 @@
 import { type CaseGroup, placeOf } from "../result/groups.ts";
 import type { FieldBytes } from "../result/result.ts";
-import { formatBandwidth, formatCount, formatNs, formatPercent } from "../units.ts";
-import { counted, listOf } from "../words.ts";
+import { formatBandwidth, formatCount, formatNs, formatPercent } from "../support/units.ts";
+import { counted, listOf } from "../support/words.ts";
 import type { Candidate } from "./candidates.ts";
 import { partsOf } from "./format-parts.ts";
 import { messagesPerFrame, withNetworkHeaders } from "./network.ts";

@@ -1,5 +1,6 @@
 import { z } from "zod";
-import { InputError, unknownName } from "../errors.ts";
+import type { Deployment, Result } from "../result/result.ts";
+import { InputError, unknownName } from "../support/errors.ts";
 import {
   flag,
   names,
@@ -8,8 +9,7 @@ import {
   positiveNumber,
   text,
   wholeNumber,
-} from "../options.ts";
-import type { Deployment, Result } from "../result/result.ts";
+} from "../support/options.ts";
 
 /** In dollars: one GB sent, one core for a month, and one GB of memory for a month. */
 export const DEFAULT_PRICES = { egress: 0.05, core: 30, memory: 4 };

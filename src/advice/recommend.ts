@@ -1,6 +1,6 @@
 import type { CaseGroup } from "../result/groups.ts";
-import { formatDollars, formatPercent, formatRough } from "../units.ts";
-import { listOf } from "../words.ts";
+import { formatDollars, formatPercent, formatRough } from "../support/units.ts";
+import { listOf } from "../support/words.ts";
 import { type Candidate, EFFORTS } from "./candidates.ts";
 import {
   type Choices,

@@ -1,7 +1,7 @@
 import { type CaseGroup, serverProcessNs } from "../result/groups.ts";
 import type { Case } from "../result/result.ts";
-import { scenarioNamed } from "../scenarios/index.ts";
-import { median } from "../stats/interval.ts";
+import { scenarioFacts } from "../result/scenarios.ts";
+import { median } from "../support/statistics.ts";
 import { isCompressed, isText, partsOf } from "./format-parts.ts";
 
 /** The part of a socket's CPU time that goes to sending. Deflating is slower than inflating. */
@@ -42,7 +42,7 @@ function socketUtf8Ns({ server, measured }: CaseGroup, text: Case): number {
 
 /** The server's CPU time outside the codec: to take in one frame and send one, or for one delivery. */
 function measuredSocketNs(group: CaseGroup, measured: Case): number | undefined {
-  const { costBasis, fansOut } = scenarioNamed(group.scenario);
+  const { costBasis, fansOut } = scenarioFacts(group.scenario);
   const total = serverProcessNs(measured);
   const codec = serverCodecNs(group, measured);
   if (!costBasis || total === undefined || !codec) return undefined;
@@ -79,7 +79,7 @@ export function serverCpuOf(
   const codec = serverCodecNs(group, measured);
   const socket = socketNs(group, measured);
   if (!codec || socket === undefined) return undefined;
-  const { fansOut } = scenarioNamed(group.scenario);
+  const { fansOut } = scenarioFacts(group.scenario);
   const sendingShare = SENDING_SHARE[measured.socketCompression ? "compressed" : "plain"];
   // A broadcast is encoded once, with any stage; the socket compresses it for each subscriber.
   const encodes = fansOut ? sends / group.connections : sends;

@@ -1,8 +1,8 @@
-import { BUILT_IN_FORMATS } from "../formats/catalog.ts";
-import { STAGES } from "../formats/stages/index.ts";
+import { BUILT_IN_FORMATS } from "../codec/formats/catalog.ts";
+import { STAGES } from "../codec/formats/stages/index.ts";
 import { type CaseGroup, isJavaScript } from "../result/groups.ts";
 import type { Case } from "../result/result.ts";
-import { listOf } from "../words.ts";
+import { listOf } from "../support/words.ts";
 import { newAgreements, serverOf } from "./candidates.ts";
 import { partsOf } from "./format-parts.ts";
 import type { Note } from "./note.ts";

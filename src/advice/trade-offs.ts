@@ -1,6 +1,12 @@
 import type { CaseGroup } from "../result/groups.ts";
-import { formatBytes, formatDollars, formatFactor, formatPercent, formatRough } from "../units.ts";
-import { counted, listOf } from "../words.ts";
+import {
+  formatBytes,
+  formatDollars,
+  formatFactor,
+  formatPercent,
+  formatRough,
+} from "../support/units.ts";
+import { counted, listOf } from "../support/words.ts";
 import { type Candidate, directionsOf, EFFORTS, newAgreements } from "./candidates.ts";
 import {
   type Change,

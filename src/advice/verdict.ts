@@ -1,8 +1,8 @@
 import { type CaseGroup, groupsByWorkload, type SomeGroups } from "../result/groups.ts";
 import { decidingMeasures, SERVER_CODEC } from "../result/measures.ts";
 import type { Case, Result } from "../result/result.ts";
-import { scenarioNamed } from "../scenarios/index.ts";
-import { formatPercent } from "../units.ts";
+import { scenarioFacts } from "../result/scenarios.ts";
+import { formatPercent } from "../support/units.ts";
 import { assumptionsOf } from "./assumptions.ts";
 import { type Candidate, candidatesOf, serverOf, todayOf } from "./candidates.ts";
 import type { Choices, Threshold } from "./choose.ts";
@@ -54,7 +54,7 @@ function finding(group: CaseGroup, { allowed, today }: Choices): Conclusion {
   const [smallest = today] = sound.toSorted(
     (a, b) => (a.networkBytes ?? 0) - (b.networkBytes ?? 0),
   );
-  const canPrice = scenarioNamed(group.scenario).costBasis !== undefined;
+  const canPrice = scenarioFacts(group.scenario).costBasis !== undefined;
   return {
     headline: inWords(speed, smallestOf(group, sound)) || "No format could be measured.",
     fastest: speed,
@@ -135,7 +135,7 @@ function verdictOf(group: CaseGroup): Verdict {
     allowed: candidates.filter(({ ruledOut }) => !ruledOut),
   };
   const wantsAdvice = group.facts?.source === "file" || describesDeployment(group);
-  const conclude = wantsAdvice && scenarioNamed(group.scenario).costBasis ? advice : finding;
+  const conclude = wantsAdvice && scenarioFacts(group.scenario).costBasis ? advice : finding;
   return { group, candidates, ...conclude(group, choices) };
 }
 

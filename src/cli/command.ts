@@ -1,4 +1,4 @@
-import type { OptionGroup } from "../options.ts";
+import type { OptionGroup } from "../support/options.ts";
 
 /** One command. Its file in `commands/` exports this, and `program.ts` lists it. */
 export interface Command {

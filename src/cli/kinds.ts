@@ -1,10 +1,10 @@
 import { todayOf } from "../advice/candidates.ts";
-import type { KindSizes } from "../progress.ts";
 import { tabulate } from "../report/table.ts";
 import { terminalPen } from "../report/terminal.ts";
 import type { Result } from "../result/result.ts";
-import { formatCount, formatPercent, formatSize, maybe } from "../units.ts";
-import { listOf } from "../words.ts";
+import type { KindSizes } from "../support/progress.ts";
+import { formatCount, formatPercent, formatSize, maybe } from "../support/units.ts";
+import { listOf } from "../support/words.ts";
 
 const MAX_LOSSY_KINDS = 3;
 

@@ -1,6 +1,6 @@
 import { once } from "node:events";
 import { CommanderError } from "commander";
-import { InputError, messageOf } from "../errors.ts";
+import { InputError, messageOf } from "../support/errors.ts";
 import { EXIT, interruptSignal } from "./exit.ts";
 import { flushOutput, isDebugging, printError } from "./print.ts";
 import { runProgram } from "./program.ts";

@@ -1,9 +1,9 @@
-import { flag, toggle } from "../options.ts";
-import type { Control, ProgressEvent } from "../progress.ts";
 import { detailOptions } from "../report/options.ts";
 import type { Result } from "../result/result.ts";
 import { formatResult } from "../result/write.ts";
-import { counted } from "../words.ts";
+import { flag, toggle } from "../support/options.ts";
+import type { Control, ProgressEvent } from "../support/progress.ts";
+import { counted } from "../support/words.ts";
 import { EXIT } from "./exit.ts";
 import { renderKinds } from "./kinds.ts";
 import { print, printNote, printWarning, usesColor } from "./print.ts";

@@ -1,6 +1,6 @@
-import { InputError } from "../errors.ts";
 import { paint } from "../report/aligned-table.ts";
 import { printable } from "../report/text.ts";
+import { InputError } from "../support/errors.ts";
 
 const writes: Promise<void>[] = [];
 let writeError: NodeJS.ErrnoException | undefined;

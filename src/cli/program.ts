@@ -1,7 +1,7 @@
 import { Option, Command as Program } from "commander";
 import type { z } from "zod";
-import { FLAGS, type Flag, flagName } from "../options.ts";
-import { VERSION } from "../package.ts";
+import { FLAGS, type Flag, flagName } from "../support/options.ts";
+import { VERSION } from "../support/package.ts";
 import { compare } from "./commands/compare.ts";
 import { generate } from "./commands/generate.ts";
 import { list } from "./commands/list.ts";

@@ -1,5 +1,5 @@
-import type { OnProgress } from "../progress.ts";
 import { printable } from "../report/text.ts";
+import type { OnProgress } from "../support/progress.ts";
 import { isDebugging, printNote, printWarning } from "./print.ts";
 
 const BAR_WIDTH = 24;

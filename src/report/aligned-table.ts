@@ -1,5 +1,5 @@
 import picocolors from "picocolors";
-import { sum } from "../stats/interval.ts";
+import { sum } from "../support/statistics.ts";
 import type { Cell, Heading, Table, Tone } from "./table.ts";
 import { printable } from "./text.ts";
 

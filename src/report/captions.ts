@@ -10,9 +10,9 @@ import {
 } from "../result/groups.ts";
 import { decidingMeasures } from "../result/measures.ts";
 import type { Case, Result } from "../result/result.ts";
-import { scenarioNamed } from "../scenarios/index.ts";
-import { formatBytes, formatRough, maybe } from "../units.ts";
-import { counted, listOf } from "../words.ts";
+import { scenarioFacts } from "../result/scenarios.ts";
+import { formatBytes, formatRough, maybe } from "../support/units.ts";
+import { counted, listOf } from "../support/words.ts";
 import { RULED_OUT_MARK } from "./summary-table.ts";
 import type { Tone } from "./table.ts";
 
@@ -31,7 +31,7 @@ export function conditionsOf({ scenario, client, facts, options, connections }: 
       ? [facts && counted(facts.samples, "message"), batch]
       : [
           scenario,
-          scenarioNamed(scenario).transport === "websocket" && `${client} client`,
+          scenarioFacts(scenario).transport === "websocket" && `${client} client`,
           connections > 1 && counted(connections, "connection"),
           maybe(options.rate, (rate) => `paced at ${formatRough(rate)} per second`),
           batch,
@@ -100,7 +100,7 @@ export function detailRemarks(group: CaseGroup): Remark[] {
 
 export function pipelineCaveat({ measured, scenario }: CaseGroup): string {
   if (!measured.some((c) => c.roundTripNs)) return "";
-  const { decidingMeasure, fansOut } = scenarioNamed(scenario);
+  const { decidingMeasure, fansOut } = scenarioFacts(scenario);
   return `The ${decidingMeasure} is a pipelined time per message${fansOut ? " to all subscribers" : ""}, which no user feels.`;
 }
 
@@ -133,7 +133,7 @@ export function detailLegend({ cases }: Result): string {
       "Codec time is serialize plus deserialize, without socket compression.",
     any((c) => c.roundTripNs) &&
       "A tie is within the noise or 2%; “unclear” and “noise” mark a wide interval.",
-    any((c) => scenarioNamed(c.scenario).fansOut) && "In a broadcast, CPU covers every subscriber.",
+    any((c) => scenarioFacts(c.scenario).fansOut) && "In a broadcast, CPU covers every subscriber.",
     any((c) => c.floorNs) && "The floor is the round trip of the same bytes with no codec.",
     any((c) => c.paced) &&
       "Latency counts from when a message was due; “sent late” is the sender's own share.",

@@ -1,8 +1,8 @@
 import { type CaseGroup, labelOf } from "../result/groups.ts";
 import type { Measure } from "../result/measures.ts";
 import type { Case, Interval, Percentiles } from "../result/result.ts";
-import { judgeRatio } from "../stats/interval.ts";
-import { formatNs, formatRatio, formatUs, maybe } from "../units.ts";
+import { judgeRatio } from "../support/statistics.ts";
+import { formatNs, formatRatio, formatUs, maybe } from "../support/units.ts";
 import type { Cell, Column, Tone } from "./table.ts";
 
 export const PERCENTILES = [

@@ -25,15 +25,9 @@ function csvField(value: unknown): string {
   return /[",;]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
 }
 
-/** Fields that the first release lacked. They come last, so that no column ever moves. */
-const ADDED_LATER = /^(server|egress|bundleBytes|window|fidelity\.messages)\b/;
-
 /** One row per case, and one column per field of the result file, named by its path. */
 export function renderCsv({ cases }: Result): string {
-  const isLater = (path: string[]) => Number(ADDED_LATER.test(path.join(".")));
-  const paths = fieldPaths(resultSchema.shape.cases.element).sort(
-    (a, b) => isLater(a) - isLater(b),
-  );
+  const paths = fieldPaths(resultSchema.shape.cases.element);
   const header = paths.map((path) => path.filter((key) => key !== "value").join("."));
   const rows = cases.map((measured) => paths.map((path) => csvField(valueAt(measured, path))));
   return [header, ...rows].map((row) => `${row.join(",")}\n`).join("");

@@ -11,8 +11,15 @@ import {
   SERVER_SERIALIZE,
 } from "../result/measures.ts";
 import type { Case } from "../result/result.ts";
-import { scenarioNamed } from "../scenarios/index.ts";
-import { formatBytes, formatDollars, formatNs, formatRough, formatSize, maybe } from "../units.ts";
+import { scenarioFacts } from "../result/scenarios.ts";
+import {
+  formatBytes,
+  formatDollars,
+  formatNs,
+  formatRough,
+  formatSize,
+  maybe,
+} from "../support/units.ts";
 import {
   againstJsonColumn,
   figure,
@@ -96,7 +103,7 @@ function perSecond(ns: number | undefined): number | undefined {
 }
 
 function throughputColumns({ facts, scenario, connections }: CaseGroup): Column<Case>[] {
-  const { fansOut, costBasis } = scenarioNamed(scenario);
+  const { fansOut, costBasis } = scenarioFacts(scenario);
   const rate = ({ paced, roundTripNs }: Case) =>
     paced?.reachedRate ?? perSecond(roundTripNs?.value);
   return [

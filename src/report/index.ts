@@ -1,7 +1,7 @@
 import { advise } from "../advice/index.ts";
 import { adviceOptions, withDeployment } from "../advice/options.ts";
-import { type OptionsIn, parseOptions, toggle } from "../options.ts";
 import type { Result } from "../result/result.ts";
+import { type OptionsIn, parseOptions, toggle } from "../support/options.ts";
 import { renderCsv } from "./csv.ts";
 import { renderMarkdown } from "./markdown.ts";
 import { reportOptions } from "./options.ts";

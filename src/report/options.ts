@@ -1,4 +1,4 @@
-import { flag, oneOf, toggle } from "../options.ts";
+import { flag, oneOf, toggle } from "../support/options.ts";
 
 /** How much is shown. `run` and `sizes` take this too. */
 export const detailOptions = {

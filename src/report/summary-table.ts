@@ -11,7 +11,7 @@ import {
   SERVER_SERIALIZE,
 } from "../result/measures.ts";
 import type { Case, Interval } from "../result/result.ts";
-import { judgeRatio } from "../stats/interval.ts";
+import { judgeRatio } from "../support/statistics.ts";
 import {
   formatCall,
   formatChange,
@@ -19,7 +19,7 @@ import {
   formatFactor,
   formatSize,
   maybe,
-} from "../units.ts";
+} from "../support/units.ts";
 import { againstJsonColumn, figure, rankColumn, ratioCell, timeColumn } from "./columns.ts";
 import { type Column, type Table, tabulate } from "./table.ts";
 

@@ -1,5 +1,5 @@
 import { arch, availableParallelism, cpus, release, totalmem, type } from "node:os";
-import { findPackage, readManifest } from "../package.ts";
+import { findPackage, readManifest } from "../support/package.ts";
 import type { Result } from "./result.ts";
 
 export function describeEnvironment(packages: Iterable<string>): Result["environment"] {

@@ -1,5 +1,5 @@
-import { scenarioNamed } from "../scenarios/index.ts";
 import { BASELINE, type Case, type Result, type WorkloadFacts } from "./result.ts";
+import { scenarioFacts } from "./scenarios.ts";
 
 /** The cases that are ranked against each other: one workload, on one runtime and one server. */
 export interface CaseGroup {
@@ -85,7 +85,7 @@ export function serverProcessNs({ cpuNs, server }: Case): number | undefined {
 export function uncompressedDirections({ socketCompression, scenario }: Case): string[] {
   if (!socketCompression) return [];
   // Subscribers send nothing, so there is nothing to compress that way.
-  const up = socketCompression.sent || scenarioNamed(scenario).fansOut ? [] : ["client to server"];
+  const up = socketCompression.sent || scenarioFacts(scenario).fansOut ? [] : ["client to server"];
   return socketCompression.received ? up : [...up, "server to client"];
 }
 

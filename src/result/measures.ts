@@ -1,6 +1,6 @@
-import { scenarioNamed } from "../scenarios/index.ts";
 import type { CaseGroup } from "./groups.ts";
 import type { Case, Estimate } from "./result.ts";
+import { scenarioFacts } from "./scenarios.ts";
 
 /** One of the timings of a case. */
 export interface Measure {
@@ -24,7 +24,7 @@ export const SERVER_CODEC: Measure = { name: "server codec time", of: (c) => c.s
 /** The end-to-end timings that rank a group, the most important first. None if nothing was timed. */
 export function decidingMeasures({ scenario, measured }: CaseGroup): Measure[] {
   const measures: Measure[] = [
-    { name: scenarioNamed(scenario).decidingMeasure, of: (c) => c.roundTripNs },
+    { name: scenarioFacts(scenario).decidingMeasure, of: (c) => c.roundTripNs },
     { name: "mean latency", of: (c) => c.paced?.meanLatencyNs },
     { name: "CPU time", of: (c) => c.paced?.totalCpuNs },
     { name: "POST", of: (c) => c.store?.post.requestNs },

@@ -1,7 +1,7 @@
 import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { InputError } from "../errors.ts";
-import { decodeText } from "../inputs/text.ts";
+import { InputError } from "../support/errors.ts";
+import { decodeText } from "../support/text.ts";
 import { FORMAT_VERSION, RESULT_FILE, type Result, resultSchema } from "./result.ts";
 
 /** Opens a result file, or the one in a folder that a run wrote. */

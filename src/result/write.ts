@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, readdirSync, rmdirSync, rmSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { InputError } from "../errors.ts";
+import { InputError } from "../support/errors.ts";
 import { RESULT_FILE, type Result, resultSchema } from "./result.ts";
 
 /** Exists while a run is using its folder. The run's scratch files are in it. */

@@ -3,8 +3,8 @@ import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { renderKinds } from "../../src/cli/kinds.ts";
 import { advise, generate, render, run, sizes } from "../../src/index.ts";
-import { ROOT, useFolders } from "../support/programs.ts";
-import { allowSlowTests } from "../support/timeout.ts";
+import { ROOT, useFolders } from "../helpers/programs.ts";
+import { allowSlowTests } from "../helpers/timeout.ts";
 
 allowSlowTests();
 

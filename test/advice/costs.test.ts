@@ -2,8 +2,8 @@ import { describe, expect, test } from "bun:test";
 import { join } from "node:path";
 import { advise } from "../../src/advice/index.ts";
 import { readResult } from "../../src/result/read.ts";
-import { ROOT } from "../support/programs.ts";
-import { BINARY, buildResult, DEFLATED, JSON_CASE, MSGPACK, PROTOBUF } from "../support/results.ts";
+import { ROOT } from "../helpers/programs.ts";
+import { BINARY, buildResult, DEFLATED, JSON_CASE, MSGPACK, PROTOBUF } from "../helpers/results.ts";
 
 /** A million messages per second, so that a microsecond per message is one core. */
 const SCALE = { clients: 100_000, clientRate: 10 };

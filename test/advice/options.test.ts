@@ -1,9 +1,9 @@
 import { expect, test } from "bun:test";
 import { advise } from "../../src/advice/index.ts";
 import { adviceOptions, withDeployment } from "../../src/advice/options.ts";
-import { InputError } from "../../src/errors.ts";
-import { parseOptions } from "../../src/options.ts";
-import { buildResult, FIELD } from "../support/results.ts";
+import { InputError } from "../../src/support/errors.ts";
+import { parseOptions } from "../../src/support/options.ts";
+import { buildResult, FIELD } from "../helpers/results.ts";
 
 const parsed = (options) => parseOptions(adviceOptions, options);
 

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "bun:test";
 import { advise } from "../../src/advice/index.ts";
-import { BINARY, buildResult, DEFLATED, JSON_CASE, PROTOBUF } from "../support/results.ts";
+import { BINARY, buildResult, DEFLATED, JSON_CASE, PROTOBUF } from "../helpers/results.ts";
 
 /* With its 74 bytes of network headers, JSON takes 1,000 bytes. At this scale that is $12,960. */
 const JSON_1000 = { ...JSON_CASE, bytes: 924 };

@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test";
 import { join } from "node:path";
-import { execute, ROOT, useFolders } from "../support/programs.ts";
+import { execute, ROOT, useFolders } from "../helpers/programs.ts";
 
 const folder = useFolders();
 

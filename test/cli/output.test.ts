@@ -1,8 +1,8 @@
 import { describe, expect, test } from "bun:test";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { BIN, execute, ROOT, startWirebench, useFolders, wirebench } from "../support/programs.ts";
-import { allowSlowTests } from "../support/timeout.ts";
+import { BIN, execute, ROOT, startWirebench, useFolders, wirebench } from "../helpers/programs.ts";
+import { allowSlowTests } from "../helpers/timeout.ts";
 
 allowSlowTests();
 

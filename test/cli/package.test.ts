@@ -1,9 +1,9 @@
 import { describe, expect, test } from "bun:test";
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import { NODE } from "../support/measure.ts";
-import { execute, ROOT, useFolders } from "../support/programs.ts";
-import { allowSlowTests } from "../support/timeout.ts";
+import { NODE } from "../helpers/measure.ts";
+import { execute, ROOT, useFolders } from "../helpers/programs.ts";
+import { allowSlowTests } from "../helpers/timeout.ts";
 
 allowSlowTests();
 

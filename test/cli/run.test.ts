@@ -9,8 +9,8 @@ import {
   startWirebench,
   useFolders,
   wirebench,
-} from "../support/programs.ts";
-import { allowSlowTests } from "../support/timeout.ts";
+} from "../helpers/programs.ts";
+import { allowSlowTests } from "../helpers/timeout.ts";
 
 allowSlowTests();
 

@@ -1,9 +1,9 @@
 import { afterAll, expect, test } from "bun:test";
 import { once } from "node:events";
 import { WebSocket } from "ws-package";
-import { findRedisServer } from "../../src/process/redis.ts";
-import { startWirebench, useFolders, wirebench } from "../support/programs.ts";
-import { allowSlowTests } from "../support/timeout.ts";
+import { findRedisServer } from "../../src/measure/process/redis.ts";
+import { startWirebench, useFolders, wirebench } from "../helpers/programs.ts";
+import { allowSlowTests } from "../helpers/timeout.ts";
 
 allowSlowTests();
 

@@ -1,8 +1,8 @@
 import { describe, expect, test } from "bun:test";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { INPUTS, useFolders, wirebench } from "../support/programs.ts";
-import { allowSlowTests } from "../support/timeout.ts";
+import { INPUTS, useFolders, wirebench } from "../helpers/programs.ts";
+import { allowSlowTests } from "../helpers/timeout.ts";
 
 allowSlowTests();
 

@@ -2,10 +2,10 @@ import { describe, expect, test } from "bun:test";
 import { readdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { version } from "../../package.json";
-import { parseOptions } from "../../src/options.ts";
-import { runOptions } from "../../src/plan/options.ts";
-import { BIN, execute, INPUTS, useFolders, wirebench } from "../support/programs.ts";
-import { allowSlowTests } from "../support/timeout.ts";
+import { runOptions } from "../../src/measure/plan/options.ts";
+import { parseOptions } from "../../src/support/options.ts";
+import { BIN, execute, INPUTS, useFolders, wirebench } from "../helpers/programs.ts";
+import { allowSlowTests } from "../helpers/timeout.ts";
 
 allowSlowTests();
 

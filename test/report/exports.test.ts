@@ -11,7 +11,7 @@ import {
   HOSTILE_NAMES,
   hostileResult,
   JSON_CASE,
-} from "../support/results.ts";
+} from "../helpers/results.ts";
 
 test("Markdown leads with the advice, and then has the table and the warnings", () => {
   const deployment = { clients: 100_000, clientRate: 10 };

@@ -10,7 +10,7 @@ import {
   HOSTILE_NAMES,
   hostileResult,
   JSON_CASE,
-} from "../support/results.ts";
+} from "../helpers/results.ts";
 
 const pageOf = (result) => parseHTML(renderHtml(result)).document;
 const textsOf = (root, selector) =>

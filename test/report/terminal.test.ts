@@ -2,7 +2,7 @@ import { expect, test } from "bun:test";
 import { join } from "node:path";
 import { render } from "../../src/report/index.ts";
 import { readResult } from "../../src/result/read.ts";
-import { ROOT } from "../support/programs.ts";
+import { ROOT } from "../helpers/programs.ts";
 import {
   BINARY,
   buildResult,
@@ -11,7 +11,7 @@ import {
   hostileResult,
   JSON_CASE,
   MSGPACK,
-} from "../support/results.ts";
+} from "../helpers/results.ts";
 
 const STUDY = { facts: { source: "built-in" } };
 const SCALE = { clients: 100_000, clientRate: 10 };

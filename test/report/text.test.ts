@@ -9,7 +9,7 @@ import {
   formatNs,
   formatRatio,
   formatSize,
-} from "../../src/units.ts";
+} from "../../src/support/units.ts";
 
 test("control, escape and bidi codes are written out, and other text is left alone", () => {
   expect(printable("a\u001b[31m\r\n\u009b\u202e\u2028\ud800")).toBe(

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { readResult } from "../../src/result/read.ts";
 import { FORMAT_VERSION } from "../../src/result/result.ts";
 import { claimOutput } from "../../src/result/write.ts";
-import { ROOT, useFolders } from "../support/programs.ts";
+import { ROOT, useFolders } from "../helpers/programs.ts";
 
 const folder = useFolders();
 const fixtureOf = (version) => join(ROOT, `test/fixtures/results/v${version}.json`);

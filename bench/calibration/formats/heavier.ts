@@ -1,4 +1,4 @@
-import { fromUtf8, toUtf8 } from "../../../src/formats/utf8.ts";
+import { fromUtf8, toUtf8 } from "../../../src/codec/formats/utf8.ts";
 import type { Format } from "../../../src/index.ts";
 
 export const repeated: unknown[] = [null];

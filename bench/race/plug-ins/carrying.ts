@@ -1,6 +1,11 @@
-import { judgeFidelity } from "../../../src/formats/fidelity.ts";
-import type { Codec, CodecContext } from "../../../src/formats/format.ts";
-import { type Leaf, leavesOf, type Schema, type SchemaNode } from "../../../src/schema/tree.ts";
+import { judgeFidelity } from "../../../src/codec/formats/fidelity.ts";
+import type { Codec, CodecContext } from "../../../src/codec/formats/format.ts";
+import {
+  type Leaf,
+  leavesOf,
+  type Schema,
+  type SchemaNode,
+} from "../../../src/codec/schema/tree.ts";
 
 /**
  * These libraries race on plain values with no conversion, so they take one type in each place.

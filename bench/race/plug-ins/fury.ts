@@ -1,6 +1,6 @@
 import * as fury from "@furyjs/fury";
-import type { Codec, Format } from "../../../src/formats/format.ts";
-import type { Schema, SchemaNode } from "../../../src/schema/tree.ts";
+import type { Codec, Format } from "../../../src/codec/formats/format.ts";
+import type { Schema, SchemaNode } from "../../../src/codec/schema/tree.ts";
 import { cannotCarry, ifCarried, soleType } from "./carrying.ts";
 
 const { Type } = fury;

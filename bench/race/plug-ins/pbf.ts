@@ -1,9 +1,9 @@
 import { PbfReader, PbfWriter } from "pbf";
 import { compile, type ProtoField, type ProtoSchema } from "pbf/compile";
-import type { Codec, Format } from "../../../src/formats/format.ts";
-import { RUNTIME } from "../../../src/formats/runtime.ts";
-import { Slab } from "../../../src/formats/slab.ts";
-import type { Schema, SchemaNode } from "../../../src/schema/tree.ts";
+import type { Codec, Format } from "../../../src/codec/formats/format.ts";
+import { RUNTIME } from "../../../src/codec/formats/runtime.ts";
+import { Slab } from "../../../src/codec/formats/slab.ts";
+import type { Schema, SchemaNode } from "../../../src/codec/schema/tree.ts";
 import { cannotCarry, ifCarried, soleType } from "./carrying.ts";
 
 const SCALARS: Record<string, string> = {

@@ -1,7 +1,7 @@
 // @ts-expect-error: the package has no typings
 import schemapack from "schemapack";
-import type { Format } from "../../../src/formats/format.ts";
-import type { Schema, SchemaNode } from "../../../src/schema/tree.ts";
+import type { Format } from "../../../src/codec/formats/format.ts";
+import type { Schema, SchemaNode } from "../../../src/codec/schema/tree.ts";
 import { cannotCarry, ifCarried, soleType } from "./carrying.ts";
 
 const SCALARS: Record<string, string> = {

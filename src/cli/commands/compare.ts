@@ -1,5 +1,5 @@
-import { compareOptions, compare as compareResults } from "../../compare/index.ts";
-import { renderComparison } from "../../compare/render.ts";
+import { compareOptions, compare as compareResults } from "../../report/compare/index.ts";
+import { renderComparison } from "../../report/compare/render.ts";
 import { readResult } from "../../result/read.ts";
 import type { Command } from "../command.ts";
 import { EXIT } from "../exit.ts";

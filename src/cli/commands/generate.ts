@@ -1,7 +1,7 @@
-import type { Generated } from "../../generate/index.ts";
-import { outputOptions } from "../../generate/options.ts";
-import { fileOptions } from "../../inputs/options.ts";
+import { fileOptions } from "../../capture/options.ts";
 import { printable } from "../../report/text.ts";
+import type { Generated } from "../../ship/index.ts";
+import { outputOptions } from "../../ship/options.ts";
 import type { Command } from "../command.ts";
 import { print } from "../print.ts";
 import { showProgress } from "../progress.ts";
@@ -17,7 +17,7 @@ export const generate: Command = {
     "generate capture.har --out load --load-test --format protobuf",
   ],
   async run(files, flags, signal) {
-    const library = await import("../../generate/index.ts");
+    const library = await import("../../ship/index.ts");
     const { show, end } = showProgress();
     const result = await library
       .generate({ ...flags, files, signal, onProgress: show })

@@ -1,19 +1,19 @@
-import { BUILT_IN_FORMATS } from "../../formats/catalog.ts";
-import type { Traits } from "../../formats/format.ts";
-import { SOCKET_OPTIONS } from "../../formats/format-name.ts";
-import { STAGES } from "../../formats/stages/index.ts";
-import { describePlugins } from "../../plan/formats.ts";
-import { choiceOptions } from "../../plan/options.ts";
-import { SUITES } from "../../plan/suites.ts";
+import { BUILT_IN_FORMATS } from "../../codec/formats/catalog.ts";
+import type { Traits } from "../../codec/formats/format.ts";
+import { SOCKET_OPTIONS } from "../../codec/formats/format-name.ts";
+import { STAGES } from "../../codec/formats/stages/index.ts";
+import { listServers } from "../../measure/external/index.ts";
+import { describePlugins } from "../../measure/plan/formats.ts";
+import { choiceOptions } from "../../measure/plan/options.ts";
+import { SUITES } from "../../measure/plan/suites.ts";
 import {
   BunAsNodeError,
   findRuntime,
   RUNTIME_KINDS,
   SERVER_RUNTIMES,
-} from "../../process/runtimes.ts";
+} from "../../measure/process/runtimes.ts";
 import { type Table, tabulate } from "../../report/table.ts";
 import { terminalPen } from "../../report/terminal.ts";
-import { listServers } from "../../servers/index.ts";
 import type { Command } from "../command.ts";
 import { EXIT } from "../exit.ts";
 import { print, usesColor } from "../print.ts";
@@ -32,7 +32,7 @@ export const list: Command = {
 };
 
 async function printLists(codec: string[]): Promise<number> {
-  const { BUILT_IN_WORKLOADS } = await import("../../inputs/built-in/index.ts");
+  const { BUILT_IN_WORKLOADS } = await import("../../capture/built-in/index.ts");
   const plugins = (await describePlugins(codec)).map((one) => ({
     ...one,
     description: "a plug-in",

@@ -1,7 +1,7 @@
-import { captureOptions, connectionOptions } from "../../record/options.ts";
-import type { Counts } from "../../record/recording.ts";
-import { formatBytes, formatCount } from "../../units.ts";
-import { counted } from "../../words.ts";
+import { captureOptions, connectionOptions } from "../../capture/record/options.ts";
+import type { Counts } from "../../capture/record/recording.ts";
+import { formatBytes, formatCount } from "../../support/units.ts";
+import { counted } from "../../support/words.ts";
 import type { Command } from "../command.ts";
 import { EXIT } from "../exit.ts";
 import { print, printNote } from "../print.ts";
@@ -16,7 +16,7 @@ export const record: Command = {
     "record ws://localhost:3000 --listen 3001 --out app.har",
   ],
   async run([url = ""], flags, signal) {
-    const library = await import("../../record/index.ts");
+    const library = await import("../../capture/record/index.ts");
     const progress = showProgress();
     const recording = library.record(url, flags, {
       signal,

@@ -1,5 +1,5 @@
 import { deploymentOptions } from "../../advice/options.ts";
-import { fileOptions } from "../../inputs/options.ts";
+import { fileOptions } from "../../capture/options.ts";
 import {
   choiceOptions,
   loadOptions,
@@ -7,7 +7,7 @@ import {
   runtimeOptions,
   scenarioOptions,
   serverOptions,
-} from "../../plan/options.ts";
+} from "../../measure/plan/options.ts";
 import { newResultFolder } from "../../result/write.ts";
 import type { Command } from "../command.ts";
 import { measureAndPrint, printOptions } from "../measure.ts";
@@ -30,7 +30,7 @@ export const run: Command = {
     "run --workload large --format json+gzip,cbor --codec ./my-codec.ts",
   ],
   async run(files, flags, signal) {
-    const library = await import("../../runner/index.ts");
+    const library = await import("../../library/measure.ts");
     using folder = flags.out === undefined ? newResultFolder() : undefined;
     const out = folder?.dir ?? flags.out;
     return await measureAndPrint(

@@ -1,6 +1,6 @@
 import { once } from "node:events";
-import { fileOptions } from "../../inputs/options.ts";
-import { addressOptions, choiceOptions, scenarioOptions } from "../../plan/options.ts";
+import { fileOptions } from "../../capture/options.ts";
+import { addressOptions, choiceOptions, scenarioOptions } from "../../measure/plan/options.ts";
 import { printable } from "../../report/text.ts";
 import type { Command } from "../command.ts";
 import { EXIT } from "../exit.ts";
@@ -19,7 +19,7 @@ export const serve: Command = {
   async run(files, flags, signal) {
     // Plug-ins load in this process, and the first line of standard output must be the URL.
     console.log = console.info = console.debug = console.error;
-    const library = await import("../../runner/serve.ts");
+    const library = await import("../../measure/serve.ts");
     const { show: onProgress, end } = showProgress();
     await using server = await library.serve({ ...flags, files, signal, onProgress }).finally(end);
     const lines = [`Listening on ${server.origin}/`, ...server.routes.map((one) => `  ${one}`)];

@@ -1,6 +1,6 @@
 import { adviceOptions } from "../../advice/options.ts";
-import { fileOptions } from "../../inputs/options.ts";
-import { choiceOptions, outOptions, runtimeOptions } from "../../plan/options.ts";
+import { fileOptions } from "../../capture/options.ts";
+import { choiceOptions, outOptions, runtimeOptions } from "../../measure/plan/options.ts";
 import type { Command } from "../command.ts";
 import { measureAndPrint, printOptions } from "../measure.ts";
 
@@ -15,7 +15,7 @@ export const sizes: Command = {
   },
   examples: ["sizes feed.ndjson --format all", "sizes orders.ndjson --schema order.proto"],
   async run(files, flags, signal) {
-    const library = await import("../../runner/index.ts");
+    const library = await import("../../library/measure.ts");
     return measureAndPrint((options) => library.sizes({ ...options, files }), flags, signal);
   },
 };

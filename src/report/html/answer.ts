@@ -1,5 +1,5 @@
 import { decidingMeasures } from "../../result/measures.ts";
-import { counted } from "../../words.ts";
+import { counted } from "../../support/words.ts";
 import { pipelineCaveat } from "../captions.ts";
 import type { Section } from "../outline.ts";
 import { costByOption, costByScale } from "./cost-figures.ts";

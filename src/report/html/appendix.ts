@@ -1,6 +1,6 @@
 import type { Result } from "../../result/result.ts";
-import { formatCount } from "../../units.ts";
-import { counted } from "../../words.ts";
+import { formatCount } from "../../support/units.ts";
+import { counted } from "../../support/words.ts";
 import { detailLegend, machineOf, versionsOf } from "../captions.ts";
 import { type Content, html, type Markup } from "./markup.ts";
 import { bulletList } from "./parts.ts";

@@ -2,7 +2,7 @@ import type { Candidate } from "../../advice/candidates.ts";
 import { billOf } from "../../advice/pricing.ts";
 import { scaleInWords } from "../../advice/trade-offs.ts";
 import type { Verdict } from "../../advice/verdict.ts";
-import { formatChange, formatDollars } from "../../units.ts";
+import { formatChange, formatDollars } from "../../support/units.ts";
 import { candidateOf, standings } from "../summary-table.ts";
 import { barChart } from "./bar-chart.ts";
 import { BASELINE_COLOR } from "./palette.ts";

@@ -3,7 +3,7 @@ import { verdictsOf } from "../../advice/verdict.ts";
 import { wireBytesOf } from "../../result/groups.ts";
 import { decidingMeasures } from "../../result/measures.ts";
 import type { Result } from "../../result/result.ts";
-import { formatBytes, maybe } from "../../units.ts";
+import { formatBytes, maybe } from "../../support/units.ts";
 import { BAR_ROW_HEIGHT, barChart } from "./bar-chart.ts";
 import { html } from "./markup.ts";
 import { paletteOf } from "./palette.ts";

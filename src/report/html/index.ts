@@ -3,7 +3,7 @@ import type { Verdict } from "../../advice/verdict.ts";
 import { partition } from "../../result/groups.ts";
 import { DESERIALIZE, decidingMeasures, SERIALIZE, SERVER_CODEC } from "../../result/measures.ts";
 import type { Result } from "../../result/result.ts";
-import { counted } from "../../words.ts";
+import { counted } from "../../support/words.ts";
 import {
   conditionsOf,
   detailRemarks,

@@ -4,7 +4,7 @@ import type { Verdict } from "../../advice/verdict.ts";
 import { wireBytesOf } from "../../result/groups.ts";
 import { CODEC, decidingMeasures } from "../../result/measures.ts";
 import type { Case } from "../../result/result.ts";
-import { formatBytes, formatRough, formatTick } from "../../units.ts";
+import { formatBytes, formatRough, formatTick } from "../../support/units.ts";
 import { chartLabelOf } from "../columns.ts";
 import { printable } from "../text.ts";
 import type { Palette } from "./palette.ts";

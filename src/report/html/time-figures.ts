@@ -3,8 +3,15 @@ import type { Verdict } from "../../advice/verdict.ts";
 import { wireBytesOf } from "../../result/groups.ts";
 import { decidingMeasures, type Measure } from "../../result/measures.ts";
 import type { Case, Percentiles } from "../../result/result.ts";
-import { scenarioNamed } from "../../scenarios/index.ts";
-import { formatBytes, formatCall, formatNs, formatSize, formatTick, maybe } from "../../units.ts";
+import { scenarioFacts } from "../../result/scenarios.ts";
+import {
+  formatBytes,
+  formatCall,
+  formatNs,
+  formatSize,
+  formatTick,
+  maybe,
+} from "../../support/units.ts";
 import { chartLabelOf, PERCENTILES } from "../columns.ts";
 import { standings } from "../summary-table.ts";
 import { type Bar, barChart } from "./bar-chart.ts";
@@ -120,7 +127,7 @@ export function latencyFigures(verdict: Verdict, palette: Palette): Figure[] {
   const { options, scenario, measured } = verdict.group;
   const method = options.rate
     ? "From when each message was due."
-    : scenarioNamed(scenario).latencyNote;
+    : scenarioFacts(scenario).latencyNote;
   return Object.entries(LATENCIES).flatMap(([name, of]) => {
     const points = measured.flatMap((c) =>
       PERCENTILES.flatMap(([key], index) =>

@@ -1,0 +1,21 @@
+import { flag, names, type OptionsOut, oneOf, text, texts, toggle } from "../support/options.ts";
+
+/** How to read a user's files. */
+export const fileOptions = {
+  schema: flag(text, {
+    value: "file",
+    help: "a .proto, a JSON Schema or a zod module (default: inferred)",
+  }),
+  type: flag(text, { value: "name", help: "the schema's message, definition or export" }),
+  protoPath: flag(texts, { value: "dir", help: "where a .proto's imports are", repeatable: true }),
+  single: flag(toggle, { help: "a JSON array is one message, not a list of them" }),
+  direction: flag(oneOf(["send", "receive"]), { value: "side", help: "only send or receive" }),
+  private: flag(names, {
+    value: "paths",
+    help: "keep these fields' values out of the inferred schema",
+    repeatable: true,
+  }),
+  kind: flag(names, { value: "names", help: "only these kinds of message", repeatable: true }),
+};
+
+export type FileOptions = OptionsOut<typeof fileOptions>;

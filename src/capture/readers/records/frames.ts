@@ -1,0 +1,54 @@
+import { isRecord } from "../../../codec/schema/value-type.ts";
+import { splitText } from "../line.ts";
+import {
+  DIRECTION_KEYS,
+  directionIn,
+  PAYLOAD_KEYS,
+  TIME_KEYS,
+  textOfField,
+  timeIn,
+} from "./fields.ts";
+import { type Fields, fromBrowser, holdsForMost, type RecordForm } from "./record.ts";
+
+/** An object with any other key is the application's own message. */
+const KEYS = new Set([
+  ...DIRECTION_KEYS,
+  ...PAYLOAD_KEYS,
+  ...TIME_KEYS,
+  "opcode",
+  "url",
+  "socket",
+  "length",
+  "size",
+]);
+
+function payloadKeyOf(record: Fields): string | undefined {
+  return PAYLOAD_KEYS.find((key) => record[key] !== undefined);
+}
+
+/** `{"type":"receive","time":…,"opcode":1,"data":"…"}`, as Playwright writes it, and the like. */
+export const frameRecords: RecordForm = {
+  name: "frame records",
+  matches: (values, { isEnveloped }) =>
+    holdsForMost(values, ({ value }) => {
+      const key = isRecord(value) && directionIn(value) && payloadKeyOf(value);
+      if (!key || !Object.keys(value).every((name) => KEYS.has(name))) return false;
+      // {"type":"send","text":"hello"} is a chat message.
+      const payload = value[key];
+      if (typeof payload !== "string")
+        return typeof payload === "object" && ("direction" in value || "dir" in value);
+      return "opcode" in value || splitText(payload, isEnveloped)?.before === "";
+    }),
+  unwrap(value, json) {
+    const key = isRecord(value) && payloadKeyOf(value);
+    if (!key) return "other record";
+    const direction = directionIn(value);
+    if (!direction && !("opcode" in value)) return "other record";
+    const frame = fromBrowser({ ...value, data: textOfField(value, json, key) });
+    return typeof frame === "string" ? frame : { ...frame, direction, timeMs: timeIn(value) };
+  },
+  socketOf(value) {
+    if (!isRecord(value) || !("opcode" in value || value.url || value.socket)) return undefined;
+    return [value.socket ?? value.url, typeof value.url === "string" ? { url: value.url } : {}];
+  },
+};

@@ -1,0 +1,120 @@
+import { InputError, messageOf } from "../../support/errors.ts";
+import { MIB } from "../../support/limits.ts";
+import { type Direction, HarWriter } from "./har-writer.ts";
+import type { RecordSettings } from "./options.ts";
+
+const FLUSH_MS = 200;
+
+export interface Counts {
+  sockets: number;
+  receive: number;
+  send: number;
+  /** Of the payloads. */
+  bytes: number;
+}
+
+export interface RecordControl {
+  /** Ends the recording, which is then saved like any other. */
+  signal?: AbortSignal;
+  /** Recording has begun. A relay gives its `ws://` address. */
+  onStart?(address?: string): void;
+  /** Called a few times a second. */
+  onCounts?(counts: Counts): void;
+  /** Called once for each distinct warning. */
+  onWarning?(text: string): void;
+}
+
+export type OnMessage = (direction: Direction, payload: Buffer, isBinary: boolean) => void;
+
+/** Takes what the client or the relay sees, counts and saves it, and stops at the limits. */
+export class Recording implements Disposable {
+  /** Aborts when the recording is over, and the sockets should close. */
+  readonly stopped: AbortSignal;
+  readonly #stop = new AbortController();
+  readonly #counts: Counts = { sockets: 0, receive: 0, send: 0, bytes: 0 };
+  readonly #warnings = new Set<string>();
+  readonly #timers: Timer[] = [];
+  readonly #settings: RecordSettings & { out: string; maxBytes: number };
+  readonly #control: RecordControl;
+  #har: HarWriter | undefined;
+  #failure: InputError | undefined;
+
+  constructor(
+    settings: RecordSettings & { out: string; maxBytes: number },
+    control: RecordControl,
+  ) {
+    this.#settings = settings;
+    this.#control = control;
+    this.stopped = AbortSignal.any([this.#stop.signal, control.signal ?? []].flat());
+  }
+
+  /** The client has connected, or the relay is listening at `address`. */
+  start(address?: string): void {
+    // A relay that cannot write must fail before it gives out its address.
+    this.#write((har) => har.flush());
+    if (this.#failure) return;
+    this.#control.onStart?.(address);
+    const tick = (): void => {
+      this.#write((har) => har.flush());
+      this.#control.onCounts?.({ ...this.#counts });
+    };
+    this.#timers.push(setInterval(tick, FLUSH_MS));
+    const seconds = this.#settings.for;
+    if (seconds) this.#timers.push(setTimeout(() => this.#stop.abort(), seconds * 1000));
+  }
+
+  /** A handshake has succeeded, and `extensions` is the server's answer. */
+  addSocket(url: URL, extensions: string): OnMessage {
+    if (this.stopped.aborted) return () => {};
+    const { messages = Infinity, send = [], maxBytes } = this.#settings;
+    const counts = this.#counts;
+    const addFrame = this.#write((har) => har.addSocket(url, extensions));
+    counts.sockets++;
+    return (direction, payload, isBinary) => {
+      if (this.stopped.aborted) return;
+      const fits = this.#write(() => addFrame?.(direction, payload, isBinary));
+      if (fits) {
+        counts[direction]++;
+        counts.bytes += payload.length;
+      } else if (!this.#failure) {
+        this.warn(`Stopped at ${maxBytes / MIB} MiB, the largest file that wirebench reads.`);
+      }
+      if (!fits || counts.send + counts.receive >= messages + send.length) this.#stop.abort();
+    };
+  }
+
+  warn(text: string): void {
+    if (!this.#warnings.has(text)) this.#control.onWarning?.(text);
+    this.#warnings.add(text);
+  }
+
+  finish(): Counts {
+    // Interrupted while connecting, so there is nothing to save.
+    if (!this.#har && !this.#failure) this.stopped.throwIfAborted();
+    this.#write((har) => har.finish());
+    if (this.#failure) throw this.#failure;
+    return this.#counts;
+  }
+
+  [Symbol.dispose](): void {
+    this.#timers.forEach(clearTimeout);
+    this.#har?.close();
+  }
+
+  /** Socket events write to the file, so a failure stops the recording and `finish` throws it. */
+  #write<T>(action: (har: HarWriter) => T): T | undefined {
+    if (this.#failure) return;
+    const { out, force = false, maxBytes } = this.#settings;
+    try {
+      // Opened on first use, so that a failure to connect leaves no file, and replaces none.
+      this.#har ??= new HarWriter(out, force, maxBytes);
+      return action(this.#har);
+    } catch (error) {
+      const remedy = this.#har
+        ? "It holds only what was written before that. Make room there, or choose another --out."
+        : "Choose another --out.";
+      this.#failure = new InputError(`Cannot write ${out}: ${messageOf(error)}\n${remedy}`);
+      this.#stop.abort();
+    }
+  }
+}

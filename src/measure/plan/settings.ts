@@ -1,0 +1,58 @@
+import { randomInt } from "node:crypto";
+import { STALL_MS } from "../process/launcher.ts";
+import { findRuntimes, type Runtime } from "../process/runtimes.ts";
+import { type ChosenServer, findServers } from "./chosen-servers.ts";
+import type { Options } from "./options.ts";
+
+const DEFAULTS = {
+  client: "ws",
+  runs: 5,
+  window: 1024,
+  batch: 1,
+  /** The time that measuring may take, for the workloads that have no count of their own. */
+  budgetMs: 16_000,
+  stallMs: STALL_MS,
+} as const;
+
+const MAX_WINDOW = 65_536;
+
+/** In ten seconds, one run that is warm tells more than several that are not. */
+const QUICK = { runs: 1, budgetMs: 3000 };
+
+/** The options, with every default filled in. */
+export interface Settings extends Options {
+  runtimes: Runtime[];
+  servers: ChosenServer[];
+  /** The one server that the advice is for, if the user named one. */
+  serverName?: string;
+  client: NonNullable<Options["client"]>;
+  runs: number;
+  window: number;
+  /** How far the window may grow to fill the link to someone else's server. */
+  maxWindow: number;
+  batch: number;
+  budgetMs: number;
+  stallMs: number;
+  /** Of the order in which cases take turns. */
+  seed: number;
+  /** Time serialize and deserialize, and no socket. */
+  codecOnly?: boolean;
+  /** Do not wait for a steady speed, or measure memory per connection. */
+  cold?: boolean;
+}
+
+export async function settingsOf(options: Options): Promise<Settings> {
+  const given = Object.entries(options).filter(([, value]) => value !== undefined);
+  const runtimes = await findRuntimes(options.runtime ?? ["bun"]);
+  const servers = await findServers(options.server ?? [], options);
+  return {
+    ...DEFAULTS,
+    ...(options.quick && QUICK),
+    ...Object.fromEntries(given),
+    maxWindow: options.window ?? MAX_WINDOW,
+    runtimes,
+    servers,
+    serverName: servers.length > 1 ? undefined : (servers[0]?.name ?? options.server?.[0]),
+    seed: randomInt(2 ** 31),
+  };
+}

@@ -1,0 +1,81 @@
+import type { SocketCompression } from "../../codec/formats/format-name.ts";
+import type { CaseSpec } from "./case.ts";
+
+/** The requests that a server answers, in any language. It exits when its standard input closes. */
+export type ServerApi = {
+  describe: { request: object; answer: ServerDescription };
+  /** Builds the codec and decodes the frames. An error makes the case `unsupported`. */
+  load: { request: LoadRequest; answer: Loaded };
+  /** Encodes or decodes `count` of the loaded frames from `start`, going round at their end. */
+  time: {
+    request: { phase: "encode" | "decode"; start: number; count: number };
+    answer: { elapsedNs: number };
+  };
+  /** Listens on a free port of 127.0.0.1, for every path. `echo` needs no `load` before it. */
+  serve: { request: ServeRequest; answer: Listening };
+  /** With `collect`, it collects garbage first, and gives its memory too. */
+  usage: { request: { collect?: boolean; storeIds?: string[] }; answer: Usage };
+};
+
+export interface ServerDescription {
+  protocol: number;
+  /** Of the language's runtime. */
+  version: string;
+  /** The first library for `json` is the standard one, which ratios are taken against. */
+  libraries: { format: string; library: string; version?: string }[];
+  /** The stages that it can add to a format, such as `gzip`. */
+  stages: string[];
+  compression: SocketCompression[];
+}
+
+/** A workload's schema, in the forms that other languages read. */
+export interface SchemaFiles {
+  protoPath?: string;
+  /** A serialized FileDescriptorSet, imports first. */
+  descriptorSetPath?: string;
+  /** The full name of a frame's message in those two. */
+  messageType?: string;
+  jsonSchemaPath?: string;
+}
+
+export interface LoadRequest extends SchemaFiles {
+  format: string;
+  library: string;
+  stages: string[];
+  /** Encoded frames, each a little-endian uint32 length and then that many bytes. */
+  framesPath?: string;
+  /** If given, the server writes each frame there as it re-encodes it, in the same layout. */
+  outputPath?: string;
+  /** For wirebench's own JavaScript server, in place of the files above. */
+  spec?: CaseSpec;
+}
+
+export interface Loaded {
+  shape?: "typed" | "generic";
+}
+
+export interface ServeRequest {
+  /** `echo` or `decode`. Only the JavaScript server is asked for others. */
+  scenario: string;
+  compression?: SocketCompression;
+  redis?: { url: string; prefix: string };
+}
+
+export interface Listening {
+  port: number;
+  /** The line of code that turns this compression on. */
+  compressionSetting?: string;
+}
+
+/** Each figure counts from the start of the process. */
+export interface Usage {
+  /** WebSocket messages received. */
+  frames: number;
+  /** The payload of the binary ones, after socket compression is undone. */
+  binaryBytes: number;
+  cpuNs: number;
+  rssBytes?: number;
+  peakRssBytes?: number;
+  /** What Redis holds under the `storeIds` that were asked for. */
+  storeBytes?: number;
+}

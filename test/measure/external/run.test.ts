@@ -1,0 +1,71 @@
+import { expect, test } from "bun:test";
+import { cpSync } from "node:fs";
+import { join } from "node:path";
+import { measureCases, SECRET } from "../../helpers/measure.ts";
+import { ROOT, useFolders } from "../../helpers/programs.ts";
+import { isMissing, SET_UP_MS } from "./support.ts";
+
+const folder = useFolders();
+const outcomesOf = ({ cases }) =>
+  cases.map(({ format, server, status }) => `${format} ${server.library} ${status}`).sort();
+
+const EXPECTED = {
+  go: [
+    "binary none unsupported",
+    "json encoding/json ok",
+    "json goccy/go-json ok",
+    "protobuf+ws-deflate protobuf ok",
+  ],
+  python: [
+    "binary none unsupported",
+    "json json ok",
+    "json orjson ok",
+    "protobuf+ws-deflate protobuf ok",
+  ],
+  ruby: [
+    "binary none unsupported",
+    "json json ok",
+    "json oj ok",
+    "json yajl-ruby ok",
+    "protobuf+ws-deflate google-protobuf unsupported",
+  ],
+};
+
+for (const [name, expected] of Object.entries(EXPECTED)) {
+  test.skipIf(isMissing(name))(
+    `a run on ${name} has a case for each library, with the server's own times`,
+    async () => {
+      const format = ["json", "protobuf+ws-deflate", "binary"];
+      const result = await measureCases({ server: [name], format, batch: 4 });
+      expect(outcomesOf(result)).toEqual(expected);
+      for (const { scenario, status, reason, server } of result.cases) {
+        expect([scenario, server.name]).toEqual(["decode", name]);
+        if (status !== "ok") expect(reason).toContain(name);
+        else expect(Math.min(server.encodeNs.value, server.decodeNs.value)).toBeGreaterThan(0);
+      }
+    },
+    SET_UP_MS,
+  );
+}
+
+test.skipIf(isMissing("ruby"))(
+  "a server that is given by its path echoes, under the name of its folder",
+  async () => {
+    const dir = join(folder(), "mine");
+    cpSync(join(ROOT, "servers/ruby"), dir, { recursive: true });
+    const { cases } = await measureCases({ server: [dir], format: ["cbor"], scenario: "echo" });
+    expect(cases).toMatchObject([{ status: "ok", scenario: "echo", server: { name: "mine" } }]);
+  },
+  SET_UP_MS,
+);
+
+test.skipIf(isMissing("ruby"))(
+  "a library that refuses or changes a value is unsupported, and the value is not saved",
+  async () => {
+    const samples = [{ note: `\ud83c ${SECRET}` }, { note: `${SECRET} \ud83c` }];
+    const result = await measureCases({ server: ["ruby"], format: ["json"], samples });
+    expect(result.cases.map(({ status }) => status)).toEqual(Array(3).fill("unsupported"));
+    expect(JSON.stringify(result)).not.toContain(SECRET);
+  },
+  SET_UP_MS,
+);

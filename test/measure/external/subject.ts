@@ -1,0 +1,53 @@
+import { judgeFidelity } from "../../../src/codec/formats/fidelity.ts";
+import { findServer, listServers } from "../../../src/measure/external/index.ts";
+import { Launcher } from "../../../src/measure/process/launcher.ts";
+import { findRuntime } from "../../../src/measure/process/runtimes.ts";
+import { ProcessSupervisor } from "../../../src/measure/process/supervisor.ts";
+import { createCodec, encodeWith } from "../../codec/formats/formats.ts";
+import { startServer, writeFrames } from "./support.ts";
+
+export const STANDARD_FORMATS = ["json", "protobuf", "protojson", "msgpack", "cbor"];
+
+/** A running server of any language, built for one workload. */
+export async function startSubject(name, workload) {
+  const supervisor = new ProcessSupervisor();
+  const launcher = new Launcher(supervisor);
+  const program = listServers().includes(name)
+    ? await (await findServer(name, {})).prepare(workload.schema, launcher.newPath(name), {})
+    : await launcher.workerProgram("server", await findRuntime(name));
+  const { path: samplesPath } = await launcher.writeSamples(workload);
+  const server = startServer(program);
+  const description = await server.ask("describe");
+
+  return {
+    ...server,
+    program,
+    description,
+    dir: supervisor.dir,
+    libraries: description.libraries.filter(({ format }) =>
+      STANDARD_FORMATS.includes(format.replace("-prebuilt", "")),
+    ),
+
+    async load({ format, library }, stages = []) {
+      const codec = await createCodec([format, ...stages].join("+"), workload);
+      const payloads = workload.samples.map((sample) => encodeWith(codec, sample));
+      const paths = writeFrames(supervisor.dir, payloads);
+      const spec = { samplesPath, format: { base: format, stages }, scenario: "decode", batch: 1 };
+      const files = program.schemaFiles ?? { spec };
+      const { shape } = await server.ask("load", { format, library, stages, ...files, ...paths });
+      // Held against what the client's own codec keeps: JSON rounds a large integer by itself.
+      const changesIn = (answers) =>
+        payloads
+          .map((sent, at) =>
+            judgeFidelity(workload.schema, codec.decode(sent), codec.decode(answers[at])),
+          )
+          .filter(({ level }) => level !== "exact");
+      return { payloads, shape, changesIn, outputPath: paths.outputPath };
+    },
+
+    async [Symbol.asyncDispose]() {
+      await server[Symbol.asyncDispose]();
+      await supervisor[Symbol.asyncDispose]();
+    },
+  };
+}

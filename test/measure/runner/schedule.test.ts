@@ -1,0 +1,86 @@
+import { expect, test } from "bun:test";
+import { CaseError } from "../../../src/measure/plan/plan.ts";
+import { measure } from "../../../src/measure/runner/schedule.ts";
+import { seededRandom } from "../../../src/support/random.ts";
+
+const SLICES = Array.from({ length: 10 }, (_, at) => ({
+  phase: "encode",
+  start: at * 5,
+  count: 5,
+}));
+
+/** Runs the scheduler on cases that only keep a record, and throw where `trouble` says. */
+function fake(trouble = () => {}, slices = SLICES) {
+  const record = { turns: [], started: [], stopped: [], mostAtOnce: 0 };
+  let busy = 0;
+  const outcomes = measure({
+    cases: ["a", "b", "c"],
+    runs: 3,
+    slices,
+    random: seededRandom(1),
+    onProgress() {},
+    async start(name) {
+      const run = record.started.filter((other) => other === name).length;
+      record.started.push(name);
+      return {
+        async time({ start }) {
+          trouble(name, run, start);
+          record.mostAtOnce = Math.max(record.mostAtOnce, ++busy);
+          record.turns.push({ name, start });
+          await null;
+          busy--;
+          return { elapsedNs: start };
+        },
+        finish: async () => ({ peakRssBytes: {}, logs: {} }),
+        stop: async () => record.stopped.push(name),
+      };
+    },
+  });
+  return { record, outcomes };
+}
+
+test("cases take turns on each slice, one at a time, in changing order", async () => {
+  const { record, outcomes } = fake();
+  const [firstRun] = (await outcomes).get("b");
+  expect(firstRun.timings.encode.map((slice) => slice.elapsedNs)).toEqual(
+    SLICES.map(({ start }) => start),
+  );
+  expect(record.mostAtOnce).toBe(1);
+  const orders = new Set();
+  for (let at = 0; at < 90; at += 3) {
+    const round = record.turns.slice(at, at + 3);
+    expect(new Set(round.map(({ start }) => start)).size).toBe(1);
+    orders.add(round.map(({ name }) => name).join(""));
+  }
+  expect([...orders].sort()).toEqual(["abc", "acb", "bac", "bca", "cab", "cba"]);
+});
+
+test("every run has fresh processes, and stops them", async () => {
+  const { record, outcomes } = fake();
+  await outcomes;
+  expect(record.started.sort().join("")).toBe("aaabbbccc");
+  expect(record.stopped.sort().join("")).toBe("aaabbbccc");
+});
+
+test("a case that fails is stopped and left out, and the others finish", async () => {
+  const { record, outcomes } = fake((name, run, start) => {
+    if (name === "b" && run === 1 && start === 20) throw new CaseError("failed", "it broke");
+  });
+  expect((await outcomes).get("b").message).toBe("it broke");
+  expect((await outcomes).get("c")).toHaveLength(3);
+  expect(record.stopped.sort().join("")).toBe("aaabbccc");
+});
+
+test("any other error ends the measurement, with every process stopped", async () => {
+  const { record, outcomes } = fake(() => {
+    throw new Error("interrupted");
+  });
+  await expect(outcomes).rejects.toThrow("interrupted");
+  expect(record.stopped.sort().join("")).toBe("abc");
+});
+
+test("a warm-up slice is taken, but does not count", async () => {
+  const { record, outcomes } = fake(undefined, [{ ...SLICES[1], warmUp: true }, SLICES[2]]);
+  expect((await outcomes).get("a")[0].timings).toEqual({ encode: [{ elapsedNs: 10 }] });
+  expect(record.turns).toHaveLength(18);
+});
