@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { kindFacts } from "./kinds.ts";
 
 export const FORMAT_VERSION = 1;
 export const RESULT_FILE = "result.json";
@@ -166,6 +167,7 @@ const workloadFacts = z.object({
   /** The file and the flags that read it, for a command that the advice prints. */
   inputArguments: z.array(z.string()).optional(),
   fields: z.array(fieldBytes).optional(),
+  kinds: z.array(kindFacts).optional(),
   /** The share of the received messages' JSON bytes that is short decimals, such as prices. */
   decimalShare: amount.optional(),
   /** The rest are absent from the result of `sizes`. */

@@ -2,7 +2,6 @@ import { BUILT_IN_FORMATS } from "../../codec/formats/catalog.ts";
 import type { Traits } from "../../codec/formats/format.ts";
 import { SOCKET_OPTIONS } from "../../codec/formats/format-name.ts";
 import { STAGES } from "../../codec/formats/stages/index.ts";
-import { listServers } from "../../measure/external/index.ts";
 import { describePlugins } from "../../measure/plan/formats.ts";
 import { choiceOptions } from "../../measure/plan/options.ts";
 import { SUITES } from "../../measure/plan/suites.ts";
@@ -14,6 +13,7 @@ import {
 } from "../../measure/process/runtimes.ts";
 import { type Table, tabulate } from "../../report/table.ts";
 import { terminalPen } from "../../report/terminal.ts";
+import { builtInFolders } from "../../stacks/folders.ts";
 import type { Command } from "../command.ts";
 import { EXIT } from "../exit.ts";
 import { print, usesColor } from "../print.ts";
@@ -45,7 +45,7 @@ async function printLists(codec: string[]): Promise<number> {
   const runtimes = await Promise.all(RUNTIME_KINDS.map(describeRuntime));
   const servers = [
     ...SERVER_RUNTIMES.map((name) => ({ name, description: "every format and scenario" })),
-    ...listServers().map((name) => ({ name, description: "standard formats; echo and decode" })),
+    ...builtInFolders().map((name) => ({ name, description: "standard formats; echo and decode" })),
   ];
   const suiteOf = ({ name }: Entry) =>
     SUITES.find(({ workloads }) => workloads.includes(name))?.name;

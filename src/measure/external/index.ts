@@ -1,6 +1,6 @@
-import { existsSync, readdirSync } from "node:fs";
-import { basename, join, resolve } from "node:path";
+import { basename, resolve } from "node:path";
 import type { Schema } from "../../codec/schema/tree.ts";
+import { builtInFolders, findFolder } from "../../stacks/folders.ts";
 import { type Command, expand, MANIFEST_FILE, readManifest } from "../../stacks/manifest.ts";
 import { InputError, messageOf } from "../../support/errors.ts";
 import type { Control } from "../../support/progress.ts";
@@ -9,8 +9,6 @@ import type { SchemaFiles } from "../protocol/server.ts";
 import { runStep } from "./run-step.ts";
 import { writeSchemaFiles } from "./schema-files.ts";
 import { setUp } from "./set-up.ts";
-
-const BUILT_IN_DIR = resolve(import.meta.dirname, "../../../servers");
 
 /** A server in another language, with its dependencies installed. */
 export interface ServerProgram {
@@ -23,21 +21,11 @@ export interface PreparedServer extends Command {
   schemaFiles: SchemaFiles;
 }
 
-const isServer = (dir: string): boolean => existsSync(join(dir, MANIFEST_FILE));
-
-export function listServers(): string[] {
-  return readdirSync(BUILT_IN_DIR)
-    .filter((name) => isServer(join(BUILT_IN_DIR, name)))
-    .sort();
-}
-
-/** A built-in server's name wins over a folder of that name, which `./` selects. */
 export async function findServer(nameOrPath: string, control: Control): Promise<ServerProgram> {
-  const builtIn = listServers();
-  const dir = resolve(builtIn.includes(nameOrPath) ? BUILT_IN_DIR : ".", nameOrPath);
-  if (!isServer(dir)) {
+  const dir = findFolder(nameOrPath);
+  if (!dir) {
     throw new InputError(
-      `Unknown server "${nameOrPath}". Choose a JavaScript runtime, ${builtIn.join(", ")}, ` +
+      `Unknown server "${nameOrPath}". Choose a JavaScript runtime, ${builtInFolders().join(", ")}, ` +
         `or the path of a folder that holds a ${MANIFEST_FILE}.`,
     );
   }

@@ -13,6 +13,8 @@ export type ServerApi = {
   };
   /** Listens on a free port of 127.0.0.1, for every path. `echo` needs no `load` before it. */
   serve: { request: ServeRequest; answer: Listening };
+  /** Sends the loaded messages to the open connections, each at its time, and answers at the end. */
+  replay: { request: ReplayRequest; answer: Replayed };
   /** With `collect`, it collects garbage first, and gives its memory too. */
   usage: { request: { collect?: boolean; storeIds?: string[] }; answer: Usage };
 };
@@ -26,6 +28,8 @@ export interface ServerDescription {
   /** The stages that it can add to a format, such as `gzip`. */
   stages: string[];
   compression: SocketCompression[];
+  /** The optional requests that it answers. So far there is only `replay`. */
+  requests: string[];
 }
 
 /** A workload's schema, in the forms that other languages read. */
@@ -55,9 +59,14 @@ export interface Loaded {
 }
 
 export interface ServeRequest {
-  /** `echo` or `decode`. Only the JavaScript server is asked for others. */
+  /**
+   * `echo`, `decode`, or `replay`, in which it decodes each upload and answers none. Only the
+   * JavaScript server is asked for others.
+   */
   scenario: string;
   compression?: SocketCompression;
+  /** For `replay`: hold each connection's writes for this long, with the code that the advice prints. */
+  tickMs?: number;
   redis?: { url: string; prefix: string };
 }
 
@@ -65,6 +74,28 @@ export interface Listening {
   port: number;
   /** The line of code that turns this compression on. */
   compressionSetting?: string;
+}
+
+export interface ReplayRequest {
+  /**
+   * Entries of four little-endian uint32, in order of time: the millisecond at which it is due,
+   * the connection, the index of the first loaded message, and how many messages follow from there.
+   * The server encodes them then, joins them with line feeds, and sends one WebSocket message.
+   * Connections count from 0 in the order of their opening.
+   */
+  schedulePath: string;
+  /** Wake at each entry's time, but encode and send nothing, so that the timer can be taken off. */
+  dry?: boolean;
+}
+
+/** An entry for this connection is encoded once and sent to all, as the stack would broadcast it. */
+export const EVERY_CONNECTION = 0xffff_ffff;
+
+export interface Replayed {
+  /** Of the whole process, from the schedule's start until its last entry was handed to the socket. */
+  cpuNs: number;
+  /** How long after its time the last entry was handed over. */
+  lateMs: number;
 }
 
 /** Each figure counts from the start of the process. */

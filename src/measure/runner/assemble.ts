@@ -1,5 +1,6 @@
 import { basename, isAbsolute } from "node:path";
 import { breakDown } from "../../capture/breakdown/index.ts";
+import { kindFactsOf } from "../../capture/kind-facts.ts";
 import { fileOptions } from "../../capture/options.ts";
 import { describeEnvironment } from "../../result/environment.ts";
 import { type Case, FORMAT_VERSION, type Result, type WorkloadFacts } from "../../result/result.ts";
@@ -59,6 +60,7 @@ export function workloadFacts(
     messagesPerSecond: capture?.messagesPerSecond,
     capturedFormat: capture?.capturedFormat,
     traffic: capture?.traffic,
+    kinds: kindFactsOf(workload),
     skippedShare: capture?.skippedShare,
     inputArguments: capture && inputArguments(capture.file, settings),
     ...(received.length > 0 && breakDown(schema, received)),

@@ -18,6 +18,7 @@ const descriptionSchema: z.ZodType<ServerDescription> = z.object({
   ),
   stages: z.array(z.string()).default([]),
   compression: z.array(z.enum(["takeover", "stateless"])).default([]),
+  requests: z.array(z.string()).default([]),
 });
 
 /** The servers that the user chose, built for this workload where their language needs that. */

@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, describe, expect, test } from "bun:test";
-import { listServers } from "../../../src/measure/external/index.ts";
 import { PROTOCOL_VERSION } from "../../../src/measure/protocol/messages.ts";
+import { builtInFolders } from "../../../src/stacks/folders.ts";
 import { useFolders } from "../../helpers/programs.ts";
 import { allowSlowTests } from "../../helpers/timeout.ts";
 import { STANDARD_FORMATS, startSubject } from "./subject.ts";
@@ -147,7 +147,7 @@ function conformance(name) {
   });
 
   // A JavaScript server has the client's own codecs, and reads no file of frames.
-  if (!listServers().includes(name)) return;
+  if (!builtInFolders().includes(name)) return;
 
   test.each(Object.keys(HARD_WORKLOADS))(
     "gives back every value of the %s workload",
@@ -173,6 +173,6 @@ function conformance(name) {
   });
 }
 
-for (const name of [...listServers(), "bun", "node", "deno"]) {
+for (const name of [...builtInFolders(), "bun", "node", "deno"]) {
   describe.skipIf(isMissing(name))(`the ${name} server`, () => conformance(name));
 }

@@ -1,7 +1,8 @@
 import { afterEach, beforeEach, expect, test } from "bun:test";
 import { cpSync, existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
-import { findServer, listServers } from "../../../src/measure/external/index.ts";
+import { findServer } from "../../../src/measure/external/index.ts";
+import { builtInFolders } from "../../../src/stacks/folders.ts";
 import { InputError } from "../../../src/support/errors.ts";
 import { eventually, processesNaming, ROOT, useFolders } from "../../helpers/programs.ts";
 import { allowSlowTests } from "../../helpers/timeout.ts";
@@ -36,7 +37,7 @@ async function refusalOf(name) {
 }
 
 test("the built-in servers are the folders that have a manifest", () => {
-  expect(listServers()).toEqual(["go", "python", "ruby"]);
+  expect(builtInFolders()).toEqual(["go", "python", "ruby"]);
 });
 
 test("an unknown server is refused with the choices", async () => {
@@ -121,7 +122,7 @@ test("a build gets the schema files, and a failed one is quoted", async () => {
   );
 });
 
-for (const name of listServers()) {
+for (const name of builtInFolders()) {
   test.skipIf(isMissing(name))(
     `a copy of the ${name} server runs from node_modules, and gains no file`,
     async () => {

@@ -1,8 +1,9 @@
 import { judgeFidelity } from "../../../src/codec/formats/fidelity.ts";
-import { findServer, listServers } from "../../../src/measure/external/index.ts";
+import { findServer } from "../../../src/measure/external/index.ts";
 import { Launcher } from "../../../src/measure/process/launcher.ts";
 import { findRuntime } from "../../../src/measure/process/runtimes.ts";
 import { ProcessSupervisor } from "../../../src/measure/process/supervisor.ts";
+import { builtInFolders } from "../../../src/stacks/folders.ts";
 import { createCodec, encodeWith } from "../../codec/formats/formats.ts";
 import { startServer, writeFrames } from "./support.ts";
 
@@ -12,7 +13,7 @@ export const STANDARD_FORMATS = ["json", "protobuf", "protojson", "msgpack", "cb
 export async function startSubject(name, workload) {
   const supervisor = new ProcessSupervisor();
   const launcher = new Launcher(supervisor);
-  const program = listServers().includes(name)
+  const program = builtInFolders().includes(name)
     ? await (await findServer(name, {})).prepare(workload.schema, launcher.newPath(name), {})
     : await launcher.workerProgram("server", await findRuntime(name));
   const { path: samplesPath } = await launcher.writeSamples(workload);

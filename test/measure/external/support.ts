@@ -4,8 +4,8 @@ import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { Readable } from "node:stream";
 import { WebSocket } from "ws-package";
-import { listServers } from "../../../src/measure/external/index.ts";
 import { REPLY_MARK } from "../../../src/measure/protocol/messages.ts";
+import { builtInFolders } from "../../../src/stacks/folders.ts";
 import { ROOT } from "../../helpers/programs.ts";
 
 /** A first use downloads and compiles. */
@@ -13,7 +13,7 @@ export const SET_UP_MS = 600_000;
 
 /** Whether this machine lacks a server's runtime, or fails its manifest's check. */
 export function isMissing(name) {
-  if (!listServers().includes(name)) return !Bun.which(name);
+  if (!builtInFolders().includes(name)) return !Bun.which(name);
   const cwd = join(ROOT, "servers", name);
   const { check } = JSON.parse(readFileSync(join(cwd, "server.json"), "utf8"));
   return !Bun.which(check[0]) || !Bun.spawnSync(check, { cwd }).success;

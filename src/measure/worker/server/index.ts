@@ -29,7 +29,12 @@ export function serverHandlers(): Handlers<ServerApi> {
       })),
       stages: STAGES.map(({ name }) => name),
       compression: SOCKET_OPTIONS.map(({ compression }) => compression),
+      requests: [],
     }),
+
+    replay() {
+      throw new Error("this server has no replay");
+    },
 
     async load(request) {
       const spec = request.spec as CaseSpec;
