@@ -3,16 +3,17 @@ import { join, resolve } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import { loadFileWorkloads } from "../capture/index.ts";
 import type { Workload } from "../capture/workload.ts";
-import { protobufFiles } from "../codec/formats/protobuf/files.ts";
 import { type CapturedValues, listCapturedValues } from "../codec/schema/infer/captured-values.ts";
 import { writeZodModule } from "../codec/schema/zod/to-zod.ts";
-import { InputError, messageOf } from "../support/errors.ts";
+import { InputError } from "../support/errors.ts";
 import { writeFilesAtomically } from "../support/files.ts";
 import { parseOptions } from "../support/options.ts";
 import { checkedCodec, type Draft, type Files } from "./draft.ts";
 import { extraFiles } from "./extras.ts";
+import { openFolder } from "./migrate.ts";
 import { noteCapture, noteCodecSize, noteInference } from "./notes.ts";
 import { type GenerateOptions, type GenerateSettings, generateOptions } from "./options.ts";
+import { draftProtobuf } from "./protobuf/index.ts";
 
 export type { GenerateOptions };
 
@@ -103,21 +104,15 @@ async function draftAfresh(
 ): Promise<Draft> {
   const { schema, schemaSource } = workload;
   const warn = (text: string) => settings.onProgress?.({ type: "warning", text });
-  const created = {
-    "codec.ts": await checkedCodec(workload, settings),
-    "schema.zod.ts": writeZodModule(schema),
-  };
-  try {
-    Object.assign(created, protobufFiles(schema));
-  } catch (error) {
-    warn(`No schema.proto is written: ${messageOf(error)}`);
-  }
+  const codec = await checkedCodec(workload, settings);
+  const { files, removed } = await draftProtobuf(await openFolder(folder), schema, settings);
+  const created = { "codec.ts": codec, "schema.zod.ts": writeZodModule(schema), ...files };
   if (settings.force && existsSync(join(folder, "versions.ts"))) {
     warn(
       `${join(folder, "versions.ts")} and the versions folder belong to the schema that --force replaces. Delete them; only --update keeps old clients working.`,
     );
   }
-  if (schemaSource !== "inferred") return { workload, created, capturedValues: [] };
+  if (schemaSource !== "inferred") return { workload, created, removed, capturedValues: [] };
   noteInference(workload, settings);
-  return { workload, created, capturedValues: listCapturedValues(schema) };
+  return { workload, created, removed, capturedValues: listCapturedValues(schema) };
 }

@@ -1,8 +1,6 @@
-import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Workload } from "../../capture/workload.ts";
 import { writeCodecModule } from "../../codec/formats/binary/module.ts";
-import { protobufFiles } from "../../codec/formats/protobuf/files.ts";
 import { fingerprint } from "../../codec/schema/fingerprint.ts";
 import {
   type CapturedValues,
@@ -13,7 +11,9 @@ import { readZodSchema } from "../../codec/schema/zod/from-zod.ts";
 import { writeZodModule } from "../../codec/schema/zod/to-zod.ts";
 import { InputError } from "../../support/errors.ts";
 import { checkedCodec, type Draft, type Files } from "../draft.ts";
+import { type Folder, openFolder } from "../migrate.ts";
 import type { GenerateSettings } from "../options.ts";
+import { draftProtobuf } from "../protobuf/index.ts";
 import { type Deployed, readDeployed } from "./deployed.ts";
 import { fileOf, readOldVersions, writeVersionsModule } from "./versions.ts";
 import { type Widened, widenZodFile } from "./widen.ts";
@@ -26,8 +26,9 @@ export async function draftUpdate(
   given: Workload,
   settings: GenerateSettings,
 ): Promise<Draft> {
-  const deployed = readDeployed(join(folder, "codec.ts"), read(folder, "codec.ts"));
-  const zodText = read(folder, ZOD_FILE);
+  const opened = await openFolder(folder);
+  const deployed = readDeployed(join(folder, "codec.ts"), read(opened, "codec.ts"));
+  const zodText = read(opened, ZOD_FILE);
   // A schema given with --schema is the user's own source, and is taken as it is.
   const isWidened = given.schemaSource === "inferred";
   const { before, schema, samples, changes, text } = isWidened
@@ -42,10 +43,6 @@ export async function draftUpdate(
   const number = (versions[0]?.number ?? 0) + 1;
   if (isNewVersion) {
     updated["codec.ts"] = await checkedCodec(workload, settings);
-    if (existsSync(join(folder, "schema.proto"))) {
-      const warn = (text: string) => settings.onProgress?.({ type: "warning", text });
-      Object.assign(updated, protobufFiles(schema, read(folder, "schema.proto"), warn));
-    }
     versions.unshift({ ...deployed, number });
     if (!isWidened) changes.push(`the schema is now that of ${settings.schema}`);
     else if (!isVersionOf(before, deployed)) changes.unshift(`your edits to ${ZOD_FILE}`);
@@ -68,21 +65,29 @@ export async function draftUpdate(
   if (isNewVersion || retired.length > 0) {
     updated["versions.ts"] = writeVersionsModule(schema, kept);
   }
+  const protobuf = await draftProtobuf(opened, schema, settings);
   return {
     workload,
     created,
-    updated,
-    removed: retired.filter((version) => version.number !== number).map(fileOf),
-    changes: [...changes, ...retired.map(({ protocol }) => `retired ${protocol}`)],
+    updated: { ...updated, ...protobuf.files },
+    removed: [
+      ...retired.filter((version) => version.number !== number).map(fileOf),
+      ...protobuf.removed,
+    ],
+    changes: [
+      ...changes,
+      ...retired.map(({ protocol }) => `retired ${protocol}`),
+      ...protobuf.changes,
+    ],
     capturedValues: isWidened ? newValues(before, schema) : [],
   };
 }
 
-function read(folder: string, name: string): string {
-  const path = join(folder, name);
-  if (existsSync(path)) return readFileSync(path, "utf8");
+function read(folder: Folder, name: string): string {
+  const text = folder.read(name);
+  if (text !== undefined) return text;
   throw new InputError(
-    `--update needs ${path}, which does not exist.\n` +
+    `--update needs ${join(folder.path, name)}, which does not exist.\n` +
       "Give --out the folder that generate wrote, or leave out --update to start one.",
   );
 }
