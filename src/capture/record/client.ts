@@ -1,6 +1,7 @@
 import { WebSocket } from "ws-package";
 import { InputError } from "../../support/errors.ts";
 import { CONNECT_TIMEOUT_MS, MAX_MESSAGE_BYTES } from "../../support/limits.ts";
+import { clientFrameBytes, Meter, now } from "./meter.ts";
 import type { RecordSettings } from "./options.ts";
 import type { Recording } from "./recording.ts";
 import { CLOSE_GRACE_MS, causeOf } from "./sockets.ts";
@@ -16,15 +17,22 @@ export function runClient(url: URL, settings: RecordSettings, recording: Recordi
     handshakeTimeout: CONNECT_TIMEOUT_MS,
   });
   let isOpen = false;
-  socket.once("upgrade", ({ headers }) =>
+  socket.once("upgrade", ({ headers, socket: stream }) =>
     socket.once("open", () => {
       isOpen = true;
       recording.start();
       const report = recording.addSocket(url, headers["sec-websocket-extensions"] ?? "");
-      socket.on("message", (payload: Buffer, isBinary) => report("receive", payload, isBinary));
+      const meter = new Meter();
+      stream.prependListener("data", meter.read);
+      socket.on("message", (payload: Buffer, isBinary) =>
+        report({ direction: "receive", payload, isBinary, ...meter.take() }),
+      );
       for (const text of settings.send ?? []) {
-        socket.send(text);
-        report("send", Buffer.from(text), false);
+        // Uncompressed, it leaves at once and at a known size.
+        socket.send(text, { compress: false });
+        const payload = Buffer.from(text);
+        const wireBytes = clientFrameBytes(payload);
+        report({ direction: "send", payload, isBinary: false, wireBytes, time: now() });
       }
     }),
   );

@@ -1,167 +1,166 @@
 import {
-  appendFileSync,
   closeSync,
+  fchmodSync,
+  fsyncSync,
   ftruncateSync,
   mkdirSync,
-  mkdtempSync,
   openSync,
   readSync,
+  realpathSync,
+  renameSync,
   rmSync,
+  statSync,
+  writeFileSync,
   writeSync,
 } from "node:fs";
-import { dirname, join } from "node:path";
+import { dirname } from "node:path";
 import { MIB } from "../../support/limits.ts";
-import { VERSION } from "../../support/package.ts";
-
-export type Direction = "send" | "receive";
+import {
+  ENTRY_END,
+  entryStart,
+  type Handshake,
+  LOG_END,
+  LOG_START,
+  type Message,
+  messageText,
+} from "./har-text.ts";
 
 const BUFFER_BYTES = MIB;
-const LOG_START = `{"log":{"version":"1.2","creator":{"name":"wirebench","version":"${VERSION}"},"entries":[`;
-const ENTRY_END = "\n]}";
-const LOG_END = "]}}\n";
+const OWNER_ONLY = 0o600;
+const BETWEEN_ENTRIES = `${ENTRY_END},`;
 
-/** An entry, open at its list of frames. The HAR format requires the empty fields. */
-function entryStart({ origin, pathname }: URL, extensions: string): string {
-  const empty = { httpVersion: "HTTP/1.1", headers: [], cookies: [], headersSize: -1, bodySize: 0 };
-  const content = { size: 0, mimeType: "x-unknown" };
-  const entry = {
-    startedDateTime: new Date().toISOString(),
-    time: 0,
-    request: { method: "GET", url: origin + pathname, queryString: [], ...empty },
-    response: {
-      status: 101,
-      statusText: "Switching Protocols",
-      content,
-      redirectURL: "",
-      ...empty,
-    },
-    cache: {},
-    timings: { send: 0, wait: 0, receive: 0 },
-    _resourceType: "websocket",
-    _webSocketExtensions: extensions,
-    _webSocketMessages: [],
-  };
-  return JSON.stringify(entry).slice(0, -"]}".length);
+/** Adds a message to a socket's entry. Gives false, and adds nothing, if the file has no room. */
+export type AddMessage = (message: Message) => boolean;
+
+interface Socket {
+  entryStart: string;
+  /** Where the file holds its messages, a run of them for each write. */
+  runs: { position: number; bytes: number }[];
 }
-
-function frameText(type: Direction, payload: Buffer, isBinary: boolean): string {
-  const time = Math.round((performance.timeOrigin + performance.now()) * 1000) / 1e6;
-  const [opcode, data] = isBinary ? [2, payload.toString("base64")] : [1, payload.toString()];
-  return JSON.stringify({ type, time, opcode, data });
-}
-
-/** Adds a frame to a socket's entry. Gives false, and adds nothing, if the file has no room. */
-export type AddFrame = (direction: Direction, payload: Buffer, isBinary: boolean) => boolean;
 
 /**
- * Writes a HAR in Chrome's layout, in bounded memory. A HAR keeps a socket's frames together, so
- * the first socket goes straight into the file, and the others wait in a folder beside it until
- * `finish`. The closing brackets follow every write, so even a failed one leaves whole JSON.
+ * Writes a HAR that is whole after every write, so that a kill or a full disk loses only what was
+ * pending. A HAR keeps a socket's messages together, but a file only grows at its end. So a socket
+ * that another has interrupted goes on in a further entry with the same `_socketId`, and
+ * `joinEntries` puts those together at the end.
  */
 export class HarWriter {
   readonly #path: string;
   readonly #fd: number;
-  /** The length of the file's complete frames, and the brackets that close them. */
-  #whole = { length: 0, closing: "" };
-  #spoolFolder: string | undefined;
-  /** By socket, the text that is not on disk yet. */
-  readonly #pending = new Map<number, string>();
+  readonly #sockets: Socket[] = [];
+  /** The messages that are not on disk yet. */
+  readonly #pending = new Map<Socket, string[]>();
   #pendingBytes = 0;
-  #room: number;
-  #sockets = 0;
+  /** The socket whose entry is the file's last. */
+  #last: Socket | undefined;
+  #entries = 0;
+  /** The file's length without its closing brackets. */
+  #length = 0;
+  #closing = "";
+  readonly #maxBytes: number;
 
   constructor(path: string, overwrite: boolean, maxBytes: number) {
+    if (statSync(path, { throwIfNoEntry: false })?.isFile() === false) {
+      throw new Error("it is not a regular file");
+    }
     mkdirSync(dirname(path), { recursive: true });
-    this.#path = path;
-    this.#fd = openSync(path, overwrite ? "w" : "wx");
-    this.#room = maxBytes - (LOG_START + ENTRY_END + LOG_END).length;
-    this.#append([Buffer.from(LOG_START)], LOG_END);
+    this.#fd = openSync(path, overwrite ? "w+" : "wx+", OWNER_ONLY);
+    // A file that is overwritten would keep its mode.
+    if (overwrite) fchmodSync(this.#fd, OWNER_ONLY);
+    this.#path = realpathSync(path);
+    this.#maxBytes = maxBytes;
+    this.#append(LOG_START, LOG_END);
   }
 
-  /** Starts an entry. Of the URL it keeps no credentials and no query. */
-  addSocket(url: URL, extensions: string): AddFrame {
-    const socket = this.#sockets;
-    const start = `${socket > 0 ? `${ENTRY_END},` : ""}\n${entryStart(url, extensions)}`;
-    if (!this.#queue(socket, start)) return () => false;
-    this.#sockets++;
-    let separator = "\n";
-    return (...frame) => {
-      if (!this.#queue(socket, separator + frameText(...frame))) return false;
-      separator = ",\n";
+  addSocket(handshake: Handshake): AddMessage {
+    const socket: Socket = { entryStart: entryStart(handshake), runs: [] };
+    if (!this.#queue(socket)) return () => false;
+    this.#sockets.push(socket);
+    return (message) => {
+      if (!this.#queue(socket, messageText(message))) return false;
       if (this.#pendingBytes > BUFFER_BYTES) this.flush();
       return true;
     };
   }
 
   flush(): void {
-    for (const [socket, text] of this.#pending) {
-      if (socket === 0) this.#append([Buffer.from(text)]);
-      else appendFileSync(this.#spoolOf(socket), text);
+    for (const [socket, messages] of this.#pending) {
+      const isNewEntry = socket !== this.#last;
+      const run = messages.join(",");
+      const opening = (this.#last ? BETWEEN_ENTRIES : "") + socket.entryStart;
+      const comma = socket.runs.length > 0 ? "," : "";
+      this.#append((isNewEntry ? opening : comma) + run, ENTRY_END + LOG_END);
+      const bytes = Buffer.byteLength(run);
+      if (bytes > 0) socket.runs.push({ position: this.#length - bytes, bytes });
+      if (isNewEntry) this.#entries++;
+      this.#last = socket;
     }
     this.#pending.clear();
     this.#pendingBytes = 0;
   }
 
-  /** Moves the waiting sockets into the file. Not to be called after a failed write. */
-  finish(): void {
-    this.flush();
-    for (let socket = 1; socket < this.#sockets; socket++) {
-      this.#append(chunksOf(this.#spoolOf(socket)));
-      rmSync(this.#spoolOf(socket));
+  /** Gives each socket one entry, in a copy that then replaces the file. A failure changes nothing. */
+  joinEntries(): void {
+    if (this.#entries === this.#sockets.length) return;
+    const draft = `${this.#path}.${process.pid}.joining`;
+    const fd = openSync(draft, "wx", OWNER_ONLY);
+    try {
+      writeFileSync(fd, LOG_START);
+      for (const [index, { entryStart, runs }] of this.#sockets.entries()) {
+        writeFileSync(fd, (index > 0 ? BETWEEN_ENTRIES : "") + entryStart);
+        for (const [at, { position, bytes }] of runs.entries()) {
+          const commaAndRun = Buffer.alloc(1 + bytes, ",");
+          readSync(this.#fd, commaAndRun, 1, bytes, position);
+          writeFileSync(fd, commaAndRun.subarray(at > 0 ? 0 : 1));
+        }
+      }
+      writeFileSync(fd, ENTRY_END + LOG_END);
+      fsyncSync(fd);
+      renameSync(draft, this.#path);
+    } finally {
+      closeSync(fd);
+      rmSync(draft, { force: true });
     }
   }
 
   close(): void {
     closeSync(this.#fd);
-    if (this.#spoolFolder) rmSync(this.#spoolFolder, { recursive: true, force: true });
   }
 
-  #queue(socket: number, text: string): boolean {
-    const bytes = Buffer.byteLength(text);
-    if (bytes > this.#room) return false;
-    this.#room -= bytes;
+  #queue(socket: Socket, message?: string): boolean {
+    const messages = this.#pending.get(socket);
+    const entryBytes = messages ? 0 : Buffer.byteLength(BETWEEN_ENTRIES + socket.entryStart);
+    const bytes = entryBytes + (message ? 1 + Buffer.byteLength(message) : 0);
+    const fileBytes = this.#length + this.#pendingBytes + (ENTRY_END + LOG_END).length;
+    if (fileBytes + bytes > this.#maxBytes) return false;
     this.#pendingBytes += bytes;
-    this.#pending.set(socket, (this.#pending.get(socket) ?? "") + text);
+    if (!messages) this.#pending.set(socket, message ? [message] : []);
+    else if (message) messages.push(message);
     return true;
   }
 
-  #spoolOf(socket: number): string {
-    this.#spoolFolder ??= mkdtempSync(`${this.#path}.sockets-`);
-    return join(this.#spoolFolder, String(socket));
-  }
-
-  /** Adds all of the chunks to the file, or none. */
-  #append(chunks: Iterable<Uint8Array>, closing = ENTRY_END + LOG_END): void {
-    let { length } = this.#whole;
+  /**
+   * Adds all of the text to the file, or none. A kill can cut a long write short, so the few bytes
+   * that replace the old closing brackets go last.
+   */
+  #append(text: string, closing: string): void {
+    const bytes = Buffer.from(text + closing);
+    const oldEnd = this.#length + this.#closing.length;
     try {
-      for (const chunk of chunks) length = this.#writeAt(length, chunk);
-      this.#writeAt(length, Buffer.from(closing));
-      this.#whole = { length, closing };
+      this.#writeAt(oldEnd, bytes.subarray(this.#closing.length));
+      this.#writeAt(this.#length, bytes.subarray(0, this.#closing.length));
     } catch (error) {
-      // The old brackets go back where they were, which needs no free space.
-      ftruncateSync(this.#fd, this.#writeAt(this.#whole.length, Buffer.from(this.#whole.closing)));
+      ftruncateSync(this.#fd, oldEnd);
       throw error;
     }
+    this.#length += bytes.length - closing.length;
+    this.#closing = closing;
   }
 
-  /** Gives the position after the bytes. A disk that is nearly full takes only some at a time. */
-  #writeAt(position: number, bytes: Uint8Array): number {
+  /** A disk that is nearly full takes only some of the bytes at a time. */
+  #writeAt(position: number, bytes: Uint8Array): void {
     for (let done = 0; done < bytes.length; ) {
       done += writeSync(this.#fd, bytes, done, bytes.length - done, position + done);
     }
-    return position + bytes.length;
-  }
-}
-
-/** Each chunk is valid only until the next is taken. */
-function* chunksOf(path: string): Generator<Uint8Array> {
-  const fd = openSync(path, "r");
-  try {
-    const buffer = Buffer.allocUnsafe(64 * 1024);
-    for (let size = readSync(fd, buffer); size > 0; size = readSync(fd, buffer)) {
-      yield buffer.subarray(0, size);
-    }
-  } finally {
-    closeSync(fd);
   }
 }

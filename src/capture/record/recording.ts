@@ -1,6 +1,7 @@
 import { InputError, messageOf } from "../../support/errors.ts";
 import { MIB } from "../../support/limits.ts";
-import { type Direction, HarWriter } from "./har-writer.ts";
+import type { Message } from "./har-text.ts";
+import { HarWriter } from "./har-writer.ts";
 import type { RecordSettings } from "./options.ts";
 
 const FLUSH_MS = 200;
@@ -24,7 +25,7 @@ export interface RecordControl {
   onWarning?(text: string): void;
 }
 
-export type OnMessage = (direction: Direction, payload: Buffer, isBinary: boolean) => void;
+export type OnMessage = (message: Message) => void;
 
 /** Takes what the client or the relay sees, counts and saves it, and stops at the limits. */
 export class Recording implements Disposable {
@@ -66,16 +67,17 @@ export class Recording implements Disposable {
   /** A handshake has succeeded, and `extensions` is the server's answer. */
   addSocket(url: URL, extensions: string): OnMessage {
     if (this.stopped.aborted) return () => {};
-    const { messages = Infinity, send = [], maxBytes } = this.#settings;
+    const { messages = Infinity, send = [], listen, maxBytes } = this.#settings;
     const counts = this.#counts;
-    const addFrame = this.#write((har) => har.addSocket(url, extensions));
+    const isRelayed = listen !== undefined;
+    const addMessage = this.#write((har) => har.addSocket({ url, extensions, isRelayed }));
     counts.sockets++;
-    return (direction, payload, isBinary) => {
+    return (message) => {
       if (this.stopped.aborted) return;
-      const fits = this.#write(() => addFrame?.(direction, payload, isBinary));
+      const fits = this.#write(() => addMessage?.(message));
       if (fits) {
-        counts[direction]++;
-        counts.bytes += payload.length;
+        counts[message.direction]++;
+        counts.bytes += message.payload.length;
       } else if (!this.#failure) {
         this.warn(`Stopped at ${maxBytes / MIB} MiB, the largest file that wirebench reads.`);
       }
@@ -91,8 +93,15 @@ export class Recording implements Disposable {
   finish(): Counts {
     // Interrupted while connecting, so there is nothing to save.
     if (!this.#har && !this.#failure) this.stopped.throwIfAborted();
-    this.#write((har) => har.finish());
+    this.#write((har) => har.flush());
     if (this.#failure) throw this.#failure;
+    try {
+      this.#har?.joinEntries();
+    } catch (error) {
+      this.warn(
+        `Every message is saved, but other tools will show a socket in several parts, since joining them failed: ${messageOf(error)}`,
+      );
+    }
     return this.#counts;
   }
 
@@ -111,7 +120,7 @@ export class Recording implements Disposable {
       return action(this.#har);
     } catch (error) {
       const remedy = this.#har
-        ? "It holds only what was written before that. Make room there, or choose another --out."
+        ? "It holds every socket up to then. Make room there, or choose another --out."
         : "Choose another --out.";
       this.#failure = new InputError(`Cannot write ${out}: ${messageOf(error)}\n${remedy}`);
       this.#stop.abort();

@@ -87,7 +87,7 @@ export async function runRelay(
         // Each direction ends by itself, so that a slow end still gets all that was sent to it.
         from.allowHalfOpen = true;
         from.setNoDelay().unshift(head);
-        pipeline(from, tap(direction, report, warn), to, () => {});
+        pipeline(from, tap(from, direction, report, warn), to, () => {});
       }
     });
     upstream.end();
