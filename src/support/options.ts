@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { InputError } from "./errors.ts";
+import { readingsOf } from "./numerals.ts";
 
 /*
  * An option is declared once, with `flag`, beside the code that it steers. The library validates
@@ -62,13 +63,24 @@ export const names = texts
   .transform((all) => all.filter(Boolean))
   .refine((all) => all.length > 0, "needs at least one name");
 
+/** A number, or its text in any country's spelling. Text that may mean two numbers is refused. */
 export function number(
   expected: string,
   accept: (value: number) => boolean,
+  { isWhole = false } = {},
 ): z.ZodType<number, number> {
   const message = `must be ${expected}`;
-  const fromText = (given: unknown): unknown =>
-    typeof given === "string" && given.trim() ? Number(given.replace(/[_,](?=\d{3})/g, "")) : given;
+  const fromText = (given: unknown, context: z.RefinementCtx): unknown => {
+    if (typeof given !== "string" || !given.trim()) return given;
+    const readings = readingsOf(given, isWhole);
+    if (readings.length === 1) return readings[0];
+    context.addIssue(
+      readings.length === 0
+        ? `${message}, written like ${isWhole ? "25 or 1500" : "1500 or 0.25"}`
+        : `is ambiguous, since the mark in ${given.trim()} may stand before thousands or decimals; write ${readings.join(" or ")}`,
+    );
+    return z.NEVER;
+  };
   return z.preprocess(fromText, z.number(message).refine(accept, message)) as never;
 }
 
@@ -76,7 +88,9 @@ export const positiveNumber = number("a number above 0", (value) => value > 0);
 
 export function wholeNumber(min: number, max: number): z.ZodType<number, number> {
   const expected = `a whole number from ${min} to ${max.toLocaleString("en-US")}`;
-  return number(expected, (value) => Number.isInteger(value) && value >= min && value <= max);
+  const accept = (value: number): boolean =>
+    Number.isInteger(value) && value >= min && value <= max;
+  return number(expected, accept, { isWhole: true });
 }
 
 export function oneOf<const Name extends string>(choices: readonly Name[]): z.ZodType<Name, Name> {
