@@ -1,8 +1,8 @@
 import type { FileOptions } from "../../capture/options.ts";
 import { NameScope } from "../../codec/codegen/names.ts";
-import { inferSchema } from "../../codec/schema/infer/index.ts";
+import { SchemaBuilder } from "../../codec/schema/infer/builder.ts";
 import { isName } from "../../codec/schema/infer/names.ts";
-import { isPrivatePath } from "../../codec/schema/infer/place.ts";
+import { isPrivatePath, Place } from "../../codec/schema/infer/place.ts";
 import type { PathStep } from "../../codec/schema/path.ts";
 import {
   type Field,
@@ -12,7 +12,7 @@ import {
   type SchemaNode,
 } from "../../codec/schema/tree.ts";
 import { itemAt, type Key, likelyTagOf, tagsOf } from "./kinds.ts";
-import type { Place } from "./places.ts";
+import type { Place as Slot } from "./places.ts";
 
 /** Infers the types of what the messages have and the schema lacks. */
 export class NewTypes {
@@ -33,7 +33,10 @@ export class NewTypes {
   }
 
   infer(values: unknown[], at: PathStep[]): SchemaNode {
-    const { root, definitions } = inferSchema(values, { private: this.options.private, at });
+    const { root, definitions } = new SchemaBuilder(
+      values,
+      at.reduce((place, step) => place.at(step), Place.start(values, this.options)),
+    ).finish().schema;
     const names = new Map(Object.keys(definitions).map((name) => [name, this.names.take(name)]));
     const renamed = (node: SchemaNode): SchemaNode =>
       JSON.parse(JSON.stringify(node), (_, part) =>
@@ -57,7 +60,7 @@ export class NewTypes {
   }
 
   /** A new kind has its tag where the known kinds have theirs, even if it is the only new one. */
-  variants(values: unknown[], { type, steps }: Place): SchemaNode[] {
+  variants(values: unknown[], { type, steps }: Slot): SchemaNode[] {
     const keys = leavesOf(this.schema, type)
       .flatMap((leaf) =>
         [...tagsOf(this.schema, leaf), likelyTagOf(this.schema, leaf) ?? []].flat(),

@@ -1,13 +1,13 @@
 import { NameScope, pascalCase } from "../../codegen/names.ts";
-import { ANY_INDEX, MAP_KEY } from "../path.ts";
+import { ANY_INDEX } from "../path.ts";
 import type { Schema, SchemaNode } from "../tree.ts";
 import { typeOfValue, type ValueType } from "../value-type.ts";
 import { type ArrayGroup, groupArrays } from "./arrays.ts";
-import { Column, fieldColumns, itemsOf, type Row } from "./column.ts";
+import { Column, countKeys, fieldColumns, itemsOf, type Row } from "./column.ts";
 import { declareEnums, type TextField } from "./enums.ts";
 import { inferNumbers } from "./numbers.ts";
 import { groupObjects, type ObjectGroup } from "./objects.ts";
-import { type Context, type InferOptions, Place } from "./place.ts";
+import type { Context, Place } from "./place.ts";
 import { prune } from "./prune.ts";
 import { poolArrays, poolObjects } from "./recursion.ts";
 import type { TagValue } from "./tags.ts";
@@ -24,8 +24,8 @@ export class SchemaBuilder {
   readonly #texts: TextField[] = [];
   readonly #names = new NameScope();
 
-  constructor(samples: readonly unknown[], options: InferOptions) {
-    const place = Place.start(samples, options);
+  /** The samples are whole messages, unless `place` says where in their messages they stand. */
+  constructor(samples: readonly unknown[], place: Place) {
     this.#context = place.context;
     this.#schema.root = this.#node(Column.of(samples), place);
   }
@@ -39,9 +39,7 @@ export class SchemaBuilder {
     for (const node of this.#unknown) node.kind = "any";
     declareEnums(this.#schema, this.#texts);
     const { warnings, privatePaths } = this.#context;
-    for (const [path, matched] of privatePaths) {
-      if (!matched) warnings.push({ type: "no-such-field", path });
-    }
+    for (const path of privatePaths.unmatched) warnings.push({ type: "no-such-field", path });
     return { schema: this.#schema, warnings: [...warnings, ...prune(this.#schema)] };
   }
 
@@ -132,8 +130,12 @@ export class SchemaBuilder {
     const maps = groups.filter(({ isMap }) => isMap).map(({ rows }) => rows);
     if (maps.length === 0 && !areAllEmpty) return records;
     // A map matches any object, so a union has at most one, as its last variant.
-    const values = Column.concat(maps).flatMap(Object.values);
-    return [...records, { kind: "map", values: this.#node(values, place.at(MAP_KEY)) }];
+    return [...records, this.#map(Column.concat(maps), place)];
+  }
+
+  #map(rows: Column<Row>, place: Place): SchemaNode {
+    const inside = place.atValuesOf(countKeys(rows.values).keys());
+    return { kind: "map", values: this.#node(rows.flatMap(Object.values), inside) };
   }
 
   #record({ rows, tags }: ObjectGroup, place: Place): SchemaNode {

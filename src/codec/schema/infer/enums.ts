@@ -1,9 +1,8 @@
 import type { Schema, SchemaNode } from "../tree.ts";
 import { listCapturedValues } from "./captured-values.ts";
 import type { Column } from "./column.ts";
-import { isData, isName } from "./names.ts";
+import { mayBeMember } from "./gate.ts";
 import type { Place } from "./place.ts";
-import { isEnumKey, isFreeTextKey, isProtocolTerm } from "./vocabulary.ts";
 import { MAX_NAMES } from "./warnings.ts";
 
 const MIN_ENUM_MESSAGES = 20;
@@ -16,11 +15,7 @@ export interface TextField {
   column: Column<string>;
 }
 
-/**
- * Turns text nodes into enums, in place. Generated code ships to browsers, so a string becomes a
- * member only on evidence that a programmer chose it: its key, or its own words. The enums are
- * open, so they carry any other string as text.
- */
+/** Turns text nodes into enums, in place. They are open, so they carry any other string as text. */
 export function declareEnums(schema: Schema, fields: TextField[]): void {
   const declare = (node: SchemaNode, members: string[]): void => {
     if (members.length > 0)
@@ -34,15 +29,14 @@ export function declareEnums(schema: Schema, fields: TextField[]): void {
   );
   for (const { node, column, place } of fields) {
     const siblings = known.get(place.path);
-    if (node.kind !== "string" || !siblings) continue;
+    if (node.kind !== "string" || !siblings || place.privacy !== "public") continue;
     const shared = column.values.filter((text) => siblings.has(text));
     if (shared.length > column.size / 2) declare(node, [...new Set(shared)]);
   }
 }
 
 function findMembers({ values, messageIndexes }: Column<string>, place: Place): string[] {
-  const { key, privacy, context } = place;
-  if (privacy !== "public" || isFreeTextKey(key)) return [];
+  if (place.privacy !== "public") return [];
   const uses = new Map<string, number>();
   for (const value of values) {
     if (uses.set(value, (uses.get(value) ?? 0) + 1).size > values.length / MIN_MEAN_USES) return [];
@@ -50,13 +44,8 @@ function findMembers({ values, messageIndexes }: Column<string>, place: Place): 
   // A constant may belong to this recording alone, as a password does.
   if (uses.size < 2 || new Set(messageIndexes).size < MIN_ENUM_MESSAGES) return [];
 
-  const keyIsEvidence = isEnumKey(key);
-  const isPlainName = (text: string): boolean =>
-    /^\S+$/.test(text) && isName(text) && !isData(text);
-  const isChosen = (text: string): boolean =>
-    isProtocolTerm(text) || (keyIsEvidence && isPlainName(text) && !context.identities.has(text));
   const commonest = [...uses].sort(([, a], [, b]) => b - a).slice(0, MAX_NAMES);
-  const members = commonest.filter(([text, count]) => count > 1 && isChosen(text));
+  const members = commonest.filter(([text, count]) => count > 1 && mayBeMember(text, place));
   const covered = members.reduce((total, [, count]) => total + count, 0);
   if (covered <= commonest.reduce((total, [, count]) => total + count, 0) / 2) return [];
   if (uses.size > MAX_NAMES) place.warn("too-many-members");

@@ -6,7 +6,7 @@ import type { Schema } from "../tree.ts";
 import { SchemaBuilder } from "./builder.ts";
 import { countValues, excerpt } from "./excerpt.ts";
 import { nodesOf } from "./nodes.ts";
-import type { InferOptions } from "./place.ts";
+import { type InferOptions, Place } from "./place.ts";
 import type { InferenceWarning } from "./warnings.ts";
 
 /** Building cannot be interrupted, and takes a few tenths of a second for this many values. */
@@ -26,7 +26,7 @@ type Options = InferOptions & Control;
 
 /** Infers a schema that every sample fits, in one step whose time and memory grow with them. */
 export function inferSchema(samples: readonly unknown[], options: InferOptions = {}): Schema {
-  return new SchemaBuilder(samples, options).finish().schema;
+  return new SchemaBuilder(samples, Place.start(samples, options)).finish().schema;
 }
 
 /** The same for a capture of any size, in short steps, with a test of how well it generalises. */
@@ -76,7 +76,7 @@ async function inferFromPart(
     });
     await new Promise(setImmediate);
     options.signal?.throwIfAborted();
-    const builder = new SchemaBuilder(part, options);
+    const builder = new SchemaBuilder(part, Place.start(part, options));
 
     let added = 0;
     await forEachPausing(samples, options, (sample, index) => {

@@ -1,18 +1,10 @@
 import { typeOfValue, type ValueType } from "../value-type.ts";
 import { type Column, countKeys, type Row, spread } from "./column.ts";
-import { areNumbered, isData, isIdentifying, isPrefixedId, isSpelledAsField } from "./names.ts";
+import { areNumbered, isData, isPrefixedId, isSpelledAsField } from "./names.ts";
 import { haveShapes, outlineOf } from "./outline.ts";
-import type { Place } from "./place.ts";
-import {
-  endsInFieldWord,
-  hasOnlyFieldWords,
-  isCollectionKey,
-  isDirectoryKey,
-  isPatchKey,
-} from "./vocabulary.ts";
+import { endsInFieldWord, isCollectionKey } from "./vocabulary.ts";
 import { MAX_NAMES } from "./warnings.ts";
 
-const MAX_KEY_LENGTH = 128;
 /** A hand-written type seldom has more fields than this with values of one type. */
 const MANY_KEYS = 128;
 const SEVERAL_KEYS = 8;
@@ -20,16 +12,14 @@ const FEW_KEYS = 4;
 const KEYS_COMPARED = 32;
 const MIN_ROWS_FOR_FIXED_KEYS = 5;
 
-/** Whether the keys of these objects are data rather than the names of fields. */
-export function isMap({ values: rows }: Column<Row>, place?: Place): boolean {
+/** Whether these objects, under this field, have the shape of a map: keys that are data. */
+export function isMap({ values: rows }: Column<Row>, field = ""): boolean {
   const counts = countKeys(rows);
   const keys = spread([...counts.keys()], MAX_NAMES);
   const mostKeys = (test: (key: string) => boolean): boolean =>
     keys.filter(test).length > keys.length / 2;
   if (keys.length === 0) return false;
-  if (keys.some((key) => key.length > MAX_KEY_LENGTH || isIdentifying(key))) return true;
   if (mostKeys((key) => isData(key) || isPrefixedId(key))) return true;
-  if (place && mayBePrivate(keys, place)) return true;
 
   const entries = counts.values().reduce((total, count) => total + count);
   const keysVary = entries < 0.75 * counts.size * rows.length;
@@ -44,7 +34,7 @@ export function isMap({ values: rows }: Column<Row>, place?: Place): boolean {
 
   const holdsRecords = valueType === "object";
   if (areNumbered(keys)) return keysVary || holdsRecords;
-  const isCollection = holdsRecords || isCollectionKey(place?.field ?? "");
+  const isCollection = holdsRecords || isCollectionKey(field);
   const areUnlikeFields = (isCollection && keys.length > 1) || !mostKeys(isSpelledAsField);
   if (areUnlikeFields && !keys.some(endsInFieldWord)) return true;
   if (keys.filter((key) => !isSpelledAsField(key)).length > keys.length / 3) {
@@ -53,20 +43,6 @@ export function isMap({ values: rows }: Column<Row>, place?: Place): boolean {
   }
   const mostAreOptional = mostKeys((key) => counts.get(key) !== rows.length);
   return holdsRecords && keys.length >= (keysVary || mostAreOptional ? FEW_KEYS : SEVERAL_KEYS);
-}
-
-/** A field's name ships in generated code, so a person's name or a secret must not become one. */
-function mayBePrivate(keys: readonly string[], { field, privacy, context }: Place): boolean {
-  const unfamiliar = keys.filter((name) => !hasOnlyFieldWords(name));
-  const isDirectory = isDirectoryKey(field);
-  if (privacy === "excluded" || (isDirectory && unfamiliar.length >= keys.length / 2)) return true;
-
-  // One key that is also a value proves nothing, as in `{"type": "emote", "emote": 1}`.
-  const alsoValues = unfamiliar.filter((name) => context.strings.has(name));
-  if (alsoValues.length > Math.max(1, keys.length / 2) && !isPatchKey(field)) return true;
-  const isSuspect =
-    privacy === "private" || alsoValues.some((name) => context.identities.has(name));
-  return isSuspect && !keys.some(endsInFieldWord);
 }
 
 /** The type of the values, if every key holds the same shape. */

@@ -8,16 +8,20 @@ const MIN_TOKEN_PART_LENGTH = 16;
 const MIN_SHORT_ID_LENGTH = 6;
 
 const NUMBER = /^[-+]?\d[\d.,:_-]*(e[-+]?\d+)?$/i;
-const URL_START = /^[a-z]+:\/\//i;
+const CREDENTIAL =
+  /(?<![A-Za-z\d])([sprw]k[_-](live|test|proj|ant)|gh[pousr]_\w|github_pat_|glpat-|xox[a-z]-|AKIA[A-Z\d]{8}|AIza[\w-]{8}|eyJ[\w-]{8}|(Bearer|Basic) \S{8})/;
 const IDENTIFYING = [
   /[0-9a-f]{8}-[0-9a-f]{4}-[0-9a-f]{4}-/i, // UUID
-  /[^\s@]@[^\s@]+\.[a-z]{2,}$/i, // e-mail address
-  /^(0x)?(?=.*\d[a-f])[0-9a-f]{12,}$/i, // hash or object id
-  /\d{1,3}(\.\d{1,3}){3}/, // IP address
+  /[^\s@](@|%40)[^\s@]+\.\p{L}{2}/u, // e-mail address
+  /(?<![a-z\d])(0x)?(?=[0-9a-f]*\d[a-f])[0-9a-f]{12,}(?![a-z\d])/i, // hash or object id
+  /\d{1,3}(\.\d{1,3}){3}/, // IPv4 address
+  /(?<![a-z\d])([\da-f]{1,4}::[\da-f]{1,4}|([\da-f]{1,4}[:-]){5}[\da-f]{1,4})(?![a-z\d])/i, // IPv6 or MAC address
   /\d{4}-\d\d-\d\d/, // date
   /\d{6}/, // long number
-  /^([sprw]k[_-](live|test|proj)|gh[pousr]_|xox[a-z]-|AKIA[A-Z\d]{8}|eyJ[\w-]{8}|(Bearer|Basic) \S{8})/, // credential
-  /:\/\/.*[?@]/, // URL with a query or a login
+  /\d([ ()./-]{0,2}\d){6}/, // phone or card number
+  /:\/\/|^www\.|[a-z\d]\.(com|net|org|edu|gov|io|local)(?![\w.])/i, // URL or host
+  /(^|[\\/])(home|Users)[\\/]\w/, // home folder
+  CREDENTIAL,
 ];
 
 /** Random tokens switch between digits, upper case and lower case far more often than names do. */
@@ -42,6 +46,11 @@ export function isIdentifying(text: string): boolean {
   );
 }
 
+/** An API key, a JWT or the like, by the prefix that its issuer gives it. */
+export function isCredential(text: string): boolean {
+  return CREDENTIAL.test(text.slice(0, CHARACTERS_EXAMINED));
+}
+
 /** An id or a random token. */
 export function isId(text: string): boolean {
   return isIdentifying(text) || looksRandom(text, MIN_TOKEN_LENGTH);
@@ -49,7 +58,7 @@ export function isId(text: string): boolean {
 
 /** An id, a number or a URL. */
 export function isData(text: string): boolean {
-  return NUMBER.test(text) || URL_START.test(text) || isId(text);
+  return NUMBER.test(text) || isId(text);
 }
 
 /** Such as `user_17` and `u1042`; `address2` and `p99` are fields. */

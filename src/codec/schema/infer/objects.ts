@@ -1,6 +1,7 @@
 import { type Column, countKeys, type Row } from "./column.ts";
+import { mayBeFields } from "./gate.ts";
 import { isMap } from "./maps.ts";
-import type { Place } from "./place.ts";
+import { Place } from "./place.ts";
 import { splitByTags, type Tagged } from "./tags.ts";
 import { isPatchKey } from "./vocabulary.ts";
 import { MAX_NAMES } from "./warnings.ts";
@@ -8,6 +9,9 @@ import { MAX_NAMES } from "./warnings.ts";
 const MAX_SHAPE_SPLITS = 3;
 /** With fewer rows, shapes that share keys are read as one object with optional fields. */
 const MIN_ROWS_PER_SHAPE = 4;
+
+/** Knows nothing of a capture, so keys are judged by their spelling alone. */
+const NOWHERE = Place.start([], {});
 
 /** Objects that share one variant of the schema. */
 export interface ObjectGroup extends Tagged<Row> {
@@ -25,7 +29,8 @@ type Shape = Pick<ObjectGroup, "rows" | "ownKeys">;
 export function groupObjects(objects: Column<Row>, place?: Place): ObjectGroup[] {
   return splitByTags(objects, place).flatMap(({ rows, tags }) => {
     const whole = { rows, ownKeys: [] };
-    if (isMap(place ? rows : rows.part(), place)) return [{ ...whole, tags, isMap: true }];
+    if (place ? hasDataKeys(rows, place) : hasDataKeys(rows.part(), NOWHERE))
+      return [{ ...whole, tags, isMap: true }];
     const shapes = tags.size > 0 ? [whole] : splitByShape(whole);
     return (place && arePartialUpdates(shapes, place) ? [whole] : shapes).map((shape) => {
       const isTooWide = place !== undefined && countKeys(shape.rows.values).size > MAX_NAMES;
@@ -33,6 +38,13 @@ export function groupObjects(objects: Column<Row>, place?: Place): ObjectGroup[]
       return { ...shape, tags, isMap: isTooWide };
     });
   });
+}
+
+/** Whether a schema has these objects as a map: for their shape, or to keep a key out of it. */
+export function hasDataKeys(objects: Column<Row>, place: Place): boolean {
+  return (
+    isMap(objects, place.field) || !mayBeFields(countKeys(objects.values), objects.size, place)
+  );
 }
 
 /** Single values that have not yet appeared together, such as `speed` and `charge`, soon may. */

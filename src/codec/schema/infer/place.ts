@@ -1,33 +1,30 @@
+import { type Control, forEachPausing } from "../../../support/progress.ts";
 import { formatPath, MAP_KEY, type PathStep } from "../path.ts";
-import { type Survey, survey } from "./survey.ts";
-import { isCollectionKey, isPrivateKey } from "./vocabulary.ts";
+import { type Privacy, PrivatePaths, privacyOfKey, privacyOfMapKey, stricter } from "./privacy.ts";
+import { Survey } from "./survey.ts";
+import { isCollectionKey } from "./vocabulary.ts";
 import type { InferenceWarning } from "./warnings.ts";
 
 export interface InferOptions {
   /** Paths, or names of fields, from under which nothing may enter the schema. */
   private?: readonly string[];
-  /** Where the values stand in their messages, if they are not whole messages. */
-  at?: readonly PathStep[];
 }
 
 /** What one inference knows about the whole capture, and what it reports. */
-export interface Context extends Survey {
-  /** The paths given with `--private`, each with whether it has matched a field. */
-  privatePaths: Map<string, boolean>;
+export interface Context {
+  survey: Survey;
+  privatePaths: PrivatePaths;
   /** For each value of a recursive type that is being built, the name of its definition. */
   pooled: Map<unknown, string>;
   warnings: InferenceWarning[];
 }
-
-/** `private`: no value here enters the schema. `excluded`: the user asked, so no key does either. */
-type Privacy = "public" | "private" | "excluded";
 
 /** A path in the messages, and what it says about the values there. */
 export class Place {
   readonly path: string;
   readonly privacy: Privacy;
 
-  constructor(
+  private constructor(
     readonly context: Context,
     readonly steps: PathStep[] = [],
     /** The key that describes these values, or "" if none does. */
@@ -35,19 +32,29 @@ export class Place {
     inherited: Privacy = "public",
   ) {
     this.path = formatPath(steps);
-    this.privacy = inherited === "public" && isPrivateKey(key) ? "private" : inherited;
-    for (const given of context.privatePaths.keys()) {
-      if (given !== this.path && given !== steps.at(-1) && !this.path.endsWith(`.${given}`))
-        continue;
-      context.privatePaths.set(given, true);
-      this.privacy = "excluded";
-    }
+    this.privacy = context.privatePaths.match(steps)
+      ? "excluded"
+      : stricter(inherited, privacyOfKey(key));
   }
 
-  static start(samples: readonly unknown[], options: InferOptions): Place {
-    const privatePaths = new Map(options.private?.map((path) => [path, false]));
-    const root = new Place({ ...survey(samples), privatePaths, pooled: new Map(), warnings: [] });
-    return (options.at ?? []).reduce((place, step) => place.at(step), root);
+  /** The place of whole messages. */
+  static start(messages: readonly unknown[], options: InferOptions): Place {
+    return new Place({
+      survey: new Survey(options.private).add(messages),
+      privatePaths: new PrivatePaths(options.private),
+      pooled: new Map(),
+      warnings: [],
+    });
+  }
+
+  /** The same for a capture of any size, in short steps. */
+  static async startPausing(
+    messages: readonly unknown[],
+    options: InferOptions & Control,
+  ): Promise<Place> {
+    const place = Place.start([], options);
+    await forEachPausing(messages, options, (message) => void place.context.survey.add(message));
+    return place;
   }
 
   get isMessage(): boolean {
@@ -66,6 +73,16 @@ export class Place {
     return new Place(this.context, [...this.steps, step], key, this.privacy);
   }
 
+  /** A map's values share one place, which is as private as that of any of its keys. */
+  atValuesOf(keys: Iterable<string>): Place {
+    let privacy = this.privacy;
+    for (const key of keys) {
+      const isExcluded = this.context.privatePaths.match([...this.steps, key]);
+      privacy = stricter(privacy, isExcluded ? "excluded" : privacyOfMapKey(key));
+    }
+    return new Place(this.context, [...this.steps, MAP_KEY], "", privacy);
+  }
+
   warn(type: InferenceWarning["type"]): void {
     const { warnings } = this.context;
     if (!warnings.some((other) => other.type === type)) warnings.push({ type, path: this.path });
@@ -74,5 +91,7 @@ export class Place {
 
 /** Whether no value at this path may enter a schema. */
 export function isPrivatePath(steps: readonly PathStep[], options: InferOptions = {}): boolean {
-  return Place.start([], { ...options, at: steps }).privacy !== "public";
+  return (
+    steps.reduce((place, step) => place.at(step), Place.start([], options)).privacy !== "public"
+  );
 }

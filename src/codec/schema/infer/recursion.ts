@@ -1,7 +1,7 @@
 import { ANY_INDEX, MAP_KEY, type PathStep } from "../path.ts";
 import { isRecord } from "../value-type.ts";
 import { Column, countKeys, fieldColumns, itemsOf, ownValue, type Row } from "./column.ts";
-import { isMap } from "./maps.ts";
+import { hasDataKeys } from "./objects.ts";
 import { differ, outlineOf } from "./outline.ts";
 import type { Place } from "./place.ts";
 
@@ -59,10 +59,11 @@ function follow(objects: Column<Row>, route: Route): Column<Row> {
 
 /** Routes that start at a new key, and lead to objects like those that they start from. */
 function findRoutes(objects: Column<Row>, known: Route[], place: Place): Route[] {
-  const { nestedKeys, pooled } = place.context;
+  const { survey, pooled } = place.context;
+  const { nestedKeys } = survey;
   const knownKeys = known.map(([key]) => key as string);
   const hasNestedKey = (row: Row): boolean => Object.keys(row).some((key) => nestedKeys.has(key));
-  if (nestedKeys.size === 0 || !objects.values.some(hasNestedKey) || isMap(objects, place))
+  if (nestedKeys.size === 0 || !objects.values.some(hasNestedKey) || hasDataKeys(objects, place))
     return [];
 
   const having = ({ values }: Column<Row>, key: string): Row[] =>
@@ -79,11 +80,11 @@ function findRoutes(objects: Column<Row>, known: Route[], place: Place): Route[]
     const inner = column.filter((value): value is Row => isRecord(value) && !pooled.has(value));
     if (keys.some((key) => areAlike(inner, key))) return [route];
     const items = column.flatMap(itemsOf);
-    const children: [PathStep, Column][] = isMap(inner, at)
-      ? [[MAP_KEY, inner.flatMap(Object.values)]]
-      : [...fieldColumns(inner)];
-    return [[ANY_INDEX, items] as const, ...children].flatMap(([step, values]) =>
-      search(values, at.at(step), keys),
+    const children: [Place, Column][] = hasDataKeys(inner, at)
+      ? [[at.atValuesOf(countKeys(inner.values).keys()), inner.flatMap(Object.values)]]
+      : [...fieldColumns(inner)].map(([key, values]) => [at.at(key), values]);
+    return [[at.at(ANY_INDEX), items] as const, ...children].flatMap(([child, values]) =>
+      search(values, child, keys),
     );
   };
   return [...fieldColumns(objects)].flatMap(([key, column]) => {

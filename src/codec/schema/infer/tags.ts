@@ -1,12 +1,12 @@
 import type { PathStep } from "../path.ts";
 import type { LiteralNode } from "../tree.ts";
 import { Column, countKeys, ownValue, spread } from "./column.ts";
+import { AMBIGUOUS_KEY, allowedTags } from "./gate.ts";
 import { isName } from "./names.ts";
 import { haveShapes, type Outline, outlineOf } from "./outline.ts";
 import type { Place } from "./place.ts";
 import {
   endsInProtocolWord,
-  isEnumKey,
   isFreeTextKey,
   isIdentityKey,
   isPatchKey,
@@ -23,9 +23,6 @@ const MAX_UNCOMMON_TAG_NUMBER = 16;
 const MAX_COMMON_TAG_NUMBER = 2 ** 32;
 const UNCOMMON_RANK = 3;
 const MIN_UNCOMMON_TAG_ROWS = 8;
-
-/** These often hold a time, a count or text, so they count as common only when they hold names. */
-const AMBIGUOUS_KEY = /^(e|ev|evt|t|T|0|tag)$/;
 
 /** An event may be called `chat message`, but a `command` with a space holds an argument. */
 const KEY_OF_PHRASES = /^(0|event|type|kind)$/i;
@@ -52,7 +49,7 @@ interface Split<T> {
 /**
  * Splits rows by every key whose value predicts their shape. Variants are tried in order, so the
  * commonest tag comes first, and rows with no tag last. With a `place` the tags are meant for a
- * schema, so they need evidence that a programmer chose them.
+ * schema, so they pass the privacy gate.
  */
 export function splitByTags<T extends object>(
   rows: Column<T>,
@@ -100,7 +97,7 @@ function* candidateSplits<T extends object>(rows: Column<T>, place?: Place): Gen
     // A pass over a long column is worth it only for a key that looks right in a part of it.
     if (part !== rows && rank === UNCOMMON_RANK && !isPromising(splitAt(part, key))) continue;
     const split = splitAt(rows, key);
-    if (split && (!place || isChosenByProgrammer(split, place))) yield split;
+    if (split) yield place ? withAllowedTags(split, place) : split;
   }
 }
 
@@ -168,12 +165,16 @@ function canBeTag(value: TagValue, key: string, common: boolean): boolean {
   return typeof value === "boolean" || (Number.isInteger(value) && Math.abs(value) <= max);
 }
 
-/** A key such as `t`, or an array's first item, is evidence only at the top of a message. */
-function isChosenByProgrammer({ key, step, common, tagged }: Split<object>, place: Place): boolean {
-  if (place.at(step).privacy !== "public") return false;
-  if ((common && place.isMessage) || isEnumKey(key)) return true;
-  const unknown = tagged.filter(([tag]) => typeof tag === "string" && !endsInProtocolWord(tag));
-  return unknown.length < tagged.length / 2;
+/** Rows whose tag may not enter a schema count as having none. */
+function withAllowedTags<T>(split: Split<T>, place: Place): Split<T> {
+  const allowed = allowedTags(
+    split.tagged.map(([tag]) => tag),
+    place.at(split.step),
+  );
+  if (allowed.size === split.tagged.length) return split;
+  const refused = split.tagged.flatMap(([tag, rows]) => (allowed.has(tag) ? [] : [rows]));
+  const tagged = split.tagged.filter(([tag]) => allowed.has(tag));
+  return { ...split, tagged, untagged: Column.concat([split.untagged, ...refused]) };
 }
 
 /**

@@ -2,38 +2,43 @@
 // so a word that is missing costs bytes and leaks nothing.
 
 const list = (words: string): Set<string> => new Set(fold(words).split(/\s+/));
+const stems = (words: string): RegExp => new RegExp([...list(words)].join("|"));
 
 /** Keys that usually hold the tag of a union. */
 const TAG_KEYS = list(`type typename kind event op opcode operation action method cmd command verb
   typ tipo art aktion ereignis accion evento acao тип событие 类型 事件 タイプ 種類 타입`);
 
-/** Other keys whose values come from a list in the program. */
-const ENUM_KEYS = list(`state status side symbol mode level severity priority role phase stage
-  direction category class currency ticker pair instrument market exchange unit format encoding
-  outcome reason animation anim modality subtype zustand estado etat statut stato статус 状态 状態
-  상태`);
+/** A key that contains one of these, in any position, holds a secret. */
+const SECRET_STEMS = stems(`passw passphrase passcode pwd secret token credential cookie signature
+  apikey accesskey privkey privatekey keystore bearer oauth authoriz authent jwt csrf mnemonic
+  creditcard cardnumber kennwort geheim schlussel zugang anmeld contrasena credencia senha segredo
+  motdepasse identifiant jeton wachtwoord losenord hasło sifre пароль секрет токен ключ 密码 密碼
+  密钥 令牌 凭证 认证 秘密 パスワード 認証 トークン 비밀 인증 토큰`);
+
+/** So does a key that is about one of these. */
+const SECRET_KEYS = list(`auth pass pw pin otp totp mfa cvv cvc key cred sid login access headers
+  cert certificate license vault wallet clave chave`);
 
 /** A key that contains one of these, in any position, is private. */
-const SECRET_STEMS = list(`passw passphrase passcode pwd secret token credential cookie session
-  signature apikey accesskey privkey keystore private sensitive confidential secur bearer oauth
-  authoriz authent jwt csrf mnemonic creditcard kennwort geheim schlussel zugang sitzung anmeld
-  contrasena credencia sesion senha segredo sessao motdepasse identifiant jeton wachtwoord losenord
-  hasło sifre пароль секрет токен ключ сессия 密码 密碼 密钥 令牌 凭证 认证 会话 秘密 パスワード 認証
-  トークン 비밀 인증 토큰`);
-const HAS_SECRET_STEM = new RegExp([...SECRET_STEMS].join("|"));
+const PRIVATE_STEMS = stems(`session private sensitive confidential secur sitzung sesion sessao
+  сессия 会话`);
 
-/** A key that is about one of these is private. */
-const PRIVATE_KEYS = list(`auth pass pw pin otp totp mfa key cred sid login access headers cert
-  certificate license vault wallet clave chave identity user author sender recipient owner account
-  profile customer patient employee student person personal contact address email phone ssn bank
-  iban billing benutzer nutzer kunde konto absender usuario utilisateur utente пользователь 用户
-  ユーザー 사용자`);
+/** So is a key that is about one of these. */
+const PRIVATE_KEYS = list(`identity user author sender recipient owner account profile customer
+  patient employee student person personal contact address email phone ssn bank iban billing
+  benutzer nutzer kunde konto absender usuario utilisateur utente пользователь 用户 ユーザー 사용자`);
+
+/** Even a number under one of these tells where someone is, or something else about them. */
+const PERSONAL_FACTS = list(`lat latitude lon lng longitude location coordinates coords geo gps zip
+  zipcode postcode postal street city ip age dob birth birthday birthdate gender salary balance tel
+  mobile`);
 
 /** Their strings name someone or something, but the objects under them are not private. */
 const IDENTITY_KEYS = list(`id uid name username nickname nick handle player member peer client from
   to by who actor creator`);
 
-const FREE_TEXT_KEYS = list("text body content comment title note query");
+const FREE_TEXT_KEYS = list(`text body content comment title note query description subject caption
+  summary bio transcript prompt`);
 
 /** These add nothing to what a key holds: `userInfo` is about a user. */
 const FILLERS = list("id name info data detail list map");
@@ -59,7 +64,12 @@ const PROTOCOL_WORDS = list(`ack active add alive answer append ask attack away 
   pause pending ping pong presence progress publish push put quote read ready reject remove replace
   reply request reset response result resume retain right run running sell send set shoot short
   snapshot south spawn start state status stop stopped subscribe subscription success sync tick
-  ticker timeout trade typing unsubscribe up update walk warn warning welcome west write`);
+  ticker timeout trade typing unsubscribe up update walk warn warning welcome west write
+  abort accept assistant available block bot bulk cached chunk completion confirm created crouch
+  default deny disable draft enable execute expire false full healthy incremental invalid kline
+  level lock login logout maker market match modify mute normal none not null player queue receive
+  refresh resolve room sent signal skip stream submit system taker trace true unavailable unknown
+  unlock unmute valid wait`);
 
 /** Words that programs use for fields, besides all of the above. */
 const FIELD_WORDS = list(`acc accel acceleration after amount angle at audio ball battery before
@@ -69,9 +79,16 @@ const FIELD_WORDS = list(`acc accel acceleration after amount angle at audio bal
   min mouse network number old orientation origin out outer output password path payload point pos
   position power pressure prev previous price primary px qty rate red remote rotation rx scale score
   secret session size source speed sum sz target temp temperature time timestamp token top total ts
-  tx url used value velocity version video voltage volume weight white width world`);
+  tx url used value velocity version video voltage volume weight white width world
+  state status side symbol mode level severity priority role phase stage direction category class
+  currency ticker pair instrument market exchange unit format encoding outcome reason animation anim
+  modality subtype zustand estado etat statut stato статус 状态 状態 상태
+  admin agent avatar badge channel country display domain family flag given group has icon is label
+  language locale method model object permission picture plan rank reasoning region scope setting
+  tag team theme timezone tool topic verified voice zone`);
 
-const TRADING_PAIR = /^[A-Z\d]{2,10}[-/_]?(USD[TC]?|EUR|GBP|JPY|BTC|XBT|ETH)$/;
+const MAX_TERM_LENGTH = 64;
+const TRADING_PAIR = /^[a-z]?[A-Z\d]{2,10}[-/_]?(USD[TC]?|EUR|GBP|JPY|BTC|XBT|ETH)$/;
 
 /** Lower case, without accents. */
 function fold(text: string): string {
@@ -105,17 +122,19 @@ export function isTagKey(key: string): boolean {
   );
 }
 
-export function isEnumKey(key: string): boolean {
-  const last = wordsOf(key).at(-1);
-  return isTagKey(key) || listed(TAG_KEYS, last) || listed(ENUM_KEYS, last);
+const hasStem = (pattern: RegExp, key: string): boolean =>
+  pattern.test(fold(key).replace(/[\s_-]/g, ""));
+
+export function isSecretKey(key: string): boolean {
+  return hasStem(SECRET_STEMS, key) || wordsOf(key).includes("auth") || isAbout(SECRET_KEYS, key);
 }
 
 export function isPrivateKey(key: string): boolean {
-  return (
-    HAS_SECRET_STEM.test(fold(key).replace(/[\s_-]/g, "")) ||
-    wordsOf(key).includes("auth") ||
-    isAbout(PRIVATE_KEYS, key)
-  );
+  return isSecretKey(key) || hasStem(PRIVATE_STEMS, key) || isAbout(PRIVATE_KEYS, key);
+}
+
+export function isPersonalFactKey(key: string): boolean {
+  return isAbout(PERSONAL_FACTS, key);
 }
 
 /** Its strings name a person or a thing, or are a secret. */
@@ -152,10 +171,13 @@ function isProtocolWord(word = ""): boolean {
   );
 }
 
-/** Such as `open`, `ORDER_FILLED` and `BTC-USD`: it holds nothing private, whatever its key. */
+/** Such as `open`, `ORDER_FILLED`, `l2update` and `BTC-USD`: it holds nothing private. */
 export function isProtocolTerm(text: string): boolean {
-  const isTerm = /^[a-z]+([_.:-][a-z]+)*$/i.test(text) && wordsOf(text).every(isProtocolWord);
-  return isTerm || TRADING_PAIR.test(text);
+  if (text.length > MAX_TERM_LENGTH) return false;
+  if (TRADING_PAIR.test(text) && !/\d{5}/.test(text)) return true;
+  const words = wordsOf(text.replace(/(?<![a-z])[a-z]\d(?!\d)|L\d$/g, " "));
+  const isSpelled = /^[\w.:/-]+$/.test(text) && !/\d\D*\d/.test(text);
+  return isSpelled && words.length > 0 && words.every(isProtocolWord);
 }
 
 /** Such as `playerMoved` and `phx_reply`, but not `chat:ann`. */
@@ -163,7 +185,16 @@ export function endsInProtocolWord(text: string): boolean {
   return isProtocolWord(wordsOf(text).at(-1));
 }
 
-const FIELD_LISTS = [FIELD_WORDS, TAG_KEYS, ENUM_KEYS, PRIVATE_KEYS, IDENTITY_KEYS, FREE_TEXT_KEYS];
+const FIELD_LISTS = [
+  FIELD_WORDS,
+  TAG_KEYS,
+  SECRET_KEYS,
+  PRIVATE_KEYS,
+  PERSONAL_FACTS,
+  IDENTITY_KEYS,
+  FREE_TEXT_KEYS,
+  FILLERS,
+];
 
 function isFieldWord(word = ""): boolean {
   return (

@@ -20,16 +20,13 @@ describe("an open enum", () => {
     often(...values.map((value) => JSON.stringify({ [key]: value })));
 
   test.each([
-    ["needs a key such as `state`", under("state", "dash", "crouch"), "{state:open(crouch,dash)}"],
+    ["needs a tag's key", under("type", "dash", "sneak"), "{type:open(dash,sneak)}"],
+    ["in any spelling", under("hullKind", "Breached", "Whole"), "{hullKind:open(Breached,Whole)}"],
+    ["and `state` is none", under("state", "dash", "sneak"), "{state:string}"],
     [
-      "in any spelling",
-      under("hullStatus", "Breached", "Whole"),
-      "{hullStatus:open(Breached,Whole)}",
-    ],
-    [
-      "or its plural, over a list",
-      under("symbols", ["ACME"], ["INIT"]),
-      "{symbols:open(ACME,INIT)[]}",
+      "but the vocabulary's words pass under it, alone",
+      under("state", "run", "idle", "sneak"),
+      "{state:open(idle,run)}",
     ],
     ["or words that protocols use", often('"sell"', '"ORDER_FILLED"'), "open(ORDER_FILLED,sell)"],
     ["or trading pairs", under("s", "BTC-USD", "ETHUSDT"), "{s:open(BTC-USD,ETHUSDT)}"],
@@ -37,17 +34,17 @@ describe("an open enum", () => {
     ["and not one long one", [often('"buy"', '"sell"')], "string[]"],
     [
       "leaves out what it saw once",
-      [...under("mode", "a", "b"), { mode: "c" }],
-      "{mode:open(a,b)}",
+      [...under("kind", "a", "b"), { kind: "c" }],
+      "{kind:open(a,b)}",
     ],
     ["holds no numbers as text", under("level", "0.25", "10"), "{level:string}"],
     [
       "lends its members to a rare variant",
       [
-        ...often('{"type":"a","side":"x"}', '{"type":"a","side":"y"}'),
-        { type: "b", side: "y", n: 1 },
+        ...often('{"type":"a","side":"buy"}', '{"type":"a","side":"sell"}'),
+        { type: "b", side: "sell", n: 1 },
       ],
-      '({type:"a",side:open(x,y)}|{type:"b",side:open(y),n:u32})',
+      '({type:"a",side:open(buy,sell)}|{type:"b",side:open(sell),n:u32})',
     ],
   ])("%s", expectInferred);
 });
@@ -66,8 +63,8 @@ describe("partial updates are optional fields", () => {
     ],
     [
       "where a state does",
-      often('{"mode":"auto","to":1}', '{"mode":"hand","power":1}', '{"to":1,"power":1}'),
-      "{mode?:open(auto,hand),to?:u32,power?:u32}",
+      often('{"mode":"walk","to":1}', '{"mode":"run","power":1}', '{"to":1,"power":1}'),
+      "{mode?:open(run,walk),to?:u32,power?:u32}",
     ],
     ["where each has one key", often('{"speed":1}', '{"charge":1}'), "{speed?:u32,charge?:u32}"],
     [

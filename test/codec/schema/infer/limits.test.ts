@@ -1,6 +1,7 @@
 import { describe, expect, test } from "bun:test";
 import { SchemaBuilder } from "../../../../src/codec/schema/infer/builder.ts";
 import { infer, inferSchema } from "../../../../src/codec/schema/infer/index.ts";
+import { Place } from "../../../../src/codec/schema/infer/place.ts";
 import { describeWarning } from "../../../../src/codec/schema/infer/warnings.ts";
 import { findMisfit } from "../../../../src/codec/schema/misfit.ts";
 import { allowSlowTests } from "../../../helpers/timeout.ts";
@@ -25,7 +26,7 @@ describe("a limit that changes the schema is a warning", () => {
 
   test.each([
     ["too-many-tags", "type", many(1030, (at) => ({ type: `k${at}`, [`f${at}`]: 1 }))],
-    ["too-many-members", "symbol", many(2060, (at) => ({ symbol: word(at % 1030) }))],
+    ["too-many-members", "kind", many(2060, (at) => ({ kind: word(at % 1030) }))],
     ["too-many-fields", "d", [{ d: fields(1030, (at) => (at % 2 ? 1 : [1])) }]],
     [
       "too-many-nodes",
@@ -33,7 +34,7 @@ describe("a limit that changes the schema is a warning", () => {
       [many(30, (at) => (at ? [1, ...many(39, () => [1, ...many(9, String)])] : 1))],
     ],
   ])("%s", (type, path, samples) => {
-    const { schema, warnings } = new SchemaBuilder(samples, {}).finish();
+    const { schema, warnings } = new SchemaBuilder(samples, Place.start(samples, {})).finish();
     expect(warnings).toEqual([{ type, path }]);
     expect(describeWarning(warnings[0])).toMatch(/limit of 1(,024|0,000)/);
     expect(samples.filter((sample) => findMisfit(schema, sample))).toEqual([]);

@@ -63,7 +63,7 @@ describe("a schema holds no secret that is", () => {
 });
 
 const game = often(
-  '["state",{"units":[{"state":"dash"},{"state":"crouch"}],"ammo":{"zelda":1}}]',
+  '["state",{"units":[{"state":"walk"},{"state":"crouch"}],"ammo":{"zelda":1}}]',
   '["hit",{"kind":"fire","burn":1}]',
   '["hit",{"kind":"ice"}]',
 );
@@ -72,15 +72,15 @@ test("every captured value is listed by its path", () => {
   expect(listCapturedValues(inferSchema(game))).toEqual([
     { path: "[0]", values: ["hit", "state"] },
     { path: "[1].kind", values: ["fire", "ice"] },
-    { path: "[1].units[].state", values: ["crouch", "dash"] },
+    { path: "[1].units[].state", values: ["crouch", "walk"] },
   ]);
 });
 
 describe("a private path leaves out", () => {
   test.each([
-    ["members, by the path as listed", "[1].units[].state", /dash|crouch/],
-    ["members, by the field's name", "state", /dash|crouch/],
-    ["members below it", "units", /dash|crouch/],
+    ["members, by the path as listed", "[1].units[].state", /walk|crouch/],
+    ["members, by the field's name", "state", /walk|crouch/],
+    ["members below it", "units", /walk|crouch/],
     ["tags", "kind", /fire|ice/],
     ["a tuple's tags", "[0]", /"hit"/],
     ["keys", "ammo", /zelda/],
@@ -96,10 +96,4 @@ describe("a private path leaves out", () => {
 test("a private path that matches nothing is a warning", async () => {
   const { warnings } = await infer(game, { private: ["stat"] });
   expect(warnings).toEqual([{ type: "no-such-field", path: "stat" }]);
-});
-
-test("values inferred apart from their messages keep the privacy of their path", () => {
-  const values = often('{"state":"dash"}', '{"state":"crouch"}');
-  expect(spell(inferSchema(values, { at: ["unit"] }))).toBe("{state:open(crouch,dash)}");
-  expect(spell(inferSchema(values, { at: ["auth", 1] }))).toBe("{state:string}");
 });

@@ -1,0 +1,59 @@
+// What of a capture may be shared with every client, and what may not.
+import { spread } from "../codec/schema/infer/column.ts";
+import { excerpt } from "../codec/schema/infer/excerpt.ts";
+import { isCredential } from "../codec/schema/infer/names.ts";
+import { Place } from "../codec/schema/infer/place.ts";
+import { type Privacy, stricter } from "../codec/schema/infer/privacy.ts";
+import { hasOnlyFieldWords } from "../codec/schema/infer/vocabulary.ts";
+import { isRecord } from "../codec/schema/value-type.ts";
+import { TypedPlace } from "./typed-place.ts";
+import type { Workload } from "./workload.ts";
+
+const MESSAGES_PER_KIND = 200;
+const VALUES_PER_MESSAGE = 2000;
+
+/** The indexes of the samples that the client received, for each kind of message. */
+function receivedByKind({ samples, capture }: Workload): number[][] {
+  const kinds = capture?.kinds?.map(({ sampleIndexes }) => sampleIndexes) ?? [[...samples.keys()]];
+  return kinds.map((indexes) => indexes.filter((at) => capture?.origins[at]?.direction !== "send"));
+}
+
+/**
+ * The path of the most secret field that holds something in the received messages, if one is
+ * private at all. It has only the schema's names, so it may be saved.
+ */
+export function receivedPrivatePath(
+  workload: Workload,
+  privatePaths?: string[],
+): string | undefined {
+  let found: { path?: string; privacy: Privacy } = { privacy: "public" };
+
+  function visit(value: unknown, at: TypedPlace): void {
+    if (Array.isArray(value)) {
+      for (const [index, item] of value.entries()) visit(item, at.atItem(value, index));
+    } else if (isRecord(value)) {
+      for (const key of Object.keys(value)) visit(value[key], at.atKey(key));
+    } else {
+      const privacy = privacyOf(value, at.place);
+      if (stricter(found.privacy, privacy) !== found.privacy) found = { ...at.place, privacy };
+    }
+  }
+
+  const root = new TypedPlace(workload.schema, Place.start([], { private: privatePaths }));
+  for (const indexes of receivedByKind(workload)) {
+    // A secret often comes once, in the first message of its kind.
+    for (const index of [...indexes.slice(0, 1), ...spread(indexes, MESSAGES_PER_KIND)]) {
+      visit(excerpt(workload.samples[index], VALUES_PER_MESSAGE), root);
+    }
+  }
+  return found.path;
+}
+
+function privacyOf(value: unknown, { privacy, key }: Place): Privacy {
+  if (value === null || value === "" || typeof value === "boolean") return "public";
+  if (privacy === "excluded") return privacy;
+  if (typeof value === "string" && isCredential(value)) return "secret";
+  // Neither `"total_tokens": 512` nor `"keys": ["symbol"]` is a secret.
+  const isCount = /tokens$/i.test(key) && /^(\d{1,7}|inf)$/.test(String(value));
+  return isCount || (typeof value === "string" && hasOnlyFieldWords(value)) ? "public" : privacy;
+}
