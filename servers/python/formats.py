@@ -32,10 +32,13 @@ class Codec:
 
 def standard_json(_: Request) -> Codec:
     # json.dumps would build an encoder on each call that has options.
-    encode = json.JSONEncoder(separators=(",", ":"), ensure_ascii=False).encode
+    # region minify
+    encoder = json.JSONEncoder(separators=(",", ":"), ensure_ascii=False)
+    dumps = encoder.encode  # Call this in place of json.dumps.
+    # endregion
     return Codec(
         # The error handler writes a lone surrogate as JSON's own escape.
-        lambda value: encode(value).encode("utf-8", "backslashreplace"),
+        lambda value: dumps(value).encode("utf-8", "backslashreplace"),
         lambda data: json.loads(data.decode()),
         text=True,
     )

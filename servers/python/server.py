@@ -10,15 +10,20 @@ import struct
 import sys
 import time
 from collections.abc import Iterator
+from functools import partial
 from itertools import cycle, islice
 from pathlib import Path
 from typing import Any
 
+from websockets.asyncio.server import ServerConnection
+
 from formats import LIBRARIES, STAGES, Codec, Request, create_codec, version_of
-from sockets import COMPRESSION, Traffic, describe_setting, listen
+from parent import tell_parent
+from replay import replay
+from sockets import COMPRESSION, Handler, Traffic, decode, echo, listen
+from tick import hold_writes
 
 PROTOCOL_VERSION = 1
-REPLY_MARK = "\x1e"
 LENGTH = struct.Struct("<I")
 
 Answer = dict[str, Any]
@@ -48,6 +53,7 @@ class Session:
         self.frames: list[bytes] = []
         self.values: list[Any] = []
         self.traffic = Traffic()
+        self.sockets: list[ServerConnection] = []
 
     async def describe(self, _: Request) -> Answer:
         return {
@@ -58,7 +64,8 @@ class Session:
                 for name, library in LIBRARIES
             ],
             "stages": list(STAGES),
-            "compression": list(COMPRESSION),
+            "compression": COMPRESSION,
+            "requests": ["replay"],
         }
 
     async def load(self, request: Request) -> Answer:
@@ -85,12 +92,24 @@ class Session:
         return {"elapsedNs": time.perf_counter_ns() - began}
 
     async def serve(self, request: Request) -> Answer:
-        codec = self.codec if request["scenario"] == "decode" else None
-        compression = request.get("compression")
-        answer: Answer = {"port": await listen(codec, compression, self.traffic)}
-        if compression:
-            answer["compressionSetting"] = describe_setting(compression)
-        return answer
+        handler: Handler = partial(echo, self.traffic)
+        if request["scenario"] == "decode":
+            handler = partial(decode, self.codec, self.traffic, reply=True)
+        elif request["scenario"] == "replay":
+            codec, tick_ms = self.codec, request.get("tickMs")
+            sockets = self.sockets = []
+
+            async def handler(socket: ServerConnection) -> None:
+                if tick_ms:
+                    hold_writes(socket, tick_ms)
+                sockets.append(socket)
+                await decode(codec, self.traffic, socket, reply=False)
+
+        return {"port": await listen(handler, request.get("compression"))}
+
+    async def replay(self, request: Request) -> Answer:
+        await replay(request, self.codec, self.values, self.sockets)
+        return {}
 
     async def usage(self, request: Request) -> Answer:
         answer = {
@@ -110,10 +129,9 @@ async def main() -> None:
     while line := await asyncio.to_thread(sys.stdin.buffer.readline):
         try:
             request = json.loads(line)
-            reply = {"type": "done", "value": await getattr(session, request["type"])(request)}
+            tell_parent(type="done", value=await getattr(session, request["type"])(request))
         except Exception as error:
-            reply = {"type": "error", "message": f"{type(error).__name__}: {error}"}
-        print(REPLY_MARK + json.dumps(reply), flush=True)
+            tell_parent(type="error", message=f"{type(error).__name__}: {error}")
 
 
 if __name__ == "__main__":

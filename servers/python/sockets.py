@@ -1,10 +1,12 @@
 """The WebSocket server."""
 
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 
-from websockets.asyncio.server import ServerConnection, serve
+import websockets
+from websockets.asyncio.server import ServerConnection
 from websockets.exceptions import ConnectionClosed
 from websockets.extensions.permessage_deflate import ServerPerMessageDeflateFactory
 from websockets.frames import CloseCode
@@ -12,12 +14,12 @@ from websockets.frames import CloseCode
 from formats import Codec
 
 MAX_MESSAGE_BYTES = 16 * 1024 * 1024
+COMPRESSION = ["takeover", "stateless"]
 
-# The library's own default has a window of 4 KiB, where every other server has 32 KiB.
-COMPRESSION: dict[str, dict[str, bool]] = {
-    "takeover": {},
-    "stateless": {"server_no_context_takeover": True, "client_no_context_takeover": True},
-}
+Handler = Callable[[ServerConnection], Awaitable[None]]
+
+# A connection that waits for its turn is idle, not dead, so there are no pings.
+serve = partial(websockets.serve, max_size=MAX_MESSAGE_BYTES, ping_interval=None, backlog=4096)
 
 
 @dataclass
@@ -35,7 +37,8 @@ async def echo(traffic: Traffic, socket: ServerConnection) -> None:
             await socket.send(data)
 
 
-async def reencode(codec: Codec, traffic: Traffic, socket: ServerConnection) -> None:
+async def decode(codec: Codec, traffic: Traffic, socket: ServerConnection, *, reply: bool) -> None:
+    """Decodes each message and, with `reply`, sends it back encoded anew."""
     with suppress(ConnectionClosed):
         while True:
             # Text stays bytes in both directions, so that only the codec pays for UTF-8.
@@ -44,30 +47,32 @@ async def reencode(codec: Codec, traffic: Traffic, socket: ServerConnection) -> 
             if not codec.text:
                 traffic.binary_bytes += len(data)
             try:
-                answer = codec.encode(codec.decode(data))
+                value = codec.decode(data)
+                answer = codec.encode(value) if reply else None
             except Exception:
                 return await socket.close(CloseCode.INVALID_DATA, "undecodable frame")
-            await socket.send(answer, text=codec.text)
+            if answer is not None:
+                await socket.send(answer, text=codec.text)
 
 
-async def listen(codec: Codec | None, compression: str | None, traffic: Traffic) -> int:
-    """Echoes where there is no codec, and gives the port."""
-    options = COMPRESSION[compression] if compression else None
-    server = await serve(
-        partial(reencode, codec, traffic) if codec else partial(echo, traffic),
-        "127.0.0.1",
-        0,
-        compression=None,
-        extensions=None if options is None else [ServerPerMessageDeflateFactory(**options)],  # type: ignore[arg-type]
-        max_size=MAX_MESSAGE_BYTES,
-        # A connection that waits for its turn is idle, not dead.
-        ping_interval=None,
-        backlog=4096,
-    )
-    port: int = next(iter(server.sockets)).getsockname()[1]
-    return port
-
-
-def describe_setting(compression: str) -> str:
-    options = ", ".join(f"{name}={value}" for name, value in COMPRESSION[compression].items())
-    return f"serve(…, extensions=[ServerPerMessageDeflateFactory({options})])"
+async def listen(handler: Handler, compression: str | None) -> int:
+    """Gives the port. The advice prints these regions, so they keep to three short lines."""
+    host, port = "127.0.0.1", 0
+    if compression == "takeover":
+        # region takeover
+        server = await serve(handler, host, port, compression="deflate")
+        # endregion
+    elif compression == "stateless":
+        # The window and the memory level are those of the library's default.
+        # fmt: off
+        # region stateless
+        deflate = ServerPerMessageDeflateFactory(server_no_context_takeover=True,
+            server_max_window_bits=12, compress_settings={"memLevel": 5})
+        server = await serve(handler, host, port, extensions=[deflate])
+        # endregion
+        # fmt: on
+    else:
+        # region off
+        server = await serve(handler, host, port, compression=None)
+        # endregion
+    return int(next(iter(server.sockets)).getsockname()[1])

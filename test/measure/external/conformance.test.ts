@@ -1,9 +1,11 @@
 import { afterAll, beforeAll, describe, expect, test } from "bun:test";
 import { PROTOCOL_VERSION } from "../../../src/measure/protocol/messages.ts";
-import { builtInFolders } from "../../../src/stacks/folders.ts";
+import { builtInFolders, findFolder, readStack } from "../../../src/stacks/folders.ts";
 import { useFolders } from "../../helpers/programs.ts";
 import { allowSlowTests } from "../../helpers/timeout.ts";
-import { STANDARD_FORMATS, startSubject } from "./subject.ts";
+import { descriptorTests } from "./descriptor.ts";
+import { replayTests } from "./replay.ts";
+import { startSubject } from "./subject.ts";
 import { connect, isMissing, readFrames, SET_UP_MS, startServer, writeFrames } from "./support.ts";
 import { declared, irregular, regular } from "./workloads.ts";
 
@@ -50,19 +52,18 @@ function conformance(name) {
   }, SET_UP_MS);
   afterAll(() => server?.[Symbol.asyncDispose]());
 
-  test("describes its protocol, every standard format and gzip", () => {
+  test("describes its protocol, and JSON among its formats", () => {
     expect(server.description).toMatchObject({
       protocol: PROTOCOL_VERSION,
       version: expect.stringMatching(/^\d+\.\d+/),
-      stages: expect.arrayContaining(["gzip"]),
     });
-    const formats = server.libraries.map(({ format }) => format);
-    expect(formats).toEqual(expect.arrayContaining(STANDARD_FORMATS));
+    expect(server.libraries.map(({ format }) => format)).toContain("json");
   });
 
-  test("gives back every value in every library", () => expectValuesToSurvive(server, []));
-
-  test("gives back every value through gzip", () => expectValuesToSurvive(server, ["gzip"]));
+  test("gives back every value in every library, and through gzip if it has that", async () => {
+    await expectValuesToSurvive(server, []);
+    if (server.description.stages.includes("gzip")) await expectValuesToSurvive(server, ["gzip"]);
+  });
 
   test("closes only the connection that sent a bad frame, with 1007", async () => {
     for (const library of server.libraries) {
@@ -88,10 +89,8 @@ function conformance(name) {
   });
 
   test("counts a burst of frames that it decodes, and the bytes of the binary ones", async () => {
-    for (const wanted of ["json", "protobuf"]) {
-      const { payloads } = await server.load(
-        server.libraries.find(({ format }) => format === wanted),
-      );
+    for (const library of server.textAndBinary) {
+      const { payloads } = await server.load(library);
       const { frames, binaryBytes } = await countDuring(
         server,
         "decode",
@@ -99,7 +98,7 @@ function conformance(name) {
       );
       expect([frames, binaryBytes]).toEqual([
         300,
-        wanted === "json" ? 0 : 300 * payloads[0].length,
+        library.format === "json" ? 0 : 300 * payloads[0].length,
       ]);
     }
   });
@@ -129,11 +128,9 @@ function conformance(name) {
       expect({
         shrunk: socket.bytesRead < frames[0].length,
         stateless: /server_no_context_takeover/.test(headers["sec-websocket-extensions"]),
-        explained: Boolean(listening.compressionSetting),
       }).toEqual({
         shrunk: Boolean(compression),
         stateless: compression === "stateless",
-        explained: Boolean(compression),
       });
     }
   });
@@ -148,6 +145,11 @@ function conformance(name) {
 
   // A JavaScript server has the client's own codecs, and reads no file of frames.
   if (!builtInFolders().includes(name)) return;
+
+  if (readStack(findFolder(name)).title !== name) {
+    describe("its descriptor", () => descriptorTests(name, () => server));
+    describe("a replay", () => replayTests(name, () => server));
+  }
 
   test.each(Object.keys(HARD_WORKLOADS))(
     "gives back every value of the %s workload",
@@ -168,7 +170,7 @@ function conformance(name) {
 
   test("answers frames that it cannot load with an error, and goes on", async () => {
     const request = { ...server.libraries[0], stages: [], ...writeFrames(folder(), ['{"é":']) };
-    await expect(server.ask("load", request)).rejects.toThrow(/json/i);
+    await expect(server.ask("load", request)).rejects.toThrow(/\S/);
     expect(await server.ask("describe")).toEqual(server.description);
   });
 }

@@ -37,11 +37,12 @@ async function refusalOf(name) {
 }
 
 test("the built-in servers are the folders that have a manifest", () => {
-  expect(builtInFolders()).toEqual(["go", "python", "ruby"]);
+  expect(builtInFolders()).toEqual(expect.arrayContaining(["go", "python", "ruby"]));
+  expect(builtInFolders()).not.toContain("lint");
 });
 
 test("an unknown server is refused with the choices", async () => {
-  expect(await refusalOf("erlang")).toMatch(/"erlang".*go, python, ruby.*server\.json/);
+  expect(await refusalOf("cobol")).toMatch(/"cobol".*go, python, ruby.*server\.json/);
 });
 
 test("a faulty manifest is refused with its path and the field", async () => {

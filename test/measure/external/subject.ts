@@ -19,15 +19,21 @@ export async function startSubject(name, workload) {
   const { path: samplesPath } = await launcher.writeSamples(workload);
   const server = startServer(program);
   const description = await server.ask("describe");
+  const libraries = description.libraries.filter(({ format }) =>
+    STANDARD_FORMATS.includes(format.replace("-prebuilt", "")),
+  );
 
   return {
     ...server,
     program,
     description,
     dir: supervisor.dir,
-    libraries: description.libraries.filter(({ format }) =>
-      STANDARD_FORMATS.includes(format.replace("-prebuilt", "")),
-    ),
+    libraries,
+    /** Its standard JSON library, and a binary one if it has any. */
+    textAndBinary: [
+      libraries.find(({ format }) => format === "json"),
+      libraries.find(({ format }) => !format.endsWith("json")),
+    ].filter(Boolean),
 
     async load({ format, library }, stages = []) {
       const codec = await createCodec([format, ...stages].join("+"), workload);

@@ -82,6 +82,13 @@ export function writeFrames(dir, payloads) {
   return { framesPath: join(own, "in"), outputPath: join(own, "out") };
 }
 
+/** Each entry is `[dueMs, connection, first, count]`. */
+export function writeSchedule(dir, entries) {
+  const schedulePath = join(mkdtempSync(join(dir, "schedule-")), "entries");
+  writeFileSync(schedulePath, new Uint8Array(Uint32Array.from(entries.flat()).buffer));
+  return { schedulePath };
+}
+
 export function readFrames(path) {
   const frames = [];
   for (
