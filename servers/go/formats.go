@@ -31,6 +31,14 @@ func (c codec) decode(data []byte) (any, error) {
 	return value, c.unmarshal(data, value)
 }
 
+func (c codec) reencode(data []byte) ([]byte, error) {
+	value, err := c.decode(data)
+	if err != nil {
+		return nil, err
+	}
+	return c.marshal(value)
+}
+
 type library struct {
 	Format  string `json:"format"`
 	Name    string `json:"library"`
@@ -42,7 +50,7 @@ type library struct {
 // The first for json is the one that ratios are taken against.
 var libraries = []library{
 	{Format: "json", Name: "encoding/json",
-		codec: codec{marshal: json.Marshal, unmarshal: json.Unmarshal, text: true}},
+		codec: codec{marshal: marshalJSON, unmarshal: json.Unmarshal, text: true}},
 	{Format: "json", Name: "goccy/go-json", module: "github.com/goccy/go-json",
 		codec: codec{marshal: goccy.Marshal, unmarshal: goccy.Unmarshal, text: true}},
 	{Format: "protobuf", Name: "protobuf", module: "google.golang.org/protobuf",
@@ -56,6 +64,17 @@ var libraries = []library{
 }
 
 var stages = map[string]func(codec) codec{"gzip": withGzip}
+
+// As json.Marshal, which would write each of <, > and & as six bytes.
+func marshalJSON(value any) ([]byte, error) {
+	var out bytes.Buffer
+	// #region minify
+	encoder := json.NewEncoder(&out) // In place of json.Marshal.
+	encoder.SetEscapeHTML(false)
+	err := encoder.Encode(value) // Trim the line feed that this adds.
+	// #endregion
+	return bytes.TrimSuffix(out.Bytes(), []byte("\n")), err
+}
 
 func messageCodec(
 	marshal func(proto.Message) ([]byte, error),

@@ -29,7 +29,9 @@ type request struct {
 	Phase                  string
 	Start, Count           int
 	Scenario, Compression  string
-	Collect                bool
+	TickMs                 int
+	SchedulePath           string
+	Dry, Collect           bool
 }
 
 type object = map[string]any
@@ -39,10 +41,12 @@ type session struct {
 	frames [][]byte
 	values []any
 	seen   traffic
+	// The latest server with the scenario `replay`.
+	replaying *server
 }
 
 func main() {
-	var s session
+	s := session{replaying: new(server)}
 	// Standard input closes when the parent ends, however it ends.
 	for requests := json.NewDecoder(os.Stdin); ; {
 		var r request
@@ -54,9 +58,13 @@ func main() {
 		if err != nil {
 			reply = object{"type": "error", "message": err.Error()}
 		}
-		line, _ := json.Marshal(reply)
-		fmt.Printf("%s%s\n", replyMark, line)
+		tellParent(reply)
 	}
+}
+
+func tellParent(reply object) {
+	line, _ := json.Marshal(reply)
+	fmt.Printf("%s%s\n", replyMark, line)
 }
 
 func (s *session) answer(r request) (any, error) {
@@ -68,11 +76,9 @@ func (s *session) answer(r request) (any, error) {
 	case "time":
 		return s.time(r)
 	case "serve":
-		if r.Scenario == "decode" {
-			loaded := s.codec
-			return listen(&loaded, r.Compression, &s.seen)
-		}
-		return listen(nil, r.Compression, &s.seen)
+		return s.serve(r)
+	case "replay":
+		return object{}, s.replay(r)
 	case "usage":
 		return s.usage(r.Collect)
 	}
@@ -95,7 +101,8 @@ func describe() object {
 		"version":     versions[""],
 		"libraries":   described,
 		"stages":      slices.Sorted(maps.Keys(stages)),
-		"compression": slices.Sorted(maps.Keys(compressionModes)),
+		"compression": compressionModes,
+		"requests":    []string{"replay"},
 	}
 }
 
@@ -145,6 +152,20 @@ func (s *session) decodeFrames() (err error) {
 		s.values[i], err = s.codec.decode(s.frames[i])
 	}
 	return err
+}
+
+func (s *session) serve(r request) (object, error) {
+	started := &server{
+		scenario: r.Scenario,
+		codec:    s.codec,
+		options:  acceptOptions(r.Compression),
+		tickMs:   r.TickMs,
+		seen:     &s.seen,
+	}
+	if r.Scenario == "replay" {
+		s.replaying = started
+	}
+	return started.listen()
 }
 
 func (s *session) time(r request) (answer object, err error) {

@@ -3,9 +3,9 @@ package main
 import (
 	"bytes"
 	"context"
-	"fmt"
 	"net"
 	"net/http"
+	"sync"
 	"sync/atomic"
 
 	"github.com/coder/websocket"
@@ -13,47 +13,89 @@ import (
 
 const maxMessageBytes = 16 << 20
 
-var compressionModes = map[string]struct {
-	mode websocket.CompressionMode
-	name string
-}{
-	"takeover":  {websocket.CompressionContextTakeover, "CompressionContextTakeover"},
-	"stateless": {websocket.CompressionNoContextTakeover, "CompressionNoContextTakeover"},
-}
+var compressionModes = []string{"takeover", "stateless"}
 
 // traffic counts what has arrived.
 type traffic struct {
 	frames, binaryBytes atomic.Int64
 }
 
-type listening struct {
-	Port               int    `json:"port"`
-	CompressionSetting string `json:"compressionSetting,omitempty"`
+// A server answers one `serve` request.
+type server struct {
+	scenario string
+	codec    codec
+	options  *websocket.AcceptOptions
+	tickMs   int
+	seen     *traffic
+
+	mutex  sync.Mutex
+	opened []*websocket.Conn
 }
 
-// listen starts a WebSocket server, which echoes where there is no codec.
-func listen(c *codec, compression string, seen *traffic) (listening, error) {
+func acceptOptions(compression string) *websocket.AcceptOptions {
+	// A browser's page comes from another port.
+	options := &websocket.AcceptOptions{OriginPatterns: []string{"*"}}
+	switch compression {
+	case "takeover":
+		// #region takeover
+		// In the options that websocket.Accept gets:
+		options.CompressionMode = websocket.CompressionContextTakeover
+		// #endregion
+	case "stateless":
+		// #region stateless
+		// In the options that websocket.Accept gets:
+		options.CompressionMode = websocket.CompressionNoContextTakeover
+		options.CompressionThreshold = 128
+		// #endregion
+	default:
+		// #region off
+		// In the options that websocket.Accept gets:
+		options.CompressionMode = websocket.CompressionDisabled
+		// #endregion
+	}
+	return options
+}
+
+func (s *server) listen() (object, error) {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
-		return listening{}, err
+		return nil, err
 	}
-	answer := listening{Port: listener.Addr().(*net.TCPAddr).Port}
-	// A browser's page comes from another port. Small messages are compressed too.
-	options := &websocket.AcceptOptions{OriginPatterns: []string{"*"}, CompressionThreshold: 1}
-	if setting, ok := compressionModes[compression]; ok {
-		options.CompressionMode = setting.mode
-		answer.CompressionSetting = fmt.Sprintf(
-			"websocket.AcceptOptions{CompressionMode: websocket.%s, CompressionThreshold: 1}", setting.name)
-	}
-	go http.Serve(listener, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if conn, err := websocket.Accept(w, r, options); err == nil {
-			answerFrames(conn, c, seen)
-		}
-	}))
-	return answer, nil
+	go http.Serve(listener, s)
+	return object{"port": listener.Addr().(*net.TCPAddr).Port}, nil
 }
 
-func answerFrames(conn *websocket.Conn, c *codec, seen *traffic) {
+func (s *server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	if tickMs := s.tickMs; tickMs > 0 {
+		// #region tick
+		// Copy servers/go/tick.go from the wirebench package.
+		// Then, before websocket.Accept(w, r, options):
+		w = holdWrites(w, tickMs)
+		// #endregion
+	}
+	if conn, err := s.accept(w, r); err == nil {
+		s.receive(conn)
+	}
+}
+
+// The lock spans the handshake, so a client that has its response has its number too.
+func (s *server) accept(w http.ResponseWriter, r *http.Request) (*websocket.Conn, error) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	conn, err := websocket.Accept(w, r, s.options)
+	if err == nil && s.scenario == "replay" {
+		s.opened = append(s.opened, conn)
+	}
+	return conn, err
+}
+
+func (s *server) connections() []*websocket.Conn {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	return s.opened
+}
+
+func (s *server) receive(conn *websocket.Conn) {
 	defer conn.CloseNow()
 	conn.SetReadLimit(maxMessageBytes)
 	ctx := context.Background()
@@ -68,29 +110,30 @@ func answerFrames(conn *websocket.Conn, c *codec, seen *traffic) {
 			return
 		}
 		data := buffer.Bytes()
-		seen.frames.Add(1)
+		s.seen.frames.Add(1)
 		if kind == websocket.MessageBinary {
-			seen.binaryBytes.Add(int64(len(data)))
+			s.seen.binaryBytes.Add(int64(len(data)))
 		}
-		if c != nil {
-			if kind, data, err = reencode(c, data); err != nil {
-				conn.Close(websocket.StatusInvalidFramePayloadData, "undecodable frame")
-				return
-			}
+		switch s.scenario {
+		case "decode":
+			kind = s.codec.messageType()
+			data, err = s.codec.reencode(data)
+		case "replay":
+			_, err = s.codec.decode(data)
 		}
-		if conn.Write(ctx, kind, data) != nil {
+		if err != nil {
+			conn.Close(websocket.StatusInvalidFramePayloadData, "undecodable frame")
+			return
+		}
+		if s.scenario != "replay" && conn.Write(ctx, kind, data) != nil {
 			return
 		}
 	}
 }
 
-func reencode(c *codec, data []byte) (websocket.MessageType, []byte, error) {
-	value, err := c.decode(data)
-	if err == nil {
-		data, err = c.marshal(value)
-	}
+func (c codec) messageType() websocket.MessageType {
 	if c.text {
-		return websocket.MessageText, data, err
+		return websocket.MessageText
 	}
-	return websocket.MessageBinary, data, err
+	return websocket.MessageBinary
 }

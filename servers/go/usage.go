@@ -3,6 +3,7 @@ package main
 import (
 	"os"
 	"regexp"
+	"runtime"
 	"runtime/debug"
 	"strconv"
 	"syscall"
@@ -19,6 +20,8 @@ func (s *session) usage(collect bool) (object, error) {
 		"cpuNs":       used.Utime.Nano() + used.Stime.Nano(),
 	}
 	if collect {
+		// A sync.Pool lets go of its compressors only in the second collection.
+		runtime.GC()
 		debug.FreeOSMemory()
 		answer["rssBytes"], answer["peakRssBytes"] = memoryBytes(int64(used.Maxrss))
 	}

@@ -2,7 +2,10 @@
 
 # A wirebench server in Ruby. docs/servers.md describes the requests that it answers.
 
+require_relative 'audience'
 require_relative 'formats'
+require_relative 'parent'
+require_relative 'replay'
 require_relative 'sockets'
 
 # Each public method answers the request of its name.
@@ -18,7 +21,7 @@ class Session
       { format:, library:, version: Gem::Specification.find_by_name(library).version.to_s }
     end
     { protocol: PROTOCOL_VERSION, version: RUBY_VERSION, libraries:,
-      stages: Formats::STAGES.keys, compression: [] }
+      stages: Formats::STAGES.keys, compression: [], requests: ['replay'] }
   end
 
   def load(request)
@@ -38,7 +41,13 @@ class Session
   end
 
   def serve(request)
-    { port: @sockets.listen(request['scenario'] == 'decode' ? @codec : nil) }
+    scenario, tick_ms = request.values_at('scenario', 'tickMs')
+    audience = (@audience = Audience.new(text: @codec.text, tick_ms:)) if scenario == 'replay'
+    { port: @sockets.listen(scenario == 'echo' ? nil : @codec, audience) }
+  end
+
+  def replay(request)
+    Replay.new(request, @codec, @values, @audience).start
   end
 
   def usage(request)
@@ -78,35 +87,5 @@ class Session
   end
 end
 
-# Reads requests from standard input, inside the event loop.
-module Parent
-  include EM::Protocols::LineText2
-
-  REPLY_MARK = "\x1e"
-
-  def post_init
-    @session = Session.new
-  end
-
-  def receive_line(line)
-    request = JSON.parse(line)
-    reply(type: 'done', value: @session.public_send(request['type'], request))
-  rescue StandardError => e
-    reply(type: 'error', message: "#{e.class}: #{e.message.dup.force_encoding('UTF-8').scrub}")
-  end
-
-  # Standard input closes when the parent ends, however it ends.
-  def unbind
-    EM.stop
-  end
-
-  private
-
-  def reply(fields)
-    $stdout.puts(REPLY_MARK + JSON.generate(fields))
-    $stdout.flush
-  end
-end
-
 EM.epoll
-EM.run { EM.attach($stdin, Parent) }
+EM.run { EM.attach($stdin, Parent, Session.new) }

@@ -15,12 +15,13 @@ class Sockets
     @binary_bytes = 0
   end
 
-  # Echoes where there is no codec, and gives the port.
-  def listen(codec)
+  # Gives the port. It echoes where there is no codec, and answers nothing to an audience.
+  def listen(codec, audience)
     EM::WebSocket.max_frame_size = MAX_MESSAGE_BYTES + MAX_HEADER_BYTES
     server = EM::WebSocket.run(host: '127.0.0.1', port: 0) do |socket|
-      socket.onmessage { |data| answer(socket, codec, data, text: true) }
-      socket.onbinary { |data| answer(socket, codec, data, text: false) }
+      socket.onopen { audience&.add(socket) }
+      socket.onmessage { |data| receive(socket, codec, data, text: true, reply: !audience) }
+      socket.onbinary { |data| receive(socket, codec, data, text: false, reply: !audience) }
       # Without a handler, one connection's error would end the whole event loop.
       socket.onerror { |error| warn error.message }
     end
@@ -29,20 +30,21 @@ class Sockets
 
   private
 
-  def answer(socket, codec, data, text:)
+  def receive(socket, codec, data, text:, reply:)
     @frames += 1
     @binary_bytes += data.bytesize unless text
     return unless socket.state == :connected
+    return closing_on_error { codec.decode.call(data) } unless reply
 
     if codec
-      data = reencode(codec, data)
+      data = closing_on_error { codec.encode.call(codec.decode.call(data)) }
       text = codec.text
     end
     text ? socket.send_text(data) : socket.send_binary(data)
   end
 
-  def reencode(codec, data)
-    codec.encode.call(codec.decode.call(data))
+  def closing_on_error
+    yield
   rescue StandardError, SystemStackError, NoMemoryError
     # The library closes with 1007 for this error. Its `close` refuses that code.
     raise EM::WebSocket::InvalidDataError, 'undecodable frame'

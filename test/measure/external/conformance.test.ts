@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, describe, expect, test } from "bun:test";
 import { PROTOCOL_VERSION } from "../../../src/measure/protocol/messages.ts";
-import { builtInFolders, findFolder, readStack } from "../../../src/stacks/folders.ts";
+import { builtInFolders } from "../../../src/stacks/folders.ts";
 import { useFolders } from "../../helpers/programs.ts";
 import { allowSlowTests } from "../../helpers/timeout.ts";
 import { descriptorTests } from "./descriptor.ts";
@@ -146,10 +146,8 @@ function conformance(name) {
   // A JavaScript server has the client's own codecs, and reads no file of frames.
   if (!builtInFolders().includes(name)) return;
 
-  if (readStack(findFolder(name)).title !== name) {
-    describe("its descriptor", () => descriptorTests(name, () => server));
-    describe("a replay", () => replayTests(name, () => server));
-  }
+  describe("its descriptor", () => descriptorTests(name, () => server));
+  describe("a replay", () => replayTests(name, () => server));
 
   test.each(Object.keys(HARD_WORKLOADS))(
     "gives back every value of the %s workload",
