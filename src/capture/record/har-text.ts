@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { VERSION } from "../../support/package.ts";
 import type { Crossing } from "./meter.ts";
+import { withoutTokens } from "./path-tokens.ts";
 
 // The pieces of a HAR in Chrome's layout.
 
@@ -24,7 +25,7 @@ export const ENTRY_END = "\n]}";
 export const LOG_END = "]}}\n";
 
 /**
- * An entry, open at its list of messages. Of the URL it keeps no credentials and no query. The HAR
+ * An entry, open at its list of messages. Of the URL it keeps no credentials, query or token. The HAR
  * format requires the empty fields.
  */
 export function entryStart({ url, extensions, isRelayed }: Handshake): string {
@@ -33,7 +34,12 @@ export function entryStart({ url, extensions, isRelayed }: Handshake): string {
   const entry = {
     startedDateTime: new Date().toISOString(),
     time: 0,
-    request: { method: "GET", url: url.origin + url.pathname, queryString: [], ...empty },
+    request: {
+      method: "GET",
+      url: url.origin + withoutTokens(url.pathname),
+      queryString: [],
+      ...empty,
+    },
     response: {
       status: 101,
       statusText: "Switching Protocols",

@@ -31,7 +31,7 @@ export async function record(
 
 function validate(address: string, options: RecordOptions) {
   const settings = parseOptions(recordOptions, options);
-  const { out, force, listen, send, protocol } = settings;
+  const { out, force, listen, allow, send, protocol } = settings;
   // The URL may hold credentials, so the error does not repeat it.
   const [issue] = urlOption("ws", "wss").safeParse(address).error?.issues ?? [];
   if (issue) throw new InputError(`The URL to record ${issue.message}.`);
@@ -40,6 +40,9 @@ function validate(address: string, options: RecordOptions) {
     throw new InputError(
       "With --listen, your app sends the messages and offers the subprotocols. Leave out --send and --protocol.",
     );
+  }
+  if (listen === undefined && allow) {
+    throw new InputError("--allow is for a relay. Add --listen PORT, or leave it out.");
   }
   if (!force && existsSync(out)) {
     throw new InputError(

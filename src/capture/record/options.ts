@@ -1,6 +1,7 @@
 import {
   flag,
   headers,
+  names,
   number,
   type OptionsIn,
   type OptionsOut,
@@ -9,6 +10,7 @@ import {
   toggle,
   wholeNumber,
 } from "../../support/options.ts";
+import { siteOf } from "./guard.ts";
 
 const MAX_SECONDS = 1_000_000;
 const SUBPROTOCOL = /^[!#$%&'*+.^`|~\w-]+$/;
@@ -20,6 +22,12 @@ const seconds = number(
 const subprotocols = texts
   .transform((lists) => [...new Set(lists.flatMap((list) => list.trim().split(/\s*,\s*/)))])
   .refine((all) => all.every((name) => SUBPROTOCOL.test(name)), "must be a name such as v1.json");
+const sites = names
+  .refine(
+    (all) => all.every((site) => !site.includes("*") && siteOf(site)),
+    "must be one origin or host name, such as https://app.example or app.example",
+  )
+  .transform((all) => all.flatMap((site) => siteOf(site) ?? []));
 
 export const connectionOptions = {
   send: flag(texts, { value: "text", help: "send this once connected", repeatable: true }),
@@ -38,6 +46,11 @@ export const connectionOptions = {
   listen: flag(wholeNumber(0, 65_535), {
     value: "port",
     help: "be a relay for your app on 127.0.0.1 (0 picks a port)",
+  }),
+  allow: flag(sites, {
+    value: "origin",
+    help: "let this page or host name use the relay, besides localhost",
+    repeatable: true,
   }),
 };
 

@@ -6,6 +6,7 @@ import { unescape as unescapeQuery } from "node:querystring";
 import { pipeline } from "node:stream";
 import { InputError, messageOf } from "../../support/errors.ts";
 import { counted } from "../../support/words.ts";
+import { findStranger } from "./guard.ts";
 import type { RecordSettings } from "./options.ts";
 import type { Recording } from "./recording.ts";
 import { CLOSE_GRACE_MS, causeOf } from "./sockets.ts";
@@ -18,6 +19,7 @@ import { tap } from "./tap.ts";
  */
 
 const HOST = "127.0.0.1";
+const FORBIDDEN = 403;
 const BAD_GATEWAY = 502;
 
 /** Relays to `url` until the recording stops. */
@@ -28,6 +30,15 @@ export async function runRelay(
 ): Promise<void> {
   const connections = new Set<Socket>();
   let plainRequests = 0;
+
+  const admits = ({ headers }: IncomingMessage): boolean => {
+    const stranger = findStranger(headers, settings.allow ?? []);
+    if (stranger === undefined) return true;
+    recording.warn(
+      `Refused a request from ${stranger}, which is not localhost. If that is your app, add --allow ${stranger}.`,
+    );
+    return false;
+  };
 
   const forward = (request: IncomingMessage, fail: () => void): ClientRequest => {
     const target = targetOf(url, request.url ?? "/");
@@ -49,6 +60,7 @@ export async function runRelay(
 
   // socket.io and SockJS begin with plain HTTP requests.
   const server = http.createServer((request: IncomingMessage, response: ServerResponse) => {
+    if (!admits(request)) return response.writeHead(FORBIDDEN).end();
     plainRequests++;
     const upstream = forward(request, () =>
       response.headersSent ? response.destroy() : response.writeHead(BAD_GATEWAY).end(),
@@ -62,6 +74,7 @@ export async function runRelay(
 
   server.on("upgrade", (request: IncomingMessage, client: Socket, clientHead: Buffer) => {
     client.on("error", () => client.destroy());
+    if (!admits(request)) return client.end(`HTTP/1.1 ${FORBIDDEN} Forbidden\r\n\r\n`);
     const upstream = forward(request, () =>
       client.end(`HTTP/1.1 ${BAD_GATEWAY} Bad Gateway\r\n\r\n`),
     );

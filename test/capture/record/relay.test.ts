@@ -27,7 +27,7 @@ test("the relay passes the handshake through, and saves none of its secrets", as
   );
   const relay = await startRelay(url.replace("//", "//ann:SECRET@"), { header: ["X-Key: SECRET"] });
   const client = await connect(`${relay.address}/room/7?token=SECRET%20x`, ["v1", "v2"], {
-    headers: { cookie: "id=SECRET", origin: "https://app.test" },
+    headers: { cookie: "id=SECRET", origin: "http://localhost:5173" },
     perMessageDeflate: { threshold: 0, serverNoContextTakeover: true },
   });
   for (const message of ["héllo", "héllo", Buffer.from([0, 255])]) {
@@ -41,13 +41,13 @@ test("the relay passes the handshake through, and saves none of its secrets", as
   expect(seen.headers).toMatchObject({
     host: new URL(url).host,
     cookie: "id=SECRET",
-    origin: "https://app.test",
+    origin: "http://localhost:5173",
     "x-key": "SECRET",
     authorization: `Basic ${btoa("ann:SECRET")}`,
     "sec-websocket-extensions":
       "permessage-deflate; server_no_context_takeover; client_max_window_bits",
   });
-  expect(text).not.toMatch(/SECRET|ann|app\.test/);
+  expect(text).not.toMatch(/SECRET|ann|localhost/);
   expect(entries[0].request.url).toBe(`${url}/room/7`);
   expect(entries[0]._webSocketExtensions).toBe("permessage-deflate; server_no_context_takeover");
   expect(framesOf(entries[0])).toEqual(
