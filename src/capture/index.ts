@@ -4,6 +4,7 @@ import { InputError } from "../support/errors.ts";
 import type { Control } from "../support/progress.ts";
 import { median } from "../support/statistics.ts";
 import { counted } from "../support/words.ts";
+import { declaredDecoders, OWN_FORMAT } from "./decoders/codec.ts";
 import { STANDARD_INPUT } from "./file.ts";
 import { findKinds, poolMinorKinds } from "./kinds.ts";
 import type { Message } from "./messages.ts";
@@ -11,24 +12,28 @@ import type { FileOptions } from "./options.ts";
 import { Pacer } from "./pacer.ts";
 import { keepKinds, type Selection } from "./selection.ts";
 import { readStreams } from "./streams.ts";
+import { buildTimeline } from "./timeline/build.ts";
+import { describeTimeline } from "./timeline/summary.ts";
+import type { Timeline } from "./timeline/timeline.ts";
 import { describeTraffic } from "./traffic.ts";
-import { loadTyping, type Typing } from "./typing.ts";
+import { inferredTyping, loadTyping, type Typing } from "./typing.ts";
 import type { Workload } from "./workload.ts";
 
 /** One workload per file, or where a file has several kinds of socket, one for each. */
 export async function loadFileWorkloads(
   files: string[],
-  options: FileOptions & Control,
+  options: FileOptions & Control & { codec?: string[] },
 ): Promise<Workload[]> {
   checkFiles(files);
   const typing = await loadTyping(options);
+  const declared = declaredDecoders(typing, options.codec);
   const pacer = new Pacer(options);
   const fileNames = new Set<string>();
   const selections: Selection[] = [];
   for (const [index, file] of files.entries()) {
     const fileName = claimName(file === STANDARD_INPUT ? "stdin" : basename(file), fileNames);
     const reading = pacer.part(0, 2).part(index, files.length, `Reading ${fileName}`);
-    for (const stream of await readStreams(file, options, reading, typing.decoder)) {
+    for (const stream of await readStreams(file, options, reading, declared)) {
       const { socket, messages } = stream;
       await reading.tick(1);
       const name = socket ? `${fileName}#${socket}` : fileName;
@@ -66,11 +71,8 @@ function claimName(wanted: string, taken: Set<string>): string {
   return name;
 }
 
-async function toWorkload(
-  { name, file, stream, messages, kinds }: Selection,
-  typing: Typing,
-  pacer: Pacer,
-): Promise<Workload> {
+async function toWorkload(selection: Selection, typing: Typing, pacer: Pacer): Promise<Workload> {
+  const { name, file, stream, messages, kinds } = selection;
   await pacer.tick(0);
   const {
     schema,
@@ -83,6 +85,18 @@ async function toWorkload(
     pacer,
   );
   const [first] = misfits;
+  const isOwn = ({ format }: Message): boolean => format.split("+")[0] === OWN_FORMAT;
+  // A codec's peers send as JSON text what its schema cannot hold, and that is traffic too.
+  if (
+    first &&
+    messages.some(isOwn) &&
+    !misfits.some(({ index }) => isOwn(messages[index] as Message))
+  ) {
+    stream.summary.push(
+      `The schema read the binary frames, but does not hold ${counted(misfits.length, "message")} sent as JSON text, so one was inferred from them all.`,
+    );
+    return toWorkload(selection, inferredTyping({}), pacer);
+  }
   if (first) {
     const { recording, frames } = messages[first.index] as Message;
     throw new InputError(
@@ -91,27 +105,32 @@ async function toWorkload(
     );
   }
   await pacer.tick(1);
-  const traffic = describeTraffic(messages);
+  const { timeline, span } = buildTimeline(stream.connections, messages);
+  await pacer.tick(1);
+  const traffic = describeTraffic(messages, timeline);
   await pacer.tick(1);
   const capture = {
     file,
     summary: [
-      ...stream.summary,
-      ...describeBatches(traffic.receivedFrames),
+      ...stream.summary.toSpliced(1, 0, ...describeTimeline(timeline, span)),
+      ...describeBatches(timeline),
       ...describeMisfit(holdout),
     ],
     warnings: [...stream.warnings, ...warnings].map((warning) => `${name}: ${warning}`),
     kinds: poolMinorKinds(kinds, messages),
     holdout: holdout && { tested: holdout.tested, fitted: holdout.fitted },
     skippedShare: stream.skippedShare,
+    timeline,
     ...traffic,
   };
   return { name, schema, samples, schemaSource: typing.source, capture };
 }
 
-function describeBatches(receivedFrames: number[][]): string[] {
-  const usual =
-    receivedFrames.length > 0 ? Math.round(median(receivedFrames.map(({ length }) => length))) : 0;
+function describeBatches({ frames }: Timeline): string[] {
+  const counts = frames
+    .filter(({ direction, samples }) => direction === "receive" && samples.length > 0)
+    .map(({ samples }) => samples.length);
+  const usual = counts.length > 0 ? Math.round(median(counts)) : 0;
   return usual > 1 ? [`A frame holds about ${usual} messages, and pays for its headers once.`] : [];
 }
 

@@ -48,6 +48,41 @@ export function isJson(text: string): boolean {
   return !(span instanceof ScanFault) && skipSpace(text, span.end) === text.length;
 }
 
+/** Undefined for text that is not JSON. */
+export function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+/** Valid JSON without its needless spaces and escapes. Numbers and the order of keys stay. */
+export function minify(json: string): string {
+  const pieces: string[] = [];
+  let copied = 0;
+  for (let at = 0; at < json.length; at++) {
+    const start = at;
+    let shorter: string | undefined;
+    if (isSpace(json.charCodeAt(at))) {
+      at = skipSpace(json, at) - 1;
+      shorter = "";
+    } else if (json.charCodeAt(at) === QUOTE) {
+      let hasEscape = false;
+      for (at++; at < json.length && json.charCodeAt(at) !== QUOTE; at++) {
+        if (json.charCodeAt(at) !== BACKSLASH) continue;
+        at++;
+        hasEscape ||= json[at] === "u" || json[at] === "/";
+      }
+      if (hasEscape) shorter = JSON.stringify(JSON.parse(json.slice(start, at + 1)));
+    }
+    if (shorter === undefined) continue;
+    pieces.push(json.slice(copied, start), shorter);
+    copied = at + 1;
+  }
+  return copied === 0 ? json : pieces.join("") + json.slice(copied);
+}
+
 export function skipSpace(text: string, from: number): number {
   let at = from;
   for (let code = text.charCodeAt(at); isSpace(code); code = text.charCodeAt(at)) at++;

@@ -31,15 +31,22 @@ interface Named {
 /** Sorts messages by tag or by shape, whatever their schema. The commonest kind comes first. */
 export function findKinds(messages: readonly Message[]): Kind[] {
   const byName = new Map<string, number[]>();
+  const add = (name: string, indexes: number[]): void => {
+    byName.set(name, (byName.get(name) ?? []).concat(indexes));
+  };
+  const byEnvelope = Map.groupBy(messages.keys(), (index) => messages[index]?.kind);
+  for (const [kind, indexes] of byEnvelope) if (kind !== undefined) add(toName([kind]), indexes);
+  const unnamed = byEnvelope.get(undefined) ?? [];
   const all = Column.of(
-    messages.map(({ value, bytes }) =>
-      bytes > MAX_WHOLE_BYTES ? excerpt(value, EXCERPT_VALUES) : value,
-    ),
+    unnamed.map((index) => {
+      const { value, bytes } = messages[index] as Message;
+      return bytes > MAX_WHOLE_BYTES ? excerpt(value, EXCERPT_VALUES) : value;
+    }),
   );
   for (const [type, column] of all.groupBy(typeOfValue)) {
     for (const { parts, values } of nameValues(type, column)) {
-      const name = toName(parts) || type;
-      byName.set(name, (byName.get(name) ?? []).concat(values.messageIndexes));
+      const indexes = values.messageIndexes.map((at) => unnamed[at] as number);
+      add(toName(parts) || type, indexes);
     }
   }
   return [...byName]

@@ -1,30 +1,46 @@
 import type { Payload } from "../codec/formats/format.ts";
-import { type Decoded, type Decoder, OverLimit } from "./decoders/decoder.ts";
-import { chooseDecoder } from "./decoders/index.ts";
-import type { Part } from "./envelopes/envelope.ts";
-import { openEnvelopes } from "./envelopes/index.ts";
+import { type Decoded, OverLimit } from "./decoders/decoder.ts";
+import { chooseReader, type Declared, type PayloadReader } from "./decoders/index.ts";
+import { describeUnreadable } from "./decoders/unreadable.ts";
+import { type Envelope, join, type Part } from "./envelopes/envelope.ts";
+import { findEnvelopes, openEnvelopes } from "./envelopes/index.ts";
 import type { Pacer } from "./pacer.ts";
-import type { Quota } from "./quota.ts";
-import { type Direction, type Frame, Recording } from "./recording.ts";
+import { type Room, Sampler } from "./quota.ts";
+import type { Direction, Frame, Recording } from "./recording.ts";
 
-export interface Message {
-  value: unknown;
-  /** As captured, without its envelope. */
-  bytes: number;
+/** A message or a packet, with its share of the envelope. A frame's pieces make up its payload. */
+export interface Piece extends Pick<Part, "before" | "after" | "frames" | "quote" | "isHandshake"> {
+  /** What `--direction` leaves out is `unwanted`, and what no decoder reads is `unreadable`. */
+  role: "message" | "control" | "unwanted" | "unreadable";
+  source: Payload;
+  recording: Recording;
+  /** What to count it as, if it is skipped. */
+  noun?: string;
+}
+
+export interface Message extends Piece, Omit<Decoded, "separator"> {
   /** Its share of its frames' bytes, envelope and attachments included. */
   frameBytes: number;
   /** The format that it was captured in. */
   format: string;
-  frames: Part["frames"];
+  /** Its kind, where its envelope names one. */
+  kind?: string;
+}
+
+/** One socket or log, and what its frames hold. */
+export interface Connection {
   recording: Recording;
+  envelopes: Envelope[];
+  pieces: Piece[];
+  messages: Message[];
+  /** Only some of its frames were decoded, and the pieces are theirs. */
+  isSampled: boolean;
 }
 
 export interface Decoding {
   direction?: Direction;
-  /** Reads binary payloads by the user's schema. */
-  declared?: Decoder;
+  declared: Declared;
   pacer: Pacer;
-  quota: Quota;
 }
 
 const HEARTBEAT = /^\s*.?\s*$|^\W*(ping|pong|heartbeat|hb|keep[ _-]?alive)\b/i;
@@ -32,55 +48,169 @@ const MAX_HEARTBEAT_LENGTH = 40;
 const MAX_EXAMPLES = 100;
 const MAX_EXAMPLE_BYTES = 4_000_000;
 
-/** Opens a recording's envelopes and decodes their payloads. */
-export async function readMessages(recording: Recording, decoding: Decoding): Promise<Message[]> {
-  const { direction, declared, pacer, quota } = decoding;
-  const isWanted = ({ frames: [frame] }: Part): boolean =>
-    !direction || (frame.direction ?? "receive") === direction;
-  const hasDirections = recording.frames.some((frame) => frame.direction);
-  if (direction && !hasDirections && !recording.socket) {
+/** Opens the recordings' envelopes, and decodes as fair a part of their payloads as has room. */
+export async function readConnections(
+  recordings: Recording[],
+  room: Room,
+  decoding: Decoding,
+): Promise<{ connections: Connection[]; used: Room }> {
+  const sampler = new Sampler<Piece>(room);
+  const opened = new Map<Recording, Envelope[]>();
+  const unreadable = new Map<Recording, Uint8Array[]>();
+  let isSampled = false;
+  for (const [index, recording] of recordings.entries()) {
+    const pacer = decoding.pacer.part(index, recordings.length);
+    const envelopes = findEnvelopes(recording);
+    opened.set(recording, envelopes);
+    const isWanted = directionFilter(recording, decoding.direction);
+    const read = await chooseReader(
+      binaryExamples(recording, envelopes, isWanted),
+      decoding.declared,
+    );
+    const examples: Uint8Array[] = [];
+    unreadable.set(recording, examples);
+    let count = 0;
+    for (const part of openEnvelopes(recording, envelopes)) {
+      await pacer.tick(Math.min(1, count++ / recording.frames.length));
+      if (!sampler.wants(part.frames[0])) isSampled = true;
+      else if (isWanted(part)) {
+        const { pieces, content } = readPart(part, recording, read);
+        const bytes = Buffer.byteLength(content) / pieces.length;
+        for (const piece of pieces) sampler.add(piece, 1, bytes);
+        const isExample = pieces[0]?.role === "unreadable" && examples.length < MAX_EXAMPLES;
+        if (isExample && typeof content !== "string" && (!examples[0] || bytes < MAX_EXAMPLE_BYTES))
+          examples.push(content);
+      } else sampler.add(toPiece(part, recording, "unwanted", controlNoun(part)), 0, 0);
+    }
+  }
+  isSampled ||= sampler.stride > 1;
+  const byRecording = Map.groupBy(sampler.items(), ({ recording }) => recording);
+  const connections: Connection[] = [];
+  for (const [recording, envelopes] of opened) {
+    const pieces = byRecording.get(recording) ?? [];
+    for (const { name } of envelopes) recording.notes.add(`Stripped the ${name} envelope.`);
+    const examples = unreadable.get(recording) ?? [];
+    if (examples.length > 0)
+      recording.remedy ??= describeUnreadable(examples, (await decoding.declared()).length > 0);
+    connections.push({ recording, envelopes, pieces, messages: tally(pieces), isSampled });
+  }
+  return { connections, used: sampler.used };
+}
+
+function directionFilter(recording: Recording, wanted?: Direction): (part: Part) => boolean {
+  if (!wanted) return () => true;
+  if (recording.frames.some(({ direction }) => direction))
+    return ({ frames: [{ direction = "receive" }] }) => direction === wanted;
+  if (!recording.socket)
     recording.warnings.add("--direction was not applied, since the file records none.");
+  return () => true;
+}
+
+function binaryExamples(
+  recording: Recording,
+  envelopes: Envelope[],
+  isWanted: (part: Part) => boolean,
+): Uint8Array[] {
+  const examples: Uint8Array[] = [];
+  if (recording.frames.every(({ payload }) => typeof payload === "string")) return examples;
+  let bytes = 0;
+  for (const part of openEnvelopes(recording, envelopes)) {
+    const { payload } = part;
+    if (typeof payload === "string" || controlNoun(part) || !isWanted(part)) continue;
+    bytes += payload.length;
+    if (examples.push(payload) === MAX_EXAMPLES || bytes > MAX_EXAMPLE_BYTES) break;
   }
-  const decoder = chooseDecoder(binaryExamples(recording), declared);
-  const messages: Message[] = [];
-  const lastPosition = recording.frames.at(-1)?.position || 1;
-  let hasRounded = false;
-  for (const part of openEnvelopes(recording)) {
-    const { payload, frames, restore } = part;
-    const { position } = frames[0];
-    await pacer.tick(position / lastPosition);
-    if (quota.isExceeded) break;
-    if (hasDirections && !isWanted(part)) continue;
-    let decoded: Decoded[];
-    try {
-      decoded = decoder.decode(payload);
-    } catch (error) {
-      throw error instanceof OverLimit ? recording.errorAt(position, error.message) : error;
-    }
-    if (decoded.length === 0) skip(part, recording, declared);
-    const format = typeof payload === "string" ? "json" : (decoder.binaryFormat as string);
-    for (const { value, bytes, isRounded } of decoded) {
-      if (!quota.admit(0)) break;
-      messages.push({
-        value: restore ? restore(value) : value,
-        bytes,
-        frameBytes: 0,
-        format,
-        frames,
-        recording,
-      });
-      if (!isRounded || hasRounded) continue;
-      hasRounded = true;
-      recording.warnings.add(
-        `numbers too large for 64 bits, the first on ${recording.place(position)}, were rounded to float64 as JSON.parse rounds them. No format is charged for that loss; send such numbers as strings.`,
-      );
-    }
+  return examples;
+}
+
+function readPart(
+  part: Part,
+  recording: Recording,
+  read: PayloadReader,
+): { pieces: Piece[]; content: Payload } {
+  const { payload, frames, before, after, quote, restore, kindOf, control } = part;
+  if (control) return { pieces: [toPiece(part, recording, "control", control)], content: payload };
+  let reading: ReturnType<PayloadReader>;
+  try {
+    reading = read(payload);
+  } catch (error) {
+    throw error instanceof OverLimit ? recording.errorAt(frames[0].position, error.message) : error;
   }
+  const { messages, format, content } = reading;
+  if (messages.length === 0) {
+    const text = recording.socket ? "non-JSON frame" : "non-JSON line";
+    const noun = typeof payload === "string" ? text : "unreadable binary frame";
+    const piece = isHeartbeat(content)
+      ? toPiece(part, recording, "control", "heartbeat")
+      : toPiece(part, recording, "unreadable", noun);
+    return { pieces: [piece], content };
+  }
+  const pieces = messages.map((decoded, index): Message => {
+    const { value, bytes, source, minified, separator = "", isRounded } = decoded;
+    const kind = kindOf?.(value);
+    const end = index === messages.length - 1 ? after : "";
+    return {
+      role: "message",
+      value: restore ? restore(value) : value,
+      bytes,
+      source,
+      minified,
+      isRounded,
+      frameBytes: 0,
+      format,
+      kind: typeof kind === "string" ? kind : undefined,
+      before: index === 0 ? before : "",
+      after: separator ? join([quote?.(separator) ?? separator, end]) : end,
+      quote,
+      frames,
+      recording,
+    };
+  });
+  return { pieces, content };
+}
+
+function toPiece(part: Part, recording: Recording, role: Piece["role"], noun?: string): Piece {
+  const { payload, before, after, frames, quote, isHandshake } = part;
+  return { role, noun, source: payload, before, after, frames, quote, isHandshake, recording };
+}
+
+function controlNoun({ control, payload }: Part): string | undefined {
+  return control ?? (isHeartbeat(payload) ? "heartbeat" : undefined);
+}
+
+function isHeartbeat(payload: Payload): boolean {
+  if (payload.length > MAX_HEARTBEAT_LENGTH) return false;
+  return typeof payload === "string"
+    ? HEARTBEAT.test(payload)
+    : payload.length <= 1 || /^p[io]ng$/i.test(String(payload));
+}
+
+export function isMessage(piece: Piece): piece is Message {
+  return piece.role === "message";
+}
+
+/** Tells the pieces' recording what was skipped or rounded, and gives the messages. */
+function tally(pieces: Piece[]): Message[] {
+  const messages = pieces.filter(isMessage);
   // Prose and tables have the odd line that is a number, and are no capture for that.
   const isProse =
-    (recording.skipped.get("non-JSON line") ?? 0) > messages.length &&
+    pieces.filter(({ noun }) => noun === "non-JSON line").length > messages.length &&
     messages.every(({ value }) => typeof value !== "object");
-  if (isProse) for (const _ of messages.splice(0)) recording.skip("non-JSON line");
+  if (isProse) for (const line of messages.splice(0)) line.noun = "non-JSON line";
+  for (const { role, noun, source, frames, recording } of pieces) {
+    if (!noun || role === "unwanted") continue;
+    const [frame] = frames;
+    const { socket, skipped, warnings, place } = recording;
+    const isLine = !socket && (noun === "non-JSON line" || noun === "heartbeat");
+    if (isLine && !skipped.has("non-JSON line") && !skipped.has("heartbeat"))
+      warnings.add(`lines that are not JSON were skipped; the first is ${place(frame.position)}.`);
+    const bytes = source === frame.payload ? frame.bytes : Buffer.byteLength(source);
+    recording.skip(noun, role === "unreadable" ? bytes : 0);
+  }
+  const rounded = messages.find(({ isRounded }) => isRounded);
+  rounded?.recording.warnings.add(
+    `numbers too large for 64 bits, the first on ${rounded.recording.place(rounded.frames[0].position)}, were rounded to float64 as JSON.parse rounds them. No format is charged for that loss; send such numbers as strings.`,
+  );
   shareFrames(messages);
   return messages;
 }
@@ -94,45 +224,5 @@ function shareFrames(messages: Message[]): void {
   for (const message of messages) {
     for (const frame of message.frames)
       message.frameBytes += (frame.bytes * message.bytes) / (totals.get(frame) as number);
-  }
-}
-
-function binaryExamples({ frames, file, form, place }: Recording): Uint8Array[] {
-  const examples: Uint8Array[] = [];
-  if (frames.every(({ payload }) => typeof payload === "string")) return examples;
-  // Opening the envelopes counts what it skips, which must not be counted twice.
-  const scratch = Object.assign(new Recording(file, form, place), { frames });
-  let bytes = 0;
-  for (const { payload } of openEnvelopes(scratch)) {
-    if (typeof payload === "string" || isHeartbeat(payload)) continue;
-    bytes += payload.length;
-    if (examples.push(payload) === MAX_EXAMPLES || bytes > MAX_EXAMPLE_BYTES) break;
-  }
-  return examples;
-}
-
-function isHeartbeat(payload: Payload): boolean {
-  if (payload.length > MAX_HEARTBEAT_LENGTH) return false;
-  return typeof payload === "string"
-    ? HEARTBEAT.test(payload)
-    : payload.length <= 1 || /^p[io]ng$/i.test(String(payload));
-}
-
-function skip({ payload, frames: [frame] }: Part, recording: Recording, declared?: Decoder): void {
-  const { socket, skipped, warnings } = recording;
-  if (!socket && !skipped.has("non-JSON line") && !skipped.has("heartbeat")) {
-    warnings.add(
-      `lines that are not JSON were skipped; the first is ${recording.place(frame.position)}.`,
-    );
-  }
-  const bytes = payload === frame.payload ? frame.bytes : Buffer.byteLength(payload);
-  if (isHeartbeat(payload)) recording.skip("heartbeat");
-  else if (typeof payload === "string")
-    recording.skip(socket ? "non-JSON frame" : "non-JSON line", bytes);
-  else {
-    recording.skip("unreadable binary frame", bytes);
-    recording.remedy ??= declared
-      ? "The binary frames do not fit the schema. Check --type, and give --direction if each side sends its own type."
-      : "The binary frames are not JSON, MessagePack or CBOR. If they are protobuf, give their schema: --schema FILE.proto --type NAME.";
   }
 }

@@ -10,6 +10,10 @@ export const fileOptions = {
   protoPath: flag(texts, { value: "dir", help: "where a .proto's imports are", repeatable: true }),
   single: flag(toggle, { help: "a JSON array is one message, not a list of them" }),
   direction: flag(oneOf(["send", "receive"]), { value: "side", help: "only send or receive" }),
+  side: flag(oneOf(["client", "server"]), {
+    value: "who",
+    help: "whose log it is: client or server (default: from its words)",
+  }),
   private: flag(names, {
     value: "paths",
     help: "keep these fields' values out of the inferred schema",

@@ -1,13 +1,7 @@
 import { findKinds } from "./kinds.ts";
-import type { Message } from "./messages.ts";
+import type { Connection } from "./messages.ts";
 import type { Recording } from "./recording.ts";
-import { compressionOf, timeSpanOf } from "./traffic.ts";
-
-/** One socket and its messages, of which it has at least one. */
-export interface Connection {
-  recording: Recording;
-  messages: Message[];
-}
+import { agreedCompression, suffixOf } from "./timeline/compression.ts";
 
 // SockJS makes up a path for each connection, and socket.io these parameters.
 const SOCKJS_SESSION = /\/\d+\/[\w-]+\/websocket$/;
@@ -21,7 +15,7 @@ const MESSAGES_COMPARED = 100;
  */
 export function groupReconnections(connections: Connection[]): Connection[][] {
   const groups: Connection[][] = [];
-  for (const [address, same] of Map.groupBy(connections, addressOf)) {
+  for (const [address, same] of Map.groupBy(connections, ({ recording }) => addressOf(recording))) {
     const own: Connection[][] = [];
     for (const next of same) {
       const group = address && own.find((earlier) => continues(earlier.at(-1) as Connection, next));
@@ -35,25 +29,31 @@ export function groupReconnections(connections: Connection[]): Connection[][] {
   );
 }
 
-function urlOf({ recording }: Connection): URL | null {
-  const url = URL.parse(recording.socket?.url ?? "");
+function urlOf({ socket }: Recording): URL | null {
+  const url = URL.parse(socket?.url ?? "");
   for (const name of SOCKET_IO_SESSION) url?.searchParams.delete(name);
   return url;
 }
 
 /** Empty where it is unknown. A socket that is compressed otherwise is another deployment. */
-function addressOf(connection: Connection): string {
-  const url = urlOf(connection);
+export function addressOf(recording: Recording): string {
+  const url = urlOf(recording);
   if (!url) return "";
-  return (
-    url.host + url.pathname.replace(SOCKJS_SESSION, "") + compressionOf(connection.recording.socket)
-  );
+  const path = url.pathname.replace(SOCKJS_SESSION, "");
+  return url.host + path + suffixOf(agreedCompression(recording.socket));
+}
+
+function endsBefore(a: Recording, b: Recording): boolean {
+  const [endMs, startMs] = [a.frames.at(-1)?.timeMs, b.frames[0]?.timeMs];
+  return endMs === undefined || startMs === undefined || endMs < startMs;
 }
 
 function continues(last: Connection, next: Connection): boolean {
-  const [a, b] = [timeSpanOf(last.recording.frames), timeSpanOf(next.recording.frames)];
-  if (a.endMs < b.startMs || b.endMs < a.startMs) return true;
-  if (urlOf(last)?.search !== urlOf(next)?.search) return false;
+  const [a, b] = [last.recording, next.recording];
+  if (endsBefore(a, b) || endsBefore(b, a)) return true;
+  // Each of a relay's clients has its own token.
+  if (!a.isOwnClient && urlOf(a)?.search !== urlOf(b)?.search) return false;
+  if (last.messages.length === 0 || next.messages.length === 0) return true;
   const kindsOf = ({ messages }: Connection): string[] =>
     findKinds(messages.slice(-MESSAGES_COMPARED)).map(({ name }) => name);
   return kindsOf(last).includes(kindsOf(next)[0] as string);

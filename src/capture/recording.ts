@@ -4,29 +4,44 @@ import { InputError } from "../support/errors.ts";
 /** As the client saw it. */
 export type Direction = "send" | "receive";
 
+/** Who wrote a log. */
+export type Side = "client" | "server";
+
 /** What went over a socket in one piece. */
 export interface Frame {
   payload: Payload;
-  /** Its size on the socket: the payload's, less any indentation that a file added. */
+  /** The payload's size, or the size that a log states for a frame that it does not show. */
   bytes: number;
   direction?: Direction;
   timeMs?: number;
+  /** As it crossed the socket, WebSocket header included. */
+  wireBytes?: number;
+  /** Which of its connections a log says that it belongs to. */
+  client?: string;
   /** Where it is in its file, for `Recording.place` to put in words. */
   position: number;
 }
+
+export type TimedFrame = Frame & { timeMs: number };
 
 export interface Socket {
   /** Counts a file's sockets from 1. Absent where a file can only describe one. */
   number?: number;
   /** Used only to recognise a reconnection, and never shown. */
   url?: string;
-  /** The server's Sec-WebSocket-Extensions header. */
+  /** The server's Sec-WebSocket-Extensions header. Absent where the file has no handshake. */
   extensions?: string;
+  /** The application sent its frames as one deflate stream, with this window. */
+  streamWindowBits?: number;
 }
 
 /** The frames of one socket, or of a log that names none, and what happened in reading them. */
 export class Recording {
   frames: Frame[] = [];
+  /** It shares its client with no other recording, as a relay's socket or a server's connection. */
+  isOwnClient = false;
+  /** Whose log it was taken to be. */
+  side?: Side;
   /** Counts, by a noun that takes a plural s. */
   readonly skipped = new Map<string, number>();
   /** The bytes of skipped traffic. Heartbeats, control frames and headings are not counted. */

@@ -1,59 +1,62 @@
 import { InputError } from "../support/errors.ts";
 import { MIB } from "../support/limits.ts";
 import { sum } from "../support/statistics.ts";
+import { formatPercent } from "../support/units.ts";
 import { counted, listOf } from "../support/words.ts";
-import type { Decoder } from "./decoders/decoder.ts";
+import type { Declared } from "./decoders/index.ts";
+import { inflateStreams } from "./deflate-stream.ts";
 import { isEnveloped } from "./envelopes/index.ts";
-import { type Message, readMessages } from "./messages.ts";
+import { type Connection, type Decoding, type Message, readConnections } from "./messages.ts";
 import type { FileOptions } from "./options.ts";
 import type { Pacer } from "./pacer.ts";
-import { MAX_MESSAGES, MAX_TRAFFIC_BYTES, Quota } from "./quota.ts";
+import { MAX_FRAMES, MAX_MESSAGES, MAX_TRAFFIC_BYTES } from "./quota.ts";
 import { readRecordings } from "./readers/index.ts";
-import { type Connection, groupReconnections } from "./reconnections.ts";
+import { addressOf, groupReconnections } from "./reconnections.ts";
 import { Recording } from "./recording.ts";
 
 /** The messages that become one workload: a log's, or those of a socket and its reconnections. */
 export interface Stream {
   /** The number of its first socket. */
   socket?: number;
+  connections: Connection[];
   messages: Message[];
   summary: string[];
   warnings: string[];
   skippedShare: number;
 }
 
-/** Past this share of skipped bytes, the figures may describe only a remnant of the traffic. */
+/** Past this share of skipped bytes, the figures may describe only a small part of the traffic. */
 const MAX_QUIET_SKIPPED_SHARE = 0.05;
+const MAX_SOCKETS_NAMED = 10;
 
 /** Takes one file through the readers, the envelopes and the decoders. */
 export async function readStreams(
   path: string,
   options: FileOptions,
   pacer: Pacer,
-  declared?: Decoder,
+  declared: Declared,
 ): Promise<Stream[]> {
   const { recordings, isPart } = await readRecordings(path, {
     options,
     pacer: pacer.part(0, 2),
     isEnveloped,
   });
-  const quota = new Quota();
-  const connections: Connection[] = [];
+  await inflateStreams(recordings, pacer.part(2, 4));
+  const decoding = { direction: options.direction, declared, pacer: pacer.part(1, 2) };
+  const all = await shareRoom(recordings, decoding);
+  // One that was passed over in a large file still tells when its client was connected.
+  const holdsNone = ({ messages, pieces, isSampled, recording }: Connection): boolean =>
+    messages.length === 0 && !(isSampled && pieces.length === 0 && recording.frames.length > 0);
+  const groups = groupReconnections(all.filter((connection) => !holdsNone(connection))).filter(
+    (group) => group.some(({ messages }) => messages.length > 0),
+  );
+  const connections = new Set(groups.flat());
+  const others = all.filter((connection) => !connections.has(connection));
   // What the sockets with no messages have to say is gathered here.
   const leftOut = new Recording(recordings[0]?.file ?? path, "", String);
-  for (const [index, recording] of recordings.entries()) {
-    const decoding = {
-      direction: options.direction,
-      declared,
-      quota,
-      pacer: pacer.part(1, 2).part(index, recordings.length),
-    };
-    const messages = await readMessages(recording, decoding);
-    if (messages.length > 0) connections.push({ recording, messages });
-    else leftOut.inherit(recording);
-  }
+  for (const { recording } of others) leftOut.inherit(recording);
   const skipped = listSkipped(leftOut);
-  if (connections.length === 0) {
+  if (connections.size === 0) {
     const usual = recordings[0]?.socket
       ? "Capture a socket that carries JSON, MessagePack, CBOR or protobuf"
       : "Give JSON messages, one per line";
@@ -66,26 +69,49 @@ export async function readStreams(
 
   // A socket of which nothing could be read may be most of the traffic, so it counts against all.
   const leftOutShare =
-    leftOut.lostBytes / (leftOut.lostBytes + sum(connections.map(capturedBytes)));
-  const streams = groupReconnections(connections).map((group) =>
-    toStream(group, leftOutShare, leftOut.remedy),
-  );
-  if (connections.length < recordings.length) {
-    const sockets = counted(recordings.length - connections.length, "other socket");
+    leftOut.lostBytes / (leftOut.lostBytes + sum([...connections].map(capturedBytes)));
+  const streams = groups.map((group) => toStream(group, leftOutShare, leftOut.remedy));
+  if (others.length > 0) {
     streams[0]?.summary.push(
-      `Left out ${sockets} with no messages${skipped && ` (only ${skipped})`}.`,
+      `Left out ${nameSockets(others)}, with no messages${skipped && ` (only ${skipped})`}.`,
     );
   }
-  if (isPart || quota.isExceeded) {
-    const used = counted(sum(connections.map(({ messages }) => messages.length)), "message");
-    const limits = `${counted(MAX_MESSAGES, "message")} or ${MAX_TRAFFIC_BYTES / MIB} MiB`;
-    for (const { warnings } of streams) {
-      warnings.push(
-        `only the file's first ${used} were used, since reading stops at ${limits}. To measure another part, cut it out first.`,
-      );
-    }
+  for (const { warnings } of isPart ? streams : []) {
+    warnings.push(
+      `only the file's first ${counted(MAX_FRAMES, "frame")} were read, which is the limit. To measure another part, cut it out first.`,
+    );
   }
   return streams;
+}
+
+/** Reads the smallest address first, so that a busy socket never crowds out a quiet one. */
+async function shareRoom(recordings: Recording[], decoding: Decoding): Promise<Connection[]> {
+  const groups = [...Map.groupBy(recordings, (one) => addressOf(one) || one).values()]
+    .map((group) => ({
+      group,
+      bytes: sum(group.flatMap(({ frames }) => frames.map(({ bytes }) => bytes))),
+    }))
+    .sort((a, b) => a.bytes - b.bytes);
+  const left = { messages: MAX_MESSAGES, bytes: MAX_TRAFFIC_BYTES };
+  const all = new Map<Recording, Connection>();
+  for (const [index, { group }] of groups.entries()) {
+    const shareOf = (amount: number): number => Math.max(0, amount) / (groups.length - index);
+    const room = { messages: shareOf(left.messages), bytes: shareOf(left.bytes) };
+    const pacer = decoding.pacer.part(index, groups.length);
+    const { connections, used } = await readConnections(group, room, { ...decoding, pacer });
+    left.messages -= used.messages;
+    left.bytes -= used.bytes;
+    for (const connection of connections) all.set(connection.recording, connection);
+  }
+  return recordings.map((recording) => all.get(recording) as Connection);
+}
+
+function nameSockets(connections: Connection[]): string {
+  const numbers = connections.flatMap(({ recording }) => recording.socket?.number ?? []);
+  if (numbers.length < connections.length) return counted(connections.length, "other socket");
+  const names = numbers.slice(0, MAX_SOCKETS_NAMED).map(String);
+  if (numbers.length > names.length) names.push(`${numbers.length - names.length} more`);
+  return `socket${numbers.length > 1 ? "s" : ""} ${listOf(names)}`;
 }
 
 function toStream(group: Connection[], leftOutShare: number, leftOutRemedy?: string): Stream {
@@ -103,6 +129,13 @@ function toStream(group: Connection[], leftOutShare: number, leftOutRemedy?: str
       `${Math.round(skippedShare * 100)}% of the captured bytes were skipped, and the figures describe only the rest. ${remedy}`,
     );
   }
+  if (group.some(({ isSampled }) => isSampled)) {
+    const read = new Set(group.flatMap(({ pieces }) => pieces.flatMap(({ frames }) => frames)));
+    const share = read.size / sum(group.map(({ recording }) => recording.frames.length));
+    all.warnings.add(
+      `the file is over the limit of ${counted(MAX_MESSAGES, "message")} or ${MAX_TRAFFIC_BYTES / MIB} MiB, so ${formatPercent(share)} of the frames were measured, in stretches from start to end. The rate is that of them all.`,
+    );
+  }
   const sockets =
     group.length > 1
       ? `${group.length} sockets to one address in `
@@ -114,7 +147,8 @@ function toStream(group: Connection[], leftOutShare: number, leftOutRemedy?: str
     ...all.notes,
     ...(skipped ? [`Skipped ${skipped}.`] : []),
   ];
-  return { socket: socket?.number, messages, summary, warnings: [...all.warnings], skippedShare };
+  const warnings = [...all.warnings];
+  return { socket: socket?.number, connections: group, messages, summary, warnings, skippedShare };
 }
 
 /** The bytes that were read as messages or lost. */

@@ -5,7 +5,6 @@ import { isDesigned } from "../codec/schema/proto-hints.ts";
 import type { Schema } from "../codec/schema/tree.ts";
 import { InputError } from "../support/errors.ts";
 import { forEachPausing } from "../support/progress.ts";
-import type { Decoder } from "./decoders/decoder.ts";
 import { readJsonSchema } from "./json-schema.ts";
 import type { FileOptions } from "./options.ts";
 import type { Pacer } from "./pacer.ts";
@@ -15,8 +14,8 @@ import type { Workload } from "./workload.ts";
 /** Gives decoded messages a schema, and turns them into that schema's plain values. */
 export interface Typing {
   source: Workload["schemaSource"];
-  /** For binary frames that only the schema can read. */
-  decoder?: Decoder;
+  /** The user's own, by which binary frames can be read. */
+  schema?: Schema;
   apply(messages: unknown[], pacer: Pacer): Promise<TypedMessages>;
 }
 
@@ -45,7 +44,7 @@ export async function loadTyping(options: FileOptions): Promise<Typing> {
   return isProto ? protoTyping(schema, { type, protoPath }) : zodTyping(schema, type);
 }
 
-function inferredTyping({ private: paths }: FileOptions): Typing {
+export function inferredTyping({ private: paths }: FileOptions): Typing {
   const apply: Typing["apply"] = async (samples, { control: { signal } }) => {
     const { warnings, ...inferred } = await infer(samples, { private: paths, signal });
     return { ...inferred, samples, misfits: [], warnings: warnings.map(describeWarning) };
@@ -58,7 +57,6 @@ async function protoTyping(file: string, options: FileOptions): Promise<Typing> 
   const { readProtoMessagesInSteps } = await import(
     "../codec/formats/protobuf/schema/from-json.ts"
   );
-  const { protobufDecoder } = await import("./decoders/protobuf.ts");
   const schema = readProtoSchema(file, options);
   const byProtoJson: Typing["apply"] = async (messages, pacer) => {
     const json: unknown[] = [];
@@ -72,7 +70,7 @@ async function protoTyping(file: string, options: FileOptions): Promise<Typing> 
   };
   // A .proto that `generate` wrote describes the plain messages, and not protobuf's JSON.
   const apply = isDesigned(schema) ? checkAgainst(schema) : byProtoJson;
-  return { source: "proto", decoder: protobufDecoder(schema), apply };
+  return { source: "proto", schema, apply };
 }
 
 async function zodTyping(file: string, type?: string): Promise<Typing> {
@@ -80,7 +78,7 @@ async function zodTyping(file: string, type?: string): Promise<Typing> {
   const { schema, findBreach } = /\.json$/i.test(file)
     ? toZodSource(file, await readJsonSchema(file, type))
     : await readZodSchema(file, type);
-  return { source: "zod", apply: checkAgainst(schema, findBreach) };
+  return { source: "zod", schema, apply: checkAgainst(schema, findBreach) };
 }
 
 /** `findBreach` checks what the tree cannot hold, such as a range. */

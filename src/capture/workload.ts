@@ -1,6 +1,7 @@
 import type { Schema } from "../codec/schema/tree.ts";
 import type { Traffic } from "../result/result.ts";
 import type { Direction } from "./recording.ts";
+import type { Timeline } from "./timeline/timeline.ts";
 
 /** Messages, in the order in which they are replayed, and their type. */
 export interface Workload {
@@ -27,12 +28,13 @@ export interface Capture {
   holdout?: { tested: number; fitted: number };
   /** Of both directions together, for one client. */
   messagesPerSecond?: number;
-  /** The frames' format with the compression that was negotiated, such as `json+ws-deflate`. */
+  /** The frames' format with the compression that they were sent with, such as `json+ws-deflate`. */
   capturedFormat: string;
   /** A message of unknown direction counts as received. */
   traffic: { received: Traffic; sent: Traffic };
   /** The share of the captured bytes that could not be read as messages. */
   skippedShare: number;
+  timeline: Timeline;
   /** For each frame that the client received, the indexes of its samples. */
   receivedFrames: number[][];
   /** For each sample, what the capture tells of its frame. */

@@ -75,16 +75,17 @@ describe("inputs that break naive tools", () => {
     ]);
     expect(game.capture.summary).toEqual([
       "Read 3 messages (socket 1 of a HAR file).",
+      "They span 0.6 s of 1 client.",
       "Stripped the socket.io envelope.",
       "Skipped 1 connection error and 4 socket.io control packets.",
-      "Left out 1 other socket with no messages.",
+      "Left out socket 3, with no messages.",
     ]);
     expect(ticks.samples).toEqual([
       { symbol: "ABC", price: 10.5 },
       { symbol: "XYZ", price: 3 },
     ]);
     expect(ticks.capture.summary).toContain("Skipped 1 unreadable binary frame.");
-    expect(inspect([game, ticks], { depth: null })).not.toMatch(/EXAMPLE|\.example|sid/);
+    expect(inspect([game, ticks], { depth: null })).not.toMatch(/EXAMPLE|\.example|sid\b/);
   });
 
   test("a .proto reads both key spellings, enums, a Timestamp and base64", async () => {

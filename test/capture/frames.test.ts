@@ -21,11 +21,11 @@ describe("envelopes", () => {
       inSockJs("\n"),
     ];
     const { samples, capture } = await load(received(...frames));
-    expect([samples, capture.skippedShare, capture.receivedFrames]).toEqual([
-      [[1], [2]],
-      0,
-      [[0, 1]],
-    ]);
+    expect([
+      samples,
+      capture.skippedShare,
+      capture.timeline.frames.map(({ samples }) => samples),
+    ]).toEqual([[[1], [2]], 0, [[], [], [0, 1], [], []]]);
     expect(capture.traffic.received).toMatchObject({ frames: 1, bytes: frames[2].length });
   });
 
@@ -109,7 +109,7 @@ describe("a remnant", () => {
     );
     const [{ capture }] = await loadAll(har(...sockets));
     expect(capture.skippedShare).toBeCloseTo(0.906);
-    expect(capture.warnings[0]).toContain("--schema FILE.proto");
+    expect(capture.warnings[0]).toContain("The binary frames are not JSON");
   });
 
   test("counts a pasted binary frame at its stated length", async () => {

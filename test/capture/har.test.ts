@@ -18,7 +18,11 @@ test("--direction keeps one side, and a socket keeps its number", async () => {
   const [ticks, ...rest] = await loadAll(TWO_SOCKETS, { direction: "receive" });
   expect([ticks.name, rest]).toEqual(["feed#2", []]);
   expect(ticks.samples.map(({ id }) => id)).toEqual([9007199254740993n, 2]);
-  expect(ticks.capture.messagesPerSecond).toBe(2);
+  expect(ticks.capture.timeline.frames.map(({ direction }) => direction)).toEqual([
+    "receive",
+    "receive",
+  ]);
+  expect(ticks.capture.messagesPerSecond).toBe(2 / 0.75);
 });
 
 test("--direction on another kind of file is warned of", async () => {
@@ -98,14 +102,19 @@ describe("sockets", () => {
     );
 
   test.each([
-    ["a reconnection with a new token", ticks("wss://a.example/feed?token=2", 60)],
-    ["a second client at the same time", ticks("wss://a.example/feed?token=1&sid=9", 0.5)],
-  ])("are one workload at one client's rate for %s", async (_, second) => {
+    ["a reconnection with a new token", 10, ticks("wss://a.example/feed?token=2", 60)],
+    ["a browser's second socket", 20, ticks("wss://a.example/feed?token=1&sid=9", 0)],
+    [
+      "a relay's second client",
+      10,
+      ticks("wss://a.example/feed?token=1", 0, "tick", { _relayed: true }),
+    ],
+  ])("are one workload for %s, at %d per second", async (_, perSecond, second) => {
     const [{ name, capture }, ...rest] = await loadAll(
       har(ticks("wss://a.example/feed?token=1", 0), second),
     );
     expect([name, capture.traffic.received.messages, rest]).toEqual(["feed#1", 20, []]);
-    expect(capture.traffic.received.perSecond).toBeCloseTo(10);
+    expect(capture.traffic.received.perSecond).toBeCloseTo(perSecond);
   });
 
   test("of SockJS are one workload whatever their session", async () => {

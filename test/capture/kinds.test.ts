@@ -86,13 +86,11 @@ describe("many kinds", () => {
       type: `${prefix}${n.toString(26).replace(/\d/g, (d) => "qrstuvwxyz"[d])}`,
     }));
 
-  test("are each named in full, and --kind also takes a name's first 40 characters", async () => {
+  test("are each named in full", async () => {
     const prefix = "conversation.item.input_audio_transcript.";
     const content = ndjson(times(3, ...named(28, prefix)));
     expect((await load(content)).capture.kinds).toHaveLength(28);
     expect((await load(content, { kind: [`${prefix}a`] })).samples).toHaveLength(3);
-    expect((await load(content, { kind: [prefix.slice(0, 40)] })).samples).toHaveLength(84);
-    expect((await load(content, { kind: ["other"] })).samples).toHaveLength(39);
   });
 
   test("are pooled past 64, but a rare large one keeps its row", async () => {

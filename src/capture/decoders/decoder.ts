@@ -1,3 +1,4 @@
+import type { Payload } from "../../codec/formats/format.ts";
 import { MAX_NESTING_DEPTH } from "../../support/limits.ts";
 import { OVER_LIMIT } from "../json-scanner.ts";
 
@@ -6,6 +7,12 @@ export interface Decoded {
   value: unknown;
   /** Its share of the payload. */
   bytes: number;
+  /** What it was read from. */
+  source: Payload;
+  /** Its JSON without needless spaces and escapes, where it has any. */
+  minified?: string;
+  /** What sets it apart from the next message in its payload. */
+  separator?: string;
   /** It held a number too large for 64 bits. */
   isRounded?: boolean;
 }
@@ -27,9 +34,12 @@ export class OverLimit extends Error {}
  */
 export function toMessages(values: unknown[], payload: Uint8Array): Decoded[] {
   const areMessages = values.every((value) => Array.isArray(value) || isMap(value));
-  return areMessages
-    ? values.map((value) => ({ value: toPlain(value, 0), bytes: payload.length / values.length }))
-    : [];
+  const bytes = payload.length / values.length;
+  return (areMessages ? values : []).map((value, index) => ({
+    value: toPlain(value, 0),
+    bytes,
+    source: payload.subarray(index * bytes, (index + 1) * bytes),
+  }));
 }
 
 function isMap(value: unknown): value is object {

@@ -1,11 +1,14 @@
 import { isUtf8 } from "node:buffer";
 import { MAX_MESSAGE_BYTES } from "../../support/limits.ts";
-import { OVER_LIMIT, ScanFault, scanValue, skipSpace } from "../json-scanner.ts";
+import { counted } from "../../support/words.ts";
+import { minify, OVER_LIMIT, ScanFault, scanValue, skipSpace } from "../json-scanner.ts";
 import { MAX_MESSAGES } from "../quota.ts";
 import { type Decoded, type Decoder, OverLimit } from "./decoder.ts";
 
 /** SignalR ends each message with it, and may put several in a frame. */
 const RECORD_SEPARATOR = "\x1e";
+const NEEDLESS_ESCAPE = /\\[u/]/;
+const TOO_MANY = `the frame is over the limit of ${counted(MAX_MESSAGES, "message")}. Leave it out.`;
 const INT64_MIN = -(2n ** 63n);
 const UINT64_MAX = 2n ** 64n - 1n;
 
@@ -23,7 +26,8 @@ export const json: Decoder = {
 export function decodeJson(text: string): Decoded[] {
   const messages: Decoded[] = [];
   let at = skipSpace(text, Number(text[0] === "\ufeff"));
-  while (at < text.length && messages.length <= MAX_MESSAGES) {
+  while (at < text.length) {
+    if (messages.length === MAX_MESSAGES) throw new OverLimit(TOO_MANY);
     const span = scanValue(text, at);
     if (span instanceof ScanFault) {
       if (span.cause === "depth" || span.cause === "size")
@@ -36,14 +40,17 @@ export function decodeJson(text: string): Decoded[] {
     const isSeparated = text[span.end] === RECORD_SEPARATOR;
     at = skipSpace(text, span.end + Number(isSeparated));
     if (at < text.length && !isSeparated && !text.slice(span.end, at).includes("\n")) return [];
-    messages.push(
-      span.hasLongNumber ? parseLongNumbers(source, bytes) : { value: JSON.parse(source), bytes },
-    );
+    const { value, isRounded } = span.hasLongNumber
+      ? parseLongNumbers(source)
+      : { value: JSON.parse(source), isRounded: false };
+    const minified = span.padding > 0 || NEEDLESS_ESCAPE.test(source) ? minify(source) : undefined;
+    const separator = isSeparated ? RECORD_SEPARATOR : at < text.length ? "\n" : "";
+    messages.push({ value, bytes, source, minified, separator, isRounded });
   }
   return messages;
 }
 
-function parseLongNumbers(text: string, bytes: number): Decoded {
+function parseLongNumbers(text: string): Pick<Decoded, "value" | "isRounded"> {
   let isRounded = false;
   const value = JSON.parse(text, (_key, item: unknown, context?: { source?: string }) => {
     if (typeof item !== "number" || Math.abs(item) <= Number.MAX_SAFE_INTEGER) return item;
@@ -53,7 +60,7 @@ function parseLongNumbers(text: string, bytes: number): Decoded {
     isRounded ||= losesDigits(source);
     return item;
   });
-  return { value, bytes, isRounded };
+  return { value, isRounded };
 }
 
 /** JavaScript writes the float 1e20 as an integer, and reading that back loses nothing. */

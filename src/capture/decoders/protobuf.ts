@@ -13,7 +13,7 @@ export function protobufDecoder(schema: Schema): Decoder {
       // Bytes of another type often decode, as unknown fields; dropping those would shrink the message.
       return hasUnknownFields(message)
         ? []
-        : [{ value: fromMessage(message), bytes: payload.length }];
+        : [{ value: fromMessage(message), bytes: payload.length, source: payload }];
     },
   };
 }

@@ -3,11 +3,11 @@ import { dirname, resolve, sep } from "node:path";
 import { isRecord } from "../../codec/schema/value-type.ts";
 import { InputError } from "../../support/errors.ts";
 import { readTextFile, STANDARD_INPUT } from "../file.ts";
-import { ScanFault, Scanner, skipSpace } from "../json-scanner.ts";
+import { parseJson, ScanFault, Scanner, skipSpace } from "../json-scanner.ts";
 import { Recording, type Socket } from "../recording.ts";
 import { describeFault, linesOf } from "./faults.ts";
 import type { Source } from "./reader.ts";
-import { fromBrowser, parseJson } from "./records/record.ts";
+import { fromBrowser } from "./records/record.ts";
 
 /** The fields of a HAR's entry that are read. Any may be missing, or of another type. */
 interface Entry {
@@ -15,6 +15,7 @@ interface Entry {
   response?: { status?: number; headers?: { name?: string; value?: string }[]; content?: Body };
   _resourceType?: string;
   _webSocketExtensions?: string;
+  _relayed?: boolean;
 }
 
 interface Body {
@@ -23,7 +24,7 @@ interface Body {
   _file?: string;
 }
 
-const ENTRY_KEYS = ["request", "response", "_resourceType", "_webSocketExtensions"];
+const ENTRY_KEYS = ["request", "response", "_resourceType", "_webSocketExtensions", "_relayed"];
 const HAR_START = /\{\s*"log"\s*:\s*\{/g;
 /** The stack traces that Chrome adds nest deeply. */
 const MAX_HAR_DEPTH = 1000;
@@ -69,6 +70,8 @@ class Har {
   /** A message may have a `log` with `entries` too, but those describe no request. */
   isHar = false;
   private hasFrames = false;
+  /** `record` saves several sockets only as a relay, so each is a client, marked or not. */
+  private isFromRecord = false;
   private readonly sockets: Recording[] = [];
   private readonly polls: { url: string; bytes: number }[] = [];
 
@@ -78,14 +81,15 @@ class Har {
     for (const _ of enter(scanner, "log", "{")) {
       for (const _ of enter(scanner, "entries", "[")) {
         const start = scanner.at;
+        const head = scanner.text.substring(start - 500, start);
+        this.isFromRecord = /"creator"\s*:\s*\{\s*"name"\s*:\s*"wirebench"/.test(head);
         for (const _ of scanner.members()) {
           if (scanner.text[scanner.at] === "{") await this.readEntry(scanner);
           else take(scanner);
           if (this.source.quota.isExceeded) return;
         }
         const isEmpty = /^\[\s*\]$/.test(scanner.text.slice(start, scanner.at));
-        this.isHar ||=
-          isEmpty && /"creator"\s*:\s*\{/.test(scanner.text.substring(start - 500, start));
+        this.isHar ||= isEmpty && /"creator"\s*:\s*\{/.test(head);
       }
     }
   }
@@ -122,7 +126,10 @@ class Har {
     }
     const headers = Array.isArray(response?.headers) ? response.headers : [];
     const header = headers.find((one) => /^sec-websocket-extensions$/i.test(String(one?.name)));
-    Object.assign(socket, { url, extensions: String(header?.value ?? _webSocketExtensions ?? "") });
+    const extensions = header?.value ?? _webSocketExtensions ?? (response?.headers && "");
+    socket.url = url;
+    socket.extensions = extensions === undefined ? undefined : String(extensions);
+    recording.isOwnClient = entry._relayed === true || this.isFromRecord;
     const attachment = listsFrames ? undefined : response?.content?._file;
     if (attachment) await this.readAttachment(recording, String(attachment));
     this.isHar = true;
@@ -138,7 +145,7 @@ class Har {
       return;
     }
     const bytes = Buffer.byteLength(frame.payload);
-    if (this.source.quota.admit(bytes)) recording.frames.push({ ...frame, bytes, position });
+    if (this.source.quota.admit()) recording.frames.push({ ...frame, bytes, position });
   }
 
   /** Playwright can keep a socket's frames in a file beside the HAR. */

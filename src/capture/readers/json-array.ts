@@ -1,5 +1,5 @@
 import { MAX_MESSAGE_BYTES } from "../../support/limits.ts";
-import { ScanFault, Scanner } from "../json-scanner.ts";
+import { minify, ScanFault, Scanner } from "../json-scanner.ts";
 import { Recording } from "../recording.ts";
 import { describeFault, linesOf } from "./faults.ts";
 import type { Source } from "./reader.ts";
@@ -23,10 +23,10 @@ export async function readArray(source: Source): Promise<Recording[] | undefined
   const mayBeMessage = (): boolean => scanner.at <= MAX_MESSAGE_BYTES;
   try {
     for (const _ of scanner.members()) {
-      const { start, end, padding } = scanner.skip();
-      const payload = text.slice(start, end);
-      const bytes = Buffer.byteLength(payload) - padding;
-      if (quota.admit(bytes)) recording.frames.push({ payload, bytes, position: start });
+      const { start, end } = scanner.skip();
+      const payload = minify(text.slice(start, end));
+      const bytes = Buffer.byteLength(payload);
+      if (quota.admit()) recording.frames.push({ payload, bytes, position: start });
       else if (!mayBeMessage()) return unwrapRecords(recording, source);
       await pacer.tick(end / text.length);
     }

@@ -7,7 +7,7 @@ import type { Source } from "./reader.ts";
 export interface Line {
   /** All of the line, if it holds no JSON. */
   before: string;
-  payloads: { payload: string; padding: number }[];
+  payloads: string[];
   after: string;
   end: number;
   /** Why something on it that looks like a message is not JSON. */
@@ -94,8 +94,7 @@ export function splitLine(text: string, start: number, isEnveloped: IsEnveloped)
 /** Splits text that was logged as a string. It gives undefined if that holds no frame. */
 export function splitText(text: string, isEnveloped: IsEnveloped): Line | undefined {
   const payload = text.trim();
-  if (isEnveloped(payload))
-    return { before: "", payloads: [{ payload, padding: 0 }], after: "", end: text.length };
+  if (isEnveloped(payload)) return { before: "", payloads: [payload], after: "", end: text.length };
   try {
     const line = splitLine(payload, 0, isEnveloped);
     return line.payloads.length > 0 && line.end === payload.length ? line : undefined;
@@ -111,8 +110,7 @@ function unquote(
   startsLine: boolean,
   isEnveloped: IsEnveloped,
 ): Omit<Line, "end"> | undefined {
-  if (startsLine && isJson(rest))
-    return { before: "", payloads: [{ payload: rest.trimEnd(), padding: 0 }], after: "" };
+  if (startsLine && isJson(rest)) return { before: "", payloads: [rest.trimEnd()], after: "" };
   for (const [pattern, toText] of QUOTINGS) {
     const quoted = pattern.exec(rest)?.[0];
     if (quoted) return splitText(toText(quoted), isEnveloped);
@@ -164,7 +162,7 @@ function arrange(
         "two JSON values have text between them, so it is unclear which is the message. Log only the message as JSON.",
       );
     }
-    return { payload: text.slice(index > 0 ? span.start : head, span.end), padding: span.padding };
+    return text.slice(index > 0 ? span.start : head, span.end);
   });
   return { before, payloads, after, end };
 }

@@ -1,5 +1,5 @@
 import { counted, listOf } from "../../support/words.ts";
-import { isJson } from "../json-scanner.ts";
+import { isJson, minify } from "../json-scanner.ts";
 import { type Frame, Recording } from "../recording.ts";
 import { linesOf } from "./faults.ts";
 import { BadLine, type Line, splitLine } from "./line.ts";
@@ -40,7 +40,7 @@ export async function readLines(source: Source): Promise<Recording[]> {
       const line = splitLine(text, found.index, isEnveloped);
       starts.lastIndex = line.end;
       for (const frame of log.framesOn(line, found.index)) {
-        if (quota.admit(frame.payload.length)) log.recording.frames.push(frame);
+        if (quota.admit()) log.recording.frames.push(frame);
       }
     } catch (error) {
       if (!(error instanceof BadLine)) throw error;
@@ -75,8 +75,11 @@ class Log {
     }
     if (before) this.stripped.add("before");
     if (hasSuffix) this.stripped.add("after");
-    return payloads.map(({ payload, padding }) => {
-      return { payload, bytes: Buffer.byteLength(payload) - padding, direction, timeMs, position };
+    return payloads.map((json) => {
+      // A line with a direction logs a frame. Any other spelling may be an editor's or a script's.
+      const isFrame = direction && !/[\r\n]/.test(json);
+      const payload = isFrame || !/^[[{]/.test(json) ? json : minify(json);
+      return { payload, bytes: Buffer.byteLength(payload), direction, timeMs, position };
     });
   }
 

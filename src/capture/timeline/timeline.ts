@@ -7,7 +7,10 @@ export interface Timeline {
   sockets: TimelineSocket[];
   /** A browser's HAR is one client. A relay's sockets and a server's connections are one each. */
   clients: number;
-  /** How many times a client came and opened its sockets. The opening frames are shared among these. */
+  /**
+   * How many times a client came and opened its sockets. The opening frames are shared among these.
+   * Where only a part of a large file is kept, this and `seconds` shrink with it, to any fraction.
+   */
   sessions: number;
   /**
    * How long the clients were connected, added up, without the time between sessions. The frames
@@ -18,6 +21,8 @@ export interface Timeline {
   clockStepMs?: number;
   /** Whose log it was taken to be. Absent where the file says so itself, as a HAR does. */
   side?: "client" | "server";
+  /** The file tells whether its sockets compress, by a handshake or by wire bytes. */
+  showsCompression: boolean;
   /** Outermost first. */
   envelopes: EnvelopeFacts[];
 }
@@ -46,6 +51,8 @@ export interface TimelineSocket {
   };
   /** Compression was negotiated, but the wire bytes show that the server sent plain frames. */
   negotiatedUnused?: boolean;
+  /** With `negotiatedUnused`: it compressed some frames, as above a threshold, but too few to count. */
+  partlyCompressed?: boolean;
 }
 
 /** One WebSocket message, whichever way it went. */

@@ -1,5 +1,6 @@
 import { isRecord } from "../../../codec/schema/value-type.ts";
-import { type Fields, fromBrowser, parseJson, type RecordForm } from "./record.ts";
+import { parseJson } from "../../json-scanner.ts";
+import { type Fields, fromBrowser, type RecordForm } from "./record.ts";
 
 const DIRECTIONS = new Map([
   ["Network.webSocketFrameReceived", "receive"],

@@ -1,4 +1,4 @@
-import { Scanner } from "../../json-scanner.ts";
+import { minify, Scanner } from "../../json-scanner.ts";
 import type { Direction } from "../../recording.ts";
 import { findDirection } from "../prefix.ts";
 import { type Fields, timeOf } from "./record.ts";
@@ -37,7 +37,7 @@ export function textOfField(record: Fields, json: string, key: string): string {
   const scanner = new Scanner(json, 0);
   for (const name of scanner.members()) {
     const { start, end } = scanner.skip();
-    if (name === key) return json.slice(start, end);
+    if (name === key) return minify(json.slice(start, end));
   }
   return "";
 }

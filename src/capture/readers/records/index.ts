@@ -1,4 +1,5 @@
 import { sum } from "../../../support/statistics.ts";
+import { parseJson } from "../../json-scanner.ts";
 import { type Frame, Recording } from "../../recording.ts";
 import type { Source } from "../reader.ts";
 import { settleLog } from "../settle.ts";
@@ -6,7 +7,7 @@ import { devtoolsEvents } from "./devtools.ts";
 import { frameRecords } from "./frames.ts";
 import { isLogRecord, loggerRecords } from "./logger.ts";
 import { quotedFrames } from "./quoted.ts";
-import { holdsForMost, parseJson, type RecordForm } from "./record.ts";
+import { holdsForMost, type RecordForm } from "./record.ts";
 
 const FORMS: RecordForm[] = [devtoolsEvents, frameRecords, loggerRecords, quotedFrames];
 
@@ -66,13 +67,14 @@ export async function unwrapRecords(log: Recording, source: Source): Promise<Rec
 
 function merge(
   record: Frame,
-  { payload, direction, timeMs }: Omit<Frame, "bytes" | "position">,
+  { payload, direction, timeMs, wireBytes }: Omit<Frame, "bytes" | "position">,
 ): Frame {
   return {
     payload,
     bytes: Buffer.byteLength(payload),
     direction: direction ?? record.direction,
     timeMs: timeMs ?? record.timeMs,
+    wireBytes,
     position: record.position,
   };
 }

@@ -37,7 +37,7 @@ function findFrame(record: Fields, json: string, { isEnveloped }: Source): Unwra
     if (line?.payloads.length !== 1) continue;
     const around = TEXT_KEYS.includes(key) && typeof record[key] === "string" ? line.before : said;
     return {
-      payload: line.payloads[0]?.payload as string,
+      payload: line.payloads[0] as string,
       direction: directionIn(record) ?? findDirection(around)?.direction,
       timeMs: timeIn(record) ?? findTime(around)?.timeMs,
     };

@@ -21,7 +21,7 @@ const BINARY_OPCODE = 2;
 const FIRST_CONTROL_OPCODE = 8;
 
 /** A frame as Chrome and Playwright describe it, with a binary payload in base64. */
-export function fromBrowser({ type, time, opcode, data }: Fields): Unwrapped {
+export function fromBrowser({ type, time, opcode, data, _wireBytes }: Fields): Unwrapped {
   if (type === "error") return "connection error";
   if (Number(opcode) >= FIRST_CONTROL_OPCODE) return "control frame";
   if (typeof data !== "string") return "empty record";
@@ -29,6 +29,8 @@ export function fromBrowser({ type, time, opcode, data }: Fields): Unwrapped {
     payload: Number(opcode) === BINARY_OPCODE ? Buffer.from(data, "base64") : data,
     direction: type === "send" || type === "receive" ? type : undefined,
     timeMs: timeOf(time),
+    wireBytes:
+      Number.isSafeInteger(_wireBytes) && Number(_wireBytes) > 0 ? Number(_wireBytes) : undefined,
   };
 }
 
@@ -36,15 +38,6 @@ export function fromBrowser({ type, time, opcode, data }: Fields): Unwrapped {
 export function timeOf(time: unknown): number | undefined {
   if (typeof time === "string") return Date.parse(time) || undefined;
   return typeof time === "number" && time >= 0 ? toMilliseconds(time) : undefined;
-}
-
-/** Undefined for text that is not JSON. */
-export function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }
 
 export function holdsForMost<T>(items: T[], test: (item: T) => unknown): boolean {

@@ -1,0 +1,67 @@
+import { isUtf8 } from "node:buffer";
+import { endsInFlush } from "../deflate-stream.ts";
+import { toBuffer } from "../envelopes/envelope.ts";
+
+const MEDIA =
+  /^(89504e47|ffd8ff|47494638|52494646|4f676753|1a45dfa3|494433|.{8}(66747970|6d6f6f66))/;
+const OWN_BINARY = "wirebench's binary, give --schema schema.zod.ts or --codec codec.ts";
+const PROTOBUF = "give their schema: --schema FILE.proto --type NAME";
+const MAX_FIELD_NUMBER = 20_000;
+
+/** What most of the frames must look like, and what to say then. The first that holds is said. */
+const GUESSES: [(bytes: Buffer) => boolean, string][] = [
+  [
+    endsInFlush,
+    "are a deflate stream whose start is missing or damaged. Capture the socket from its opening.",
+  ],
+  [
+    (bytes) => MEDIA.test(bytes.toString("hex", 0, 8)),
+    "are images, audio or video, which no wire format makes smaller.",
+  ],
+  [
+    (bytes) => bytes[0] === 131 && [80, 104, 108, 116].includes(bytes[1] ?? 0),
+    "are Erlang terms (ETF), which are not read. Capture the socket with JSON as its encoding.",
+  ],
+  [
+    (bytes) => bytes.length > 4 && bytes.readUInt32LE(0) === bytes.length && bytes.at(-1) === 0,
+    "are BSON, which is not read. Log the messages as JSON.",
+  ],
+  [
+    (bytes) => isUtf8(bytes) && !/[^\P{Cc}\s]/u.test(String(bytes)) && bytes[0] !== 0x0a,
+    "hold text that is not JSON. Log the messages as JSON.",
+  ],
+  [isLikeProtobuf, `look like protobuf. To read them, ${PROTOBUF}.`],
+];
+
+/** Says what binary payloads that no decoder reads seem to be, and what to do. */
+export function describeUnreadable(payloads: Uint8Array[], hasDecoder: boolean): string {
+  const examples = payloads.map(toBuffer);
+  const [test, guess] =
+    GUESSES.find(([isLike]) => examples.filter(isLike).length > 0.75 * examples.length) ?? [];
+  if (hasDecoder && (!guess || test === isLikeProtobuf)) {
+    return "The binary frames do not fit the schema or the codec. Check --type and the version, and give --direction if each side sends its own type.";
+  }
+  const otherwise = `are not JSON, MessagePack, CBOR or protobuf. If they are ${OWN_BINARY}; for another format, give a plug-in to --codec.`;
+  return `The binary frames ${guess ?? otherwise}`;
+}
+
+/** Its fields' tags and lengths lead exactly to its end. */
+function isLikeProtobuf(bytes: Buffer): boolean {
+  let at = 0;
+  const varint = (): number => {
+    let value = 0;
+    for (let scale = 1; scale < 2 ** 70; scale *= 128) {
+      const byte = bytes[at++] ?? Number.NaN;
+      value += (byte % 128) * scale;
+      if (!(byte >= 128)) return value;
+    }
+    return Number.NaN;
+  };
+  while (at < bytes.length) {
+    const tag = varint();
+    if (!(tag >= 8 && tag < 8 * MAX_FIELD_NUMBER)) return false;
+    const size = tag % 8 === 0 || tag % 8 === 2 ? varint() : 0;
+    at += [0 * size, 8, size, Number.NaN, Number.NaN, 4][tag % 8] ?? Number.NaN;
+  }
+  return at === bytes.length;
+}

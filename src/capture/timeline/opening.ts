@@ -1,0 +1,48 @@
+import type { TimedFrame } from "../recording.ts";
+
+/** A burst is this many times as busy as anything after it. */
+const BURST_FACTOR = 3;
+const MAX_BURST_MS = 60_000;
+/** A shorter burst is compared with what this much time holds later. */
+const MIN_WINDOW_MS = 100;
+/** With fewer frames after it, a burst cannot be told from the traffic. */
+const MIN_LATER_FRAMES = 5;
+
+/**
+ * The last frame of the burst that a socket received on opening, such as a snapshot or a history.
+ * A burst that comes again later is steady traffic.
+ */
+export function endOfBurst(received: TimedFrame[]): TimedFrame | undefined {
+  const startMs = received[0]?.timeMs ?? 0;
+  const halfMs = ((received.at(-1)?.timeMs ?? 0) - startMs) / 2;
+  if (halfMs <= 0) return undefined;
+  let laterBytes = 0;
+  for (const { timeMs, bytes } of received) if (timeMs > startMs + halfMs) laterBytes += bytes;
+
+  // The burst ends where the bytes so far are furthest ahead of a fast steady stream.
+  const bytesPerMs = (BURST_FACTOR * laterBytes) / halfMs;
+  let [count, burstBytes, lead, total] = [0, 0, 0, 0];
+  for (const [index, { timeMs, bytes }] of received.entries()) {
+    const elapsedMs = timeMs - startMs;
+    if (elapsedMs > Math.min(halfMs, MAX_BURST_MS)) break;
+    total += bytes;
+    const ahead = total - bytesPerMs * elapsedMs;
+    if (ahead > lead) [count, burstBytes, lead] = [index + 1, total, ahead];
+  }
+  const last = received[count - 1];
+  if (!last || received.length - count < MIN_LATER_FRAMES) return undefined;
+  const windowMs = Math.max(last.timeMs - startMs, MIN_WINDOW_MS);
+  return burstBytes > BURST_FACTOR * mostBytesIn(windowMs, received, count) ? last : undefined;
+}
+
+function mostBytesIn(windowMs: number, frames: TimedFrame[], from: number): number {
+  let [most, bytes, first] = [0, 0, from];
+  for (let at = from; at < frames.length; at++) {
+    const frame = frames[at] as TimedFrame;
+    bytes += frame.bytes;
+    while ((frames[first] as TimedFrame).timeMs <= frame.timeMs - windowMs)
+      bytes -= (frames[first++] as TimedFrame).bytes;
+    most = Math.max(most, bytes);
+  }
+  return most;
+}
