@@ -38,7 +38,7 @@ describe("the largest field", () => {
     ],
     ["is a map's keys", (n) => ({ players: { [id(n)]: n } }), "players (keys)", "repeated-id"],
     ["is repeated text", (n) => ({ n, region: `north-${"ab"[n % 2]}` }), "region", "repeated-text"],
-    ["is an enum already", (n) => ({ n, state: `north-${"ab"[n % 2]}` }), "state", undefined],
+    ["is an enum already", (n) => ({ n, type: `north-${"ab"[n % 2]}` }), "type", undefined],
     ["must not be declared", (n) => ({ n, password: "open-sesame" }), "password", undefined],
     ["is true doubles", (n) => ({ n, angle: Math.PI / (n + 1) }), "angle", undefined],
     ["is a time", (n) => ({ n, at: "2026-01-01T00:00:00Z" }), "at", undefined],
