@@ -2,9 +2,7 @@ import { expect, test } from "bun:test";
 import { EVERY_CONNECTION } from "../../../src/measure/protocol/server.ts";
 import { eventually } from "../../helpers/programs.ts";
 import { modesOf, stackOf } from "./descriptor.ts";
-import { connect, readFrames, writeSchedule } from "./support.ts";
-
-const range = (length, item) => Array.from({ length }, (_, at) => item(at));
+import { connect, range, readFrames, writeSchedule } from "./support.ts";
 
 /** A client that keeps each message, the time at which it came, and each read of its socket. */
 async function listenTo(port, compression) {

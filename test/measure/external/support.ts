@@ -11,6 +11,8 @@ import { ROOT } from "../../helpers/programs.ts";
 /** A first use downloads and compiles. */
 export const SET_UP_MS = 600_000;
 
+export const range = (length, item) => Array.from({ length }, (_, at) => item(at));
+
 /** Whether this machine lacks a server's runtime, or fails its manifest's check. */
 export function isMissing(name) {
   if (!builtInFolders().includes(name)) return !Bun.which(name);
