@@ -5,11 +5,13 @@ import type { Control } from "../support/progress.ts";
 import { median } from "../support/statistics.ts";
 import { counted } from "../support/words.ts";
 import { declaredDecoders, OWN_FORMAT } from "./decoders/codec.ts";
+import type { Decoder } from "./decoders/decoder.ts";
 import { STANDARD_INPUT } from "./file.ts";
 import { findKinds, poolMinorKinds } from "./kinds.ts";
 import type { Message } from "./messages.ts";
 import type { FileOptions } from "./options.ts";
 import { Pacer } from "./pacer.ts";
+import { addressOf } from "./reconnections.ts";
 import { keepKinds, type Selection } from "./selection.ts";
 import { readStreams } from "./streams.ts";
 import { buildTimeline } from "./timeline/build.ts";
@@ -19,14 +21,18 @@ import { describeTraffic } from "./traffic.ts";
 import { inferredTyping, loadTyping, type Typing } from "./typing.ts";
 import type { Workload } from "./workload.ts";
 
-/** One workload per file, or where a file has several kinds of socket, one for each. */
+/**
+ * One workload per file, or where a file has several kinds of socket, one for each. `decoder` is
+ * one more way to read binary frames.
+ */
 export async function loadFileWorkloads(
   files: string[],
   options: FileOptions & Control & { codec?: string[] },
+  decoder?: Decoder,
 ): Promise<Workload[]> {
   checkFiles(files);
   const typing = await loadTyping(options);
-  const declared = declaredDecoders(typing, options.codec);
+  const declared = declaredDecoders(typing, options.codec, decoder);
   const pacer = new Pacer(options);
   const fileNames = new Set<string>();
   const selections: Selection[] = [];
@@ -45,7 +51,7 @@ export async function loadFileWorkloads(
   for (const [index, selection] of kept.entries()) {
     const step = `${typing.source === "inferred" ? "Inferring" : "Checking"} the schema of ${selection.name}`;
     workloads.push(
-      await toWorkload(selection, typing, pacer.part(1, 2).part(index, kept.length, step)),
+      await toWorkload(selection, typing, options, pacer.part(1, 2).part(index, kept.length, step)),
     );
   }
   return workloads;
@@ -71,7 +77,12 @@ function claimName(wanted: string, taken: Set<string>): string {
   return name;
 }
 
-async function toWorkload(selection: Selection, typing: Typing, pacer: Pacer): Promise<Workload> {
+async function toWorkload(
+  selection: Selection,
+  typing: Typing,
+  options: FileOptions,
+  pacer: Pacer,
+): Promise<Workload> {
   const { name, file, stream, messages, kinds } = selection;
   await pacer.tick(0);
   const {
@@ -95,7 +106,7 @@ async function toWorkload(selection: Selection, typing: Typing, pacer: Pacer): P
     stream.summary.push(
       `The schema read the binary frames, but does not hold ${counted(misfits.length, "message")} sent as JSON text, so one was inferred from them all.`,
     );
-    return toWorkload(selection, inferredTyping({}), pacer);
+    return toWorkload(selection, inferredTyping(options), options, pacer);
   }
   if (first) {
     const { recording, frames } = messages[first.index] as Message;
@@ -111,6 +122,7 @@ async function toWorkload(selection: Selection, typing: Typing, pacer: Pacer): P
   await pacer.tick(1);
   const capture = {
     file,
+    address: addressOf((messages[0] as Message).recording) || undefined,
     summary: [
       ...stream.summary.toSpliced(1, 0, ...describeTimeline(timeline, span)),
       ...describeBatches(timeline),

@@ -16,7 +16,7 @@ export const fileOptions = {
   }),
   private: flag(names, {
     value: "paths",
-    help: "keep these fields' values out of the inferred schema",
+    help: "keep these fields out of the inferred schema and the dictionary",
     repeatable: true,
   }),
   kind: flag(names, { value: "names", help: "only these kinds of message", repeatable: true }),

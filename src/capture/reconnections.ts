@@ -6,6 +6,8 @@ import { agreedCompression, suffixOf } from "./timeline/compression.ts";
 // SockJS makes up a path for each connection, and socket.io these parameters.
 const SOCKJS_SESSION = /\/\d+\/[\w-]+\/websocket$/;
 const SOCKET_IO_SESSION = ["sid", "t"];
+/** `record` saves this for what looks like a token, but may have been the name of a feed. */
+const REDACTED_SEGMENT = /\/REDACTED(\/|$)/;
 const MESSAGES_COMPARED = 100;
 
 /**
@@ -15,7 +17,9 @@ const MESSAGES_COMPARED = 100;
  */
 export function groupReconnections(connections: Connection[]): Connection[][] {
   const groups: Connection[][] = [];
-  for (const [address, same] of Map.groupBy(connections, ({ recording }) => addressOf(recording))) {
+  for (const [address, same] of Map.groupBy(connections, ({ recording }) =>
+    deploymentOf(recording),
+  )) {
     const own: Connection[][] = [];
     for (const next of same) {
       const group = address && own.find((earlier) => continues(earlier.at(-1) as Connection, next));
@@ -35,12 +39,16 @@ function urlOf({ socket }: Recording): URL | null {
   return url;
 }
 
-/** Empty where it is unknown. A socket that is compressed otherwise is another deployment. */
+/** Its host and path. Empty where they are unknown. */
 export function addressOf(recording: Recording): string {
   const url = urlOf(recording);
-  if (!url) return "";
-  const path = url.pathname.replace(SOCKJS_SESSION, "");
-  return url.host + path + suffixOf(agreedCompression(recording.socket));
+  return url ? url.host + url.pathname.replace(SOCKJS_SESSION, "") : "";
+}
+
+/** A socket that is compressed otherwise than the others at its address is another deployment. */
+export function deploymentOf(recording: Recording): string {
+  const address = addressOf(recording);
+  return address && address + suffixOf(agreedCompression(recording.socket));
 }
 
 function endsBefore(a: Recording, b: Recording): boolean {
@@ -50,9 +58,10 @@ function endsBefore(a: Recording, b: Recording): boolean {
 
 function continues(last: Connection, next: Connection): boolean {
   const [a, b] = [last.recording, next.recording];
-  if (endsBefore(a, b) || endsBefore(b, a)) return true;
+  const isLater = endsBefore(a, b) || endsBefore(b, a);
+  if (isLater && !REDACTED_SEGMENT.test(addressOf(a))) return true;
   // Each of a relay's clients has its own token.
-  if (!a.isOwnClient && urlOf(a)?.search !== urlOf(b)?.search) return false;
+  if (!isLater && !a.isOwnClient && urlOf(a)?.search !== urlOf(b)?.search) return false;
   if (last.messages.length === 0 || next.messages.length === 0) return true;
   const kindsOf = ({ messages }: Connection): string[] =>
     findKinds(messages.slice(-MESSAGES_COMPARED)).map(({ name }) => name);

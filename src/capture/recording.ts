@@ -16,6 +16,8 @@ export interface Frame {
   timeMs?: number;
   /** As it crossed the socket, WebSocket header included. */
   wireBytes?: number;
+  /** What a log says beside it, from which its time and its client are read. */
+  label?: string;
   /** Which of its connections a log says that it belongs to. */
   client?: string;
   /** Where it is in its file, for `Recording.place` to put in words. */

@@ -11,7 +11,7 @@ import type { FileOptions } from "./options.ts";
 import type { Pacer } from "./pacer.ts";
 import { MAX_FRAMES, MAX_MESSAGES, MAX_TRAFFIC_BYTES } from "./quota.ts";
 import { readRecordings } from "./readers/index.ts";
-import { addressOf, groupReconnections } from "./reconnections.ts";
+import { deploymentOf, groupReconnections } from "./reconnections.ts";
 import { Recording } from "./recording.ts";
 
 /** The messages that become one workload: a log's, or those of a socket and its reconnections. */
@@ -86,7 +86,7 @@ export async function readStreams(
 
 /** Reads the smallest address first, so that a busy socket never crowds out a quiet one. */
 async function shareRoom(recordings: Recording[], decoding: Decoding): Promise<Connection[]> {
-  const groups = [...Map.groupBy(recordings, (one) => addressOf(one) || one).values()]
+  const groups = [...Map.groupBy(recordings, (one) => deploymentOf(one) || one).values()]
     .map((group) => ({
       group,
       bytes: sum(group.flatMap(({ frames }) => frames.map(({ bytes }) => bytes))),

@@ -5,7 +5,7 @@ import { isDesigned } from "../codec/schema/proto-hints.ts";
 import type { Schema } from "../codec/schema/tree.ts";
 import { InputError } from "../support/errors.ts";
 import { forEachPausing } from "../support/progress.ts";
-import { readJsonSchema } from "./json-schema.ts";
+import { explainMisfit, isJsonSchemaFile, readJsonSchema } from "./json-schema.ts";
 import type { FileOptions } from "./options.ts";
 import type { Pacer } from "./pacer.ts";
 import { toJsonValue, toPlainValue } from "./plain-value.ts";
@@ -38,9 +38,6 @@ export async function loadTyping(options: FileOptions): Promise<Typing> {
     throw new InputError("--proto-path is for a .proto. Add --schema FILE.proto, or leave it out.");
   }
   if (schema === undefined) return inferredTyping(options);
-  if (options.private?.length) {
-    throw new InputError("--private is for an inferred schema. Leave out --private or --schema.");
-  }
   return isProto ? protoTyping(schema, { type, protoPath }) : zodTyping(schema, type);
 }
 
@@ -75,16 +72,19 @@ async function protoTyping(file: string, options: FileOptions): Promise<Typing> 
 
 async function zodTyping(file: string, type?: string): Promise<Typing> {
   const { readZodSchema, toZodSource } = await import("../codec/schema/zod/from-zod.ts");
-  const { schema, findBreach } = /\.json$/i.test(file)
+  const isJsonSchema = isJsonSchemaFile(file);
+  const { schema, findBreach } = isJsonSchema
     ? toZodSource(file, await readJsonSchema(file, type))
     : await readZodSchema(file, type);
-  return { source: "zod", schema, apply: checkAgainst(schema, findBreach) };
+  const apply = checkAgainst(schema, findBreach, isJsonSchema ? explainMisfit : undefined);
+  return { source: "zod", schema, apply };
 }
 
 /** `findBreach` checks what the tree cannot hold, such as a range. */
 function checkAgainst(
   schema: Schema,
   findBreach?: (value: unknown) => Misfit | undefined,
+  explain = (misfit: Misfit): Misfit => misfit,
 ): Typing["apply"] {
   return async (messages, pacer) => {
     const typed: TypedMessages = { schema, samples: [], misfits: [] };
@@ -94,7 +94,7 @@ function checkAgainst(
       // The tree goes first: zod would strip an unknown key, and the payload would shrink unseen.
       const misfit = findMisfit(schema, sample) ?? findBreach?.(sample);
       typed.samples.push(sample);
-      if (misfit) typed.misfits.push({ ...misfit, index });
+      if (misfit) typed.misfits.push({ ...explain(misfit), index });
     }
     return typed;
   };

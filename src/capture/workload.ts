@@ -18,6 +18,8 @@ export interface Workload {
 export interface Capture {
   /** The path as it was given, or "-" for standard input. */
   file: string;
+  /** Where its socket went. It may hold a token, so it is never shown or saved. */
+  address?: string;
   /** Sentences that say what was read and what was skipped. */
   summary: string[];
   /** Saved in the result, so they quote nothing from the messages. */

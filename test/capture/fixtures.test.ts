@@ -75,7 +75,7 @@ describe("inputs that break naive tools", () => {
     ]);
     expect(game.capture.summary).toEqual([
       "Read 3 messages (socket 1 of a HAR file).",
-      "They span 0.6 s of 1 client.",
+      "They span 0.6 s of 1 client, which is little to take a rate from.",
       "Stripped the socket.io envelope.",
       "Skipped 1 connection error and 4 socket.io control packets.",
       "Left out socket 3, with no messages.",
@@ -85,7 +85,11 @@ describe("inputs that break naive tools", () => {
       { symbol: "XYZ", price: 3 },
     ]);
     expect(ticks.capture.summary).toContain("Skipped 1 unreadable binary frame.");
-    expect(inspect([game, ticks], { depth: null })).not.toMatch(/EXAMPLE|\.example|sid\b/);
+    const shown = [game, ticks].map((one) => ({
+      ...one,
+      capture: { ...one.capture, address: "" },
+    }));
+    expect(inspect(shown, { depth: null })).not.toMatch(/EXAMPLE|\.example|sid\b/);
   });
 
   test("a .proto reads both key spellings, enums, a Timestamp and base64", async () => {

@@ -135,7 +135,7 @@ describe("a direction", () => {
 
   test("is doubted where more was sent than received", async () => {
     const { capture } = await load('recv {"a":1}\nsent {"a":2}\nsent {"a":3}\n');
-    expect(capture.warnings[0]).toContain("If a server wrote it");
+    expect(capture.warnings[0]).toContain("If a server wrote it, add --side server");
   });
 });
 

@@ -56,11 +56,10 @@ test("--type and --proto-path need a schema", async () => {
   expect(await refusal(load("1", { protoPath: ["."] }))).toContain("Add --schema FILE.proto");
 });
 
-test("--private keeps a field's values out of an inferred schema, and is refused beside --schema", async () => {
+test("--private keeps a field's values out of an inferred schema", async () => {
   const feed = ndjson(Array.from({ length: 60 }, (_, n) => ({ state: n % 2 ? "open" : "closed" })));
   const kindOf = async (options) => (await load(feed, options)).schema.root.fields[0].type.kind;
   expect([await kindOf({}), await kindOf({ private: ["state"] })]).toEqual(["enum", "string"]);
-  expect(await refusal(load(feed, { private: ["a"], schema: "a.ts" }))).toContain("--private");
 });
 
 test("the holdout counts the last fifth that fit a schema made from the rest", async () => {

@@ -13,11 +13,15 @@ const OWN_PROTOCOL = /^wirebench\.\d+\./;
 const ANY_MESSAGE: Schema = { root: { kind: "any" }, definitions: {} };
 
 /** The decoders that `--schema` and `--codec` give, loaded once and only when asked for. */
-export function declaredDecoders({ source, schema }: Typing, codecs: string[] = []): Declared {
+export function declaredDecoders(
+  { source, schema }: Typing,
+  codecs: string[] = [],
+  extra?: Decoder,
+): Declared {
   const load = async (): Promise<Decoder[]> => {
     const decoders = schema ? [await schemaDecoder(source, schema)] : [];
     for (const file of codecs) decoders.push(...(await pluginDecoders(file, schema)));
-    return decoders;
+    return decoders.concat(extra ?? []);
   };
   let loading: Promise<Decoder[]> | undefined;
   return () => (loading ??= load());

@@ -16,6 +16,7 @@ interface Entry {
   _resourceType?: string;
   _webSocketExtensions?: string;
   _relayed?: boolean;
+  _socketId?: unknown;
 }
 
 interface Body {
@@ -24,7 +25,14 @@ interface Body {
   _file?: string;
 }
 
-const ENTRY_KEYS = ["request", "response", "_resourceType", "_webSocketExtensions", "_relayed"];
+const ENTRY_KEYS = [
+  "request",
+  "response",
+  "_resourceType",
+  "_webSocketExtensions",
+  "_relayed",
+  "_socketId",
+];
 const HAR_START = /\{\s*"log"\s*:\s*\{/g;
 /** The stack traces that Chrome adds nest deeply. */
 const MAX_HAR_DEPTH = 1000;
@@ -73,6 +81,8 @@ class Har {
   /** `record` saves several sockets only as a relay, so each is a client, marked or not. */
   private isFromRecord = false;
   private readonly sockets: Recording[] = [];
+  /** By `_socketId`: a recording that was killed has several entries for one socket. */
+  private readonly listed = new Map<unknown, { recording: Recording; frames: number }>();
   private readonly polls: { url: string; bytes: number }[] = [];
 
   constructor(private readonly source: Source) {}
@@ -103,9 +113,10 @@ class Har {
     for (const key of scanner.members()) {
       if (key === "_webSocketMessages" && scanner.text[scanner.at] === "[") {
         this.isHar = listsFrames = true;
-        let position = 0;
+        const listed = this.listed.get(entry._socketId) ?? { recording, frames: 0 };
+        if (entry._socketId) this.listed.set(entry._socketId, listed);
         for (const _ of scanner.members()) {
-          this.addFrame(recording, take(scanner), ++position);
+          this.addFrame(listed.recording, take(scanner), ++listed.frames);
           await pacer.tick(scanner.at / scanner.text.length);
           if (quota.isExceeded) break;
         }
@@ -115,6 +126,7 @@ class Har {
       if (quota.isExceeded) break;
     }
     await pacer.tick(scanner.at / scanner.text.length);
+    if ((this.listed.get(entry._socketId)?.recording ?? recording) !== recording) return;
 
     const { request, response, _resourceType, _webSocketExtensions } = entry;
     const url = typeof request?.url === "string" ? request.url : undefined;

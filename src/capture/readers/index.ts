@@ -21,6 +21,10 @@ export async function readRecordings(
     await pacer.tick(0);
     const recordings = await read({ ...file, ...context, pacer, quota });
     if (!recordings) continue;
+    if (context.options.side && recordings[0]?.socket)
+      recordings[0].warnings.add(
+        "--side was not applied, since the file gives each frame's direction.",
+      );
     if (file.isCutOff)
       recordings[0]?.warnings.add("the gzip stream is cut off; its start was read.");
     return { recordings, isPart: quota.isExceeded };

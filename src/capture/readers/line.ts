@@ -1,7 +1,8 @@
 import { isJson, ScanFault, type Span, scanValue } from "../json-scanner.ts";
 import { describeFault } from "./faults.ts";
-import { findDirection, MAX_PREFIX_LENGTH } from "./prefix.ts";
+import { findDirection } from "./prefix.ts";
 import type { Source } from "./reader.ts";
+import { MAX_PREFIX_LENGTH } from "./time.ts";
 
 /** A line of a log, split around its JSON. JSON that is pretty-printed makes several lines one. */
 export interface Line {

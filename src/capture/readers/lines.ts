@@ -3,9 +3,10 @@ import { isJson, minify } from "../json-scanner.ts";
 import { type Frame, Recording } from "../recording.ts";
 import { linesOf } from "./faults.ts";
 import { BadLine, type Line, splitLine } from "./line.ts";
-import { findDirection, findTime, MAX_PREFIX_LENGTH } from "./prefix.ts";
+import { findDirection } from "./prefix.ts";
 import type { Source } from "./reader.ts";
 import { unwrapRecords } from "./records/index.ts";
+import { findTimes, MAX_PREFIX_LENGTH } from "./time.ts";
 
 // biome-ignore-start lint/suspicious/noControlCharactersInRegex: these are in real logs
 /** Spaces include the BOM of a joined file, and U+001E separates records. */
@@ -17,6 +18,8 @@ const TERMINAL_CODE = /\x1b(\[[\d;?]*[A-Za-z]|[78])/g;
 const REMARK = /(#+[ \r\n]|\/\/|```|(event|id|retry)?:(?![^\r\n]*[[{])|data: ?\[DONE\])[^\r\n]*/y;
 /** The columns that a browser's table of frames has after the data. */
 const LENGTH_AND_TIME = /\t[\d.,]+( ?\w?B)?(\t[\d:.]*)?\s*$/;
+/** As Python's websockets logs a frame. It shortens none to more than a few thousand characters. */
+const WEBSOCKETS_FRAME = /[<>] TEXT (.{1,10000}) \[(\d+) bytes/g;
 const MAX_HEADING_LINES = 5;
 const PROSE = /^(?=.*\p{L})[^[{"]+\s[^[{"]+$/u;
 const MAX_HEADING_BYTES = 160;
@@ -27,6 +30,7 @@ export async function readLines(source: Source): Promise<Recording[]> {
   const { label, pacer, quota, isEnveloped } = source;
   const text = source.text.includes("\x1b") ? source.text.replace(TERMINAL_CODE, "") : source.text;
   const log = new Log(new Recording(label, "one after another", linesOf(text)));
+  refuseShortened(text, log.recording);
   const starts = new RegExp(LINE_START);
   for (let found = starts.exec(text); found && !quota.isExceeded; found = starts.exec(text)) {
     await pacer.tick(found.index / text.length);
@@ -51,6 +55,18 @@ export async function readLines(source: Source): Promise<Recording[]> {
   return unwrapRecords(log.finish(), source);
 }
 
+/** What is left of a shortened frame may still be JSON, so only its stated size gives it away. */
+function refuseShortened(text: string, recording: Recording): void {
+  if (!text.includes(" TEXT ")) return;
+  for (const { 1: quoted = "", 2: size, index } of text.matchAll(WEBSOCKETS_FRAME)) {
+    if (!quoted.includes("...") || Buffer.byteLength(quoted) - 2 >= Number(size)) continue;
+    throw recording.errorAt(
+      index,
+      "the logger shortened this frame, as Python's websockets does past 75 characters. Set WEBSOCKETS_MAX_LOG_SIZE=1000000 in its environment and log again, or use wirebench record.",
+    );
+  }
+}
+
 class Log {
   private readonly stripped = new Set<string>();
   private strippedLines = 0;
@@ -66,7 +82,7 @@ class Log {
     // biome-ignore lint/suspicious/noControlCharactersInRegex: U+001E is the record separator
     const hasSuffix = /[^\s,\x1e]/.test(after);
     const direction = before ? findDirection(before)?.direction : undefined;
-    const timeMs = before || hasSuffix ? findTime(`${before} ${after}`)?.timeMs : undefined;
+    const label = hasSuffix ? `${before} ${after}` : before;
     if (before || hasSuffix) this.strippedLines++;
     if (payloads.length > 1 && /\p{L}{2}/u.test(before)) {
       this.recording.warnings.add(
@@ -79,7 +95,7 @@ class Log {
       // A line with a direction logs a frame. Any other spelling may be an editor's or a script's.
       const isFrame = direction && !/[\r\n]/.test(json);
       const payload = isFrame || !/^[[{]/.test(json) ? json : minify(json);
-      return { payload, bytes: Buffer.byteLength(payload), direction, timeMs, position };
+      return { payload, bytes: Buffer.byteLength(payload), direction, label, position };
     });
   }
 
@@ -87,7 +103,7 @@ class Log {
   private framesInText(text: string, position: number): Frame[] {
     const whole = { payload: text, bytes: Buffer.byteLength(text), position };
     if (isJson(text)) return [whole];
-    const [time, marker] = [findTime(text), findDirection(text)];
+    const [time, marker] = [findTimes(text)[0], findDirection(text)];
     const previous = this.recording.frames.at(-1);
     // A browser's table of frames is pasted with each time on a line of its own.
     if (time?.end === text.length && !/\p{L}{3}/u.test(text)) {
@@ -104,7 +120,7 @@ class Log {
     const [, size, unit = ""] =
       /binary.*?([\d.]+) ?([kKM]?)(?:B|bytes)\b/i.exec(text.slice(-MAX_PREFIX_LENGTH)) ?? [];
     const bytes = Number(size) * (BYTES_PER_UNIT[unit] ?? 1) || Buffer.byteLength(payload);
-    return [{ payload, bytes, direction: marker?.direction, timeMs: time?.timeMs, position }];
+    return [{ payload, bytes, direction: marker?.direction, label: text, position }];
   }
 
   /** Only a last message that was cut off is forgiven. */

@@ -1,7 +1,5 @@
-import type { Direction } from "../recording.ts";
-
-/** Only this much text before a message is searched, so that a long line takes no longer. */
-export const MAX_PREFIX_LENGTH = 10_000;
+import type { Direction, Side } from "../recording.ts";
+import { MAX_PREFIX_LENGTH } from "./time.ts";
 
 const words = (list: string): string => String.raw`(?<![\w/.-])(${list})(?![\w/.-])`;
 /** Common words, so they count only as a field's value or right before the message. */
@@ -11,52 +9,58 @@ const LEFT = String.raw`(?<![\w<=-])(<+[-=]*)(?![\w>=/-])|[←⬅◀↓⬇🔽]`
 const RIGHT = String.raw`(?<![\w/>=<-])([-=]*>+)(?![\w>=])|[→➡►▶↑⬆🔼]`;
 const ARROW = String.raw`\s*([-=]*>|→|\sto\s)\s*`;
 
+/** What an arrow or a word says of a frame. */
+export interface Marker {
+  /** As a client would mean it. */
+  direction: Direction;
+  /** It names an end, and so means the same whoever wrote it. */
+  isFixed?: boolean;
+  /** Who would write it. */
+  side?: Side;
+}
+
+const fixed = (direction: Direction, writer?: Side): Marker => ({
+  direction,
+  isFixed: true,
+  side: writer,
+});
+
 /** The first rule that matches decides, so that "received from client" is something it sent. */
 const MARKERS = (
   [
-    [words(`(server|s)${ARROW}(client|c)|to client|from server`), "receive"],
-    [words(`(client|c)${ARROW}(server|s)|from client|to server`), "send"],
-    [String.raw`://\S+ (->|→)`, "receive"],
-    [String.raw`://\S+ (<-|←)(?!>)`, "send"],
+    [words(`(server|s)${ARROW}(client|c)|from server`), fixed("receive")],
+    [words(`(client|c)${ARROW}(server|s)|to server`), fixed("send")],
+    [words("to clients?"), fixed("receive", "server")],
+    [words("from client"), fixed("send", "server")],
+    [String.raw`://\S+ (->|→)`, fixed("receive")],
+    [String.raw`://\S+ (<-|←)(?!>)`, fixed("send")],
     [
       words("(frame)?receive[ds]?|receiving|recv'?d?|rcvd?|rx|incoming|inbound|onmessage"),
-      "receive",
+      { direction: "receive" },
     ],
-    [words("(frame)?sent|sends?|sending|tx|outgoing|outbound"), "send"],
-    [`${side("in")}|${LEFT}`, "receive"],
-    [`${side("out")}|${RIGHT}`, "send"],
-  ] as const
-).map(([pattern, direction]) => ({ pattern: new RegExp(pattern, "iu"), direction }));
+    [words("(frame)?sent|sends?|sending|tx|outgoing|outbound"), { direction: "send" }],
+    [`${side("in")}|${LEFT}`, { direction: "receive" }],
+    [`${side("out")}|${RIGHT}`, { direction: "send" }],
+  ] satisfies [string, Marker][]
+).map(([pattern, marker]) => ({ pattern: new RegExp(pattern, "iu"), marker }));
 
-const CLOCK =
-  /(?:(\d{4})[-/](\d\d)[-/](\d\d)[T _])?(?<![\d:])(\d\d?):(\d\d):(\d\d)(?:[.,:](\d+))?(?:Z|[+-]\d\d:?\d\d| ?[AP]M)?/;
-/** Seconds since 1970, or thousandths, millionths or billionths of them. */
-const EPOCH = /(?<![\w.])[12]\d{9}(\d{3}){0,3}(\.\d+)?(?!\w)/;
+const MAX_REMEMBERED = 1000;
+const MAX_REMEMBERED_LENGTH = 300;
+/** The rules are slow, and a log's lines differ mostly in their digits. */
+const remembered = new Map<string, (Marker & { end: number }) | undefined>();
 
 /** The direction that an arrow or a word gives, and where that marker ends. */
-export function findDirection(text: string): { direction: Direction; end: number } | undefined {
-  for (const { pattern, direction } of MARKERS) {
-    const match = pattern.exec(text.slice(0, MAX_PREFIX_LENGTH));
-    if (match) return { direction, end: match.index + match[0].length };
+export function findDirection(text: string): (Marker & { end: number }) | undefined {
+  const shape = text.slice(0, MAX_PREFIX_LENGTH).replace(/\d/g, "0");
+  if (remembered.has(shape)) return remembered.get(shape);
+  let found: (Marker & { end: number }) | undefined;
+  for (const { pattern, marker } of MARKERS) {
+    const match = pattern.exec(shape);
+    if (!match) continue;
+    found = { ...marker, end: match.index + match[0].length };
+    break;
   }
-  return undefined;
-}
-
-/** The first time in a text, and where it ends. Only differences between times matter. */
-export function findTime(text: string): { timeMs: number; end: number } | undefined {
-  const head = text.slice(0, MAX_PREFIX_LENGTH);
-  const clock = CLOCK.exec(head);
-  const match = clock ?? EPOCH.exec(head);
-  if (!match) return undefined;
-  const end = match.index + match[0].length;
-  if (!clock) return { timeMs: toMilliseconds(Number(match[0])), end };
-  const [, year = 1970, month = 1, day = 1, hour, minute, second, fraction = 0] = clock;
-  const whole = Date.UTC(+year, +month - 1, +day, Number(hour), Number(minute), Number(second));
-  return { timeMs: whole + Number(`0.${fraction}`) * 1000, end };
-}
-
-/** A time whose unit only its size tells. In seconds, 1e11 would be the year 5138. */
-export function toMilliseconds(time: number): number {
-  if (time < 1e11) return time * 1000;
-  return time < 1e14 ? time : toMilliseconds(time / 1000);
+  if (remembered.size === MAX_REMEMBERED) remembered.clear();
+  if (shape.length <= MAX_REMEMBERED_LENGTH) remembered.set(shape, found);
+  return found;
 }

@@ -108,6 +108,7 @@ class Layout {
       if (!held) continue;
       const one: TimelineFrame = { socket, direction: frame.direction ?? "receive", ...held };
       if (hasRate) one.timeMs = clockMs + timeMs;
+      if (frame.timeMs !== undefined) one.clockMs = frame.timeMs;
       if (opening) one.opening = true;
       this.frames.push(one);
     }

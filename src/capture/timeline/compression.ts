@@ -10,6 +10,8 @@ const MAX_WINDOW_BITS = 15;
 const MASK_BYTES = 4;
 /** If compressing the plain frames would save more of today's bytes, that is a change to weigh. */
 const MAX_UNSAVED_SHARE = 0.1;
+/** A fragment is at least this many times as long as its header. */
+const MIN_FRAGMENT_RATIO = 200;
 const FRAMES_TRIED = 300;
 const BYTES_TRIED = 1_000_000;
 /** What a message's own block and its flush add in a stream. */
@@ -43,11 +45,16 @@ export function suffixOf(compression: Compression | undefined): string {
 
 /** Gives each socket's compression, by what the wire bytes of all of them together show. */
 export function observeCompression(sockets: (Socket | undefined)[], all: TimelineFrame[]): Facts[] {
+  const agreed = sockets.map(agreedCompression);
+  for (const frame of all) {
+    // With no compression, wire bytes that are not the payload's are left over from before an edit.
+    if (frame.wireBytes && !agreed[frame.socket] && !isSentPlain(frame))
+      frame.wireBytes = undefined;
+  }
   const received = all.filter(({ direction, wireBytes }) => direction === "receive" && wireBytes);
   // A large snapshot comes once, and says nothing of the frames that make the bill.
   const steady = received.filter(({ opening }) => !opening);
   const frames = steady.length > 0 ? steady : received;
-  const agreed = sockets.map(agreedCompression);
   const negotiated = agreed.find((compression) => compression?.source === "negotiated");
   const use = negotiated && frames.length > 0 ? useOf(frames, negotiated) : undefined;
   return agreed.map((compression): Facts => {
@@ -59,15 +66,18 @@ export function observeCompression(sockets: (Socket | undefined)[], all: Timelin
   });
 }
 
-function savingOf({ payload, wireBytes = 0 }: TimelineFrame): number {
-  return frameBytes(payload.length) - wireBytes;
+function savingOf({ payload, direction, wireBytes = 0 }: TimelineFrame): number {
+  return frameBytes(payload.length, direction === "send") - wireBytes;
+}
+
+/** Deflate can make a short frame longer. A long one that grew a little was sent in fragments. */
+function isSentPlain(frame: TimelineFrame): boolean {
+  const growth = -savingOf(frame);
+  return growth >= 0 && growth <= frame.payload.length / MIN_FRAGMENT_RATIO;
 }
 
 function useOf(frames: TimelineFrame[], compression: Compression): "full" | "little" {
-  // Deflate can make a short frame longer. A long frame that grew was only sent in fragments.
-  const isPlain = (frame: TimelineFrame): boolean =>
-    savingOf(frame) === 0 || (savingOf(frame) < 0 && frame.payload.length > 1000);
-  const plain = frames.filter(isPlain);
+  const plain = frames.filter(isSentPlain);
   const isMostlyPacked = 2 * plain.length < frames.length;
   const saved = sum(frames.map(savingOf));
   const unsaved = possibleSaving(plain, compression);

@@ -8,11 +8,21 @@ const MIN_WINDOW_MS = 100;
 /** With fewer frames after it, a burst cannot be told from the traffic. */
 const MIN_LATER_FRAMES = 5;
 
+/** The last frame of what a socket carries only on opening, if there is any. */
+export function endOfOpening(frames: TimedFrame[]): TimedFrame | undefined {
+  const received = frames.filter(({ direction }) => direction !== "send");
+  // A client that subscribes, and then only listens.
+  const sends = frames.length - received.length;
+  const onlySubscribes =
+    sends > 0 && received.length >= MIN_LATER_FRAMES * sends && frames[sends] === received[0];
+  return endOfBurst(received) ?? (onlySubscribes ? frames[sends - 1] : undefined);
+}
+
 /**
  * The last frame of the burst that a socket received on opening, such as a snapshot or a history.
  * A burst that comes again later is steady traffic.
  */
-export function endOfBurst(received: TimedFrame[]): TimedFrame | undefined {
+function endOfBurst(received: TimedFrame[]): TimedFrame | undefined {
   const startMs = received[0]?.timeMs ?? 0;
   const halfMs = ((received.at(-1)?.timeMs ?? 0) - startMs) / 2;
   if (halfMs <= 0) return undefined;

@@ -1,5 +1,5 @@
 import type { Frame, Recording, TimedFrame } from "../recording.ts";
-import { endOfBurst } from "./opening.ts";
+import { endOfOpening } from "./opening.ts";
 
 /** One socket from its opening to its close, with every frame that the file has of it. */
 export interface SocketLife {
@@ -88,7 +88,7 @@ function splitAtBreaks(frames: TimedFrame[], breakMs: number): TimedFrame[][] {
 /** Puts the frames in order, too. */
 function countBurst(frames: TimedFrame[], isTraffic: (frame: Frame) => boolean): number {
   frames.sort((a, b) => a.timeMs - b.timeMs);
-  const last = endOfBurst(frames.filter((frame) => frame.direction !== "send" && isTraffic(frame)));
+  const last = endOfOpening(frames.filter(isTraffic));
   return last ? frames.indexOf(last) + 1 : 0;
 }
 

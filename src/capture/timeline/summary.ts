@@ -4,19 +4,21 @@ import { counted } from "../../support/words.ts";
 import type { Span } from "./build.ts";
 import type { Timeline } from "./timeline.ts";
 
-/** Says how the capture's time, clients, side and compression were taken. */
+const SHORT_SPAN_SECONDS = 2;
+
+/** Says how the capture's time, clients and compression were taken. */
 export function describeTimeline(timeline: Timeline, span: Span): string[] {
-  const { frames, sockets, side, sessions } = timeline;
-  const opening = frames.filter((frame) => frame.opening && frame.samples.length > 0);
+  const { frames, sockets, sessions } = timeline;
+  const opening = frames.filter(
+    (frame) => frame.opening && frame.direction === "receive" && frame.samples.length > 0,
+  );
   const openingBytes = sum(opening.map(({ payload }) => payload.length)) / sessions;
   const [{ negotiatedUnused = false, partlyCompressed = false } = {}] = sockets;
-  const other = side === "client" ? "server" : "client";
   const plain = partlyCompressed
     ? "much of the traffic went without it"
     : "the server sent plain frames";
   return [
     describeSpan(span),
-    side && `Taken as a ${side}'s log; --side ${other} reads it as a ${other}'s.`,
     opening.length > 0 &&
       `A burst of ${formatBytes(openingBytes)} on opening counts once per session.`,
     negotiatedUnused && `Compression was negotiated, but ${plain}.`,
@@ -35,7 +37,8 @@ function describeSpan({ clients, sessions, seconds, doubt }: Span): string | und
       : `${formatSeconds(seconds)} of ${who}`;
   const gaps =
     sessions > clients ? `, in ${counted(sessions, "session")} without the time between them` : "";
-  return `They span ${each}${gaps}.`;
+  const caution = seconds < SHORT_SPAN_SECONDS ? ", which is little to take a rate from" : "";
+  return `They span ${each}${gaps}${caution}.`;
 }
 
 function formatSeconds(seconds: number): string {

@@ -63,6 +63,8 @@ export interface TimelineFrame {
   direction: Direction;
   /** From its client's start, with the time between sessions cut out. Absent without `seconds`. */
   timeMs?: number;
+  /** Its time as the file gives it, uncut and unshifted. */
+  clockMs?: number;
   /** The consecutive samples that it holds. None in a heartbeat, a control packet or an attachment. */
   samples: number[];
   /** As it was sent, envelope and spelling included, with only a socket's or stream's deflate undone. */

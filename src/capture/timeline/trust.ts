@@ -4,7 +4,8 @@ import type { Session } from "./sessions.ts";
 
 /** With fewer, the frames that lack a time cannot be placed among the rest. */
 const MIN_TIMED_SHARE = 0.9;
-const MIN_SESSION_MS = 500;
+/** A log's times are those of its writing, which a script can do all at once. */
+const MIN_SESSION_MS = { socket: 100, log: 500 };
 const MIN_CLOCK_STEPS = 3;
 /** Several stays as short as this may as well be bursts on one socket that stayed open. */
 const MIN_REPEATED_SESSION_MS = 5000;
@@ -41,14 +42,14 @@ export function doubtAbout(clients: Session[][], clockStepMs: number): string | 
   const framesIn = (sessions: Session[]): number =>
     sum(sessions.flatMap(({ sockets }) => sockets.map(({ frames }) => frames.length)));
   const all = clients.flat();
+  const isLog = all.some(({ sockets }) => !sockets[0]?.recording.socket);
   const lasting = all.filter(({ lengthMs }) => lengthMs > 0);
   const meanMs = sum(lasting.map(({ lengthMs }) => lengthMs)) / lasting.length;
-  if (2 * framesIn(lasting) <= framesIn(all) || meanMs < MIN_SESSION_MS)
+  if (2 * framesIn(lasting) <= framesIn(all) || meanMs < MIN_SESSION_MS[isLog ? "log" : "socket"])
     return "the times span too short a while";
   const framesPerStep = (framesIn(lasting) / lasting.length) * (clockStepMs / meanMs);
   if (meanMs < MIN_CLOCK_STEPS * clockStepMs && framesPerStep > 1)
     return "the clock is too coarse for so short a while";
-  const isLog = all.some(({ sockets }) => !sockets[0]?.recording.socket);
   if (isLog && all.length > 2 * clients.length && meanMs < MIN_REPEATED_SESSION_MS)
     return "the times come in short bursts, and the log does not say whether the socket stayed open";
   return undefined;

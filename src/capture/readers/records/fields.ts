@@ -1,5 +1,6 @@
 import { minify, Scanner } from "../../json-scanner.ts";
 import type { Direction } from "../../recording.ts";
+import { CONNECTION_NAMES, USER_NAMES } from "../clients.ts";
 import { findDirection } from "../prefix.ts";
 import { type Fields, timeOf } from "./record.ts";
 
@@ -17,6 +18,13 @@ export const PAYLOAD_KEYS = [
 ];
 export const TIME_KEYS = ["time", "timestamp", "@timestamp", "ts", "t", "at"];
 
+export const CLIENT_KEY = new RegExp(
+  `^(${CONNECTION_NAMES}|${USER_NAMES})[_.-]?(id|addr(ess)?)?$`,
+  "i",
+);
+const LABEL_KEY = new RegExp(`${CLIENT_KEY.source}|^(dir(ection)?|logger|name)$`, "i");
+const MIN_EPOCH = 1e9;
+
 /** From a field whose whole value is an arrow or a word such as "sent". */
 export function directionIn(record: Fields): Direction | undefined {
   for (const key of DIRECTION_KEYS) {
@@ -27,8 +35,19 @@ export function directionIn(record: Fields): Direction | undefined {
   return undefined;
 }
 
+/** Unless a browser wrote it, a small number may count seconds or milliseconds, and is no use. */
 export function timeIn(record: Fields): number | undefined {
-  return timeOf(TIME_KEYS.map((key) => record[key]).find((time) => time !== undefined));
+  const time = TIME_KEYS.map((key) => record[key]).find((one) => one !== undefined);
+  const hasNoUnit = typeof time === "number" && time < MIN_EPOCH && !("opcode" in record);
+  return hasNoUnit ? undefined : timeOf(time);
+}
+
+/** The fields that tell a record's side and connection, as a plain log would write them. */
+export function labelOf(record: Fields): string {
+  return Object.entries(record)
+    .filter(([key, value]) => typeof value !== "object" && LABEL_KEY.test(key))
+    .map(([key, value]) => (CLIENT_KEY.test(key) ? `${key}=${value} ` : `${value} `))
+    .join("");
 }
 
 /** A string field's text, or another field's JSON as it was written, so that no digit is lost. */

@@ -1,8 +1,10 @@
 import { isRecord } from "../../../codec/schema/value-type.ts";
 import { splitText } from "../line.ts";
 import {
+  CLIENT_KEY,
   DIRECTION_KEYS,
   directionIn,
+  labelOf,
   PAYLOAD_KEYS,
   TIME_KEYS,
   textOfField,
@@ -18,6 +20,7 @@ const KEYS = new Set([
   "opcode",
   "url",
   "socket",
+  "_wireBytes",
   "length",
   "size",
 ]);
@@ -32,11 +35,14 @@ export const frameRecords: RecordForm = {
   matches: (values, { isEnveloped }) =>
     holdsForMost(values, ({ value }) => {
       const key = isRecord(value) && directionIn(value) && payloadKeyOf(value);
-      if (!key || !Object.keys(value).every((name) => KEYS.has(name))) return false;
+      if (!key) return false;
+      // A user's name beside a `type` of "send" is a chat message's.
+      const hasSide = "direction" in value || "dir" in value;
+      if (!Object.keys(value).every((name) => KEYS.has(name) || (hasSide && CLIENT_KEY.test(name))))
+        return false;
       // {"type":"send","text":"hello"} is a chat message.
       const payload = value[key];
-      if (typeof payload !== "string")
-        return typeof payload === "object" && ("direction" in value || "dir" in value);
+      if (typeof payload !== "string") return typeof payload === "object" && hasSide;
       return "opcode" in value || splitText(payload, isEnveloped)?.before === "";
     }),
   unwrap(value, json) {
@@ -45,10 +51,12 @@ export const frameRecords: RecordForm = {
     const direction = directionIn(value);
     if (!direction && !("opcode" in value)) return "other record";
     const frame = fromBrowser({ ...value, data: textOfField(value, json, key) });
-    return typeof frame === "string" ? frame : { ...frame, direction, timeMs: timeIn(value) };
+    return typeof frame === "string"
+      ? frame
+      : { ...frame, direction, timeMs: timeIn(value), label: labelOf(value) };
   },
   socketOf(value) {
-    if (!isRecord(value) || !("opcode" in value || value.url || value.socket)) return undefined;
+    if (!isRecord(value) || !("opcode" in value || value.url)) return undefined;
     return [value.socket ?? value.url, typeof value.url === "string" ? { url: value.url } : {}];
   },
 };

@@ -1,6 +1,7 @@
 import { sum } from "../../../support/statistics.ts";
 import { parseJson } from "../../json-scanner.ts";
 import { type Frame, Recording } from "../../recording.ts";
+import { settleClock } from "../clock.ts";
 import type { Source } from "../reader.ts";
 import { settleLog } from "../settle.ts";
 import { devtoolsEvents } from "./devtools.ts";
@@ -57,6 +58,7 @@ export async function unwrapRecords(log: Recording, source: Source): Promise<Rec
   }
   // A container's log holds a logger's records, which may hold quoted frames.
   const recordings = sockets.size > 0 ? [...sockets.values()] : await unwrapRecords(rest, source);
+  for (const { frames } of sockets.values()) settleClock(frames);
   if (sockets.size > 0 && rest.frames.length > 0) recordings.push(rest);
   for (const [index, { socket }] of recordings.entries()) {
     if (socket && recordings.length > 1) socket.number = index + 1;
@@ -67,7 +69,7 @@ export async function unwrapRecords(log: Recording, source: Source): Promise<Rec
 
 function merge(
   record: Frame,
-  { payload, direction, timeMs, wireBytes }: Omit<Frame, "bytes" | "position">,
+  { payload, direction, timeMs, wireBytes, label }: Omit<Frame, "bytes" | "position">,
 ): Frame {
   return {
     payload,
@@ -75,6 +77,7 @@ function merge(
     direction: direction ?? record.direction,
     timeMs: timeMs ?? record.timeMs,
     wireBytes,
+    label: [record.label, label].filter(Boolean).join(" "),
     position: record.position,
   };
 }

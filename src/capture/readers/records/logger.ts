@@ -1,8 +1,8 @@
 import { isRecord } from "../../../codec/schema/value-type.ts";
 import { splitText } from "../line.ts";
-import { findDirection, findTime } from "../prefix.ts";
+import { findDirection } from "../prefix.ts";
 import type { Source } from "../reader.ts";
-import { directionIn, PAYLOAD_KEYS, textOfField, timeIn } from "./fields.ts";
+import { directionIn, labelOf, PAYLOAD_KEYS, textOfField, timeIn } from "./fields.ts";
 import { type Fields, holdsForMost, type RecordForm, type Unwrapped } from "./record.ts";
 
 const LEVEL_KEYS = ["level", "levelname", "severity", "log.level"];
@@ -39,7 +39,8 @@ function findFrame(record: Fields, json: string, { isEnveloped }: Source): Unwra
     return {
       payload: line.payloads[0] as string,
       direction: directionIn(record) ?? findDirection(around)?.direction,
-      timeMs: timeIn(record) ?? findTime(around)?.timeMs,
+      timeMs: timeIn(record),
+      label: labelOf(record) + around,
     };
   }
   return undefined;
@@ -60,7 +61,12 @@ export const loggerRecords: RecordForm = {
     if (!isLogRecord(value)) return "other record";
     // Any other text is passed on as a line of a plain log is, since it may be traffic.
     return (
-      findFrame(value, json, source) ?? { payload: textOf(value), direction: directionIn(value) }
+      findFrame(value, json, source) ?? {
+        payload: textOf(value),
+        direction: directionIn(value),
+        timeMs: timeIn(value),
+        label: labelOf(value),
+      }
     );
   },
 };

@@ -1,6 +1,6 @@
 import type { Frame, Socket } from "../../recording.ts";
-import { toMilliseconds } from "../prefix.ts";
 import type { Source } from "../reader.ts";
+import { findTimes, toMilliseconds } from "../time.ts";
 
 export type Fields = Record<string, unknown>;
 
@@ -36,7 +36,7 @@ export function fromBrowser({ type, time, opcode, data, _wireBytes }: Fields): U
 
 /** Playwright writes -1 for a time that it left out. */
 export function timeOf(time: unknown): number | undefined {
-  if (typeof time === "string") return Date.parse(time) || undefined;
+  if (typeof time === "string") return findTimes(time)[0]?.timeMs;
   return typeof time === "number" && time >= 0 ? toMilliseconds(time) : undefined;
 }
 
