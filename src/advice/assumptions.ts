@@ -1,18 +1,42 @@
-import type { CaseGroup } from "../result/groups.ts";
-import { scenarioFacts } from "../result/scenarios.ts";
-import { formatNs, formatRough, formatSize } from "../support/units.ts";
+import { partsOf } from "../codec/formats/format-name.ts";
+import { type CaseGroup, isCompressed } from "../result/groups.ts";
+import { OTHER_STACK } from "../stacks/index.ts";
+import { formatBytes, formatDollars, formatNs, formatRough, formatSize } from "../support/units.ts";
 import { counted, listOf } from "../support/words.ts";
-import { type Candidate, serverOf } from "./candidates.ts";
+import { type Candidate, compressesByDefault } from "./candidates.ts";
 import type { Choices } from "./choose.ts";
-import { isCompressed, partsOf } from "./format-parts.ts";
-import { envelopeBytes } from "./network.ts";
 import { type MaybeNote, type Note, notesOf } from "./note.ts";
-import type { Pricing } from "./pricing.ts";
+import { PRICES_DATE } from "./prices.ts";
+import { billOf, capturedRate, type Pricing } from "./pricing.ts";
+import { scaleInWords } from "./trade-offs.ts";
 
 /** An envelope smaller than this moves no figure enough to explain. */
 const MIN_ENVELOPE_BYTES = 5;
 /** A shorter capture says little about the rate over a month. */
 const MIN_SECONDS = 3;
+/** A smaller opening is a handshake. */
+const MIN_OPENING_BYTES = 1000;
+
+/** Where today's compression was not observed: that it is assumed, and what the bill is without it. */
+export function assumedCompression(
+  group: CaseGroup,
+  { pricing, today, allowed }: Choices,
+): string | undefined {
+  const { facts, options, stack } = group;
+  const isNegotiated = facts?.timeline?.compression === "negotiated" && !options.deployment?.today;
+  const why = compressesByDefault(group)
+    ? `as the default of ${stack.title}`
+    : isNegotiated && "since it was negotiated";
+  if (!why) return undefined;
+  const { codec } = partsOf(today.measured.format);
+  const plain = allowed.find(({ measured }) => measured.format === codec);
+  const scale = pricing.scale ?? pricing.exampleScale;
+  const where = pricing.scale ? "" : ` at ${scaleInWords(pricing, scale)}`;
+  const otherwise = plain
+    ? ` If frames go plain, today's bill is ${formatDollars(billOf(pricing, plain, scale).total)}${where};`
+    : "";
+  return `Compression is assumed, ${why}.${otherwise} wirebench record can tell.`;
+}
 
 function scaleNote({ options }: CaseGroup, { scale, clientRate }: Pricing): string {
   const { clients, clientRate: givenRate } = options.deployment ?? {};
@@ -24,47 +48,40 @@ function scaleNote({ options }: CaseGroup, { scale, clientRate }: Pricing): stri
   return `To price your scale, give ${clients ? "--client-rate too" : "--clients and --client-rate"}.`;
 }
 
-function pricesNote({ prices }: Pricing, today: Candidate): string {
-  const terms = [
-    `$${prices.egress} per GB sent`,
-    today.cpuNs !== undefined && `$${prices.core} per core-month`,
-    today.memoryBytes !== undefined && `$${prices.memory} per GB-month of memory`,
+function pricesNote({ options }: CaseGroup, { prices }: Pricing): string {
+  const { egress, core, memory } = options.deployment?.price ?? {};
+  const given = [
+    egress !== undefined && `$${egress} per GB sent`,
+    core !== undefined && `$${core} per core-month`,
+    memory !== undefined && `$${memory} per GB-month of memory`,
   ].filter((term) => term !== false);
-  return `Prices are assumptions (--price): ${listOf(terms)}.`;
+  const listed = `${prices.title}'s list of ${PRICES_DATE}`;
+  if (given.length === 0) return `Prices are ${listed} (--price).`;
+  return `Prices are ${listOf(given)}${given.length < 3 ? `, and otherwise ${listed}` : ""}.`;
 }
 
-function serverNote(group: CaseGroup, today: Candidate, pick: Candidate): MaybeNote {
-  const missing = [
-    today.cpuNs === undefined && "CPU",
-    today.memoryBytes === undefined && "memory",
-  ].filter((part) => part !== false);
-  const library = today.cpuNs !== undefined && pick.measured.server?.library;
-  const measuredOn =
-    today.cpuNs !== undefined &&
-    `CPU is that of a ${group.server} server${library ? ` with ${library}` : ""}.`;
-  if (missing.length === 0) return measuredOn;
-  const gap = `Server ${listOf(missing)} ${missing.length > 1 ? "were not measured and are" : "was not measured and is"} left out`;
-  if (group.options.command === "sizes") return `${gap}: sizes prices egress alone.`;
-  if (serverOf(group) !== group.server) return `${gap}, since your server is not the one that ran.`;
-  return [measuredOn, `${gap}.`].filter(Boolean).join(" ");
+function serverNote({ stack, stackName, options }: CaseGroup, today: Candidate): string {
+  const isNamed = options.deployment?.server !== undefined;
+  const title = `${stack.title}${isNamed ? "" : " (--server)"}`;
+  if (!today.isTypical) return `CPU and memory were measured on ${title}.`;
+  if (today.cpuNs === undefined)
+    return `CPU is left out, since ${stack.title} was not loaded, and memory is a typical server's.`;
+  if (stackName === OTHER_STACK)
+    return "CPU and memory are assumed: the median of the known stacks' typical figures.";
+  return `CPU and memory are typical of ${title}; wirebench run measures them.`;
 }
 
 /** Socket compression is the least effort, so advice that could not weigh it says so. */
-function settingGap({ cases }: CaseGroup, today: Candidate): MaybeNote {
-  const { codec } = partsOf(today.measured);
-  const isWeighed = cases.some((c) => partsOf(c).codec === codec && partsOf(c).socket);
+function settingGap({ cases, stack }: CaseGroup, today: Candidate): MaybeNote {
+  const { codec } = partsOf(today.measured.format);
+  const isWeighed = cases
+    .map(({ format }) => partsOf(format))
+    .some((one) => one.codec === codec && one.socket);
   return (
+    stack.compression !== undefined &&
     !isWeighed &&
     !isCompressed(today.measured) &&
     `Socket compression was not measured for today's format, and one setting often saves the most: add --format ${codec}+ws-deflate.`
-  );
-}
-
-function olderResultNote({ facts }: CaseGroup): MaybeNote {
-  return (
-    facts?.source === "file" &&
-    !facts.traffic &&
-    "This older result lacks the capture's directions and format, so uploads may be priced as egress, and JSON is assumed. Measure again, or give --client-rate and --today."
   );
 }
 
@@ -75,49 +92,60 @@ function burstNote({ facts, options }: CaseGroup): MaybeNote {
   return `The capture lasts only ${formatNs((messages / perSecond) * 1e9)}, so its rate may be a burst: give --client-rate.`;
 }
 
-function trafficNotes(group: CaseGroup): MaybeNote[] {
-  const { facts } = group;
-  const envelope = envelopeBytes(group);
+function trafficNotes(
+  group: CaseGroup,
+  { pricing, today }: Choices,
+  named: Candidate[],
+): MaybeNote[] {
+  const { traffic, timeline } = group.facts ?? {};
+  const { side, envelopeBytes = 0, compression, windowBits = 15 } = timeline ?? {};
+  const { openingBytes = 0 } = today;
   return [
-    facts?.traffic?.received.messages === 0 &&
-      "The client received none of these messages, so they cost no egress.",
-    envelope >= MIN_ENVELOPE_BYTES &&
-      `Every option carries the capture's envelope, ${formatSize(envelope)} bytes per message.`,
-    envelope <= -MIN_ENVELOPE_BYTES &&
-      "The captured format is priced at the size in which it was sent.",
+    side && `The log is taken as the ${side}'s (--side).`,
+    traffic?.received.messages === 0 &&
+      "The client received none of these messages, so their egress is acknowledgements.",
+    compression === "application" && "The application's own zlib stream counts as +ws-deflate.",
+    windowBits < 15 && `Compression has today's ${windowBits}-bit window.`,
+    envelopeBytes >= MIN_ENVELOPE_BYTES &&
+      `Every option carries the envelope, ${formatSize(envelopeBytes)} bytes per message.`,
+    openingBytes >= MIN_OPENING_BYTES &&
+      `The opening ${formatBytes(openingBytes)} come once in ${counted(pricing.sessionSeconds / 60, "minute")} (--session).`,
+    !capturedRate(group) &&
+      named.some(({ tickMs }) => tickMs) &&
+      "With no times, a tick assumes evenly spaced messages.",
   ];
 }
 
-function cpuMethod(group: CaseGroup): string {
-  const work = scenarioFacts(group.scenario).fansOut
-    ? `encodes each message once for ${counted(group.connections, "subscriber")}`
-    : "encodes each message for one client (--scenario broadcast prices a shared feed)";
-  const bound = group.options.rate
-    ? ""
-    : " A full pipeline shares system calls, so cores are a lower bound; --rate measures a real load.";
-  return `The server ${work}, decodes what it receives, and does no work of your own.${bound}`;
+function cpuMethod({ facts }: CaseGroup): string {
+  const work = facts?.sharedFeed
+    ? "encodes each message once for all its clients"
+    : "encodes each message for one client (run --scenario broadcast prices a shared feed)";
+  return `The server ${work}, decodes what it receives, and does no work of your own and no TLS. On loopback, about a fifth of a plain message's CPU is the receiver's.`;
 }
 
 /** What the costs rest on, and what they leave out. */
-export function assumptionsOf(
-  group: CaseGroup,
-  { pricing, today }: Choices,
-  pick: Candidate,
-): Note[] {
+export function assumptionsOf(group: CaseGroup, choices: Choices, named: Candidate[]): Note[] {
+  const { pricing, today } = choices;
+  const { observed, compression } = group.facts?.timeline ?? {};
   return [
-    ...notesOf([olderResultNote(group), burstNote(group), settingGap(group, today)]),
+    ...notesOf([
+      compression === "unused" &&
+        "Compression is negotiated today, but the server sends its frames plain.",
+      burstNote(group),
+      settingGap(group, today),
+    ]),
     ...notesOf(
       [
         scaleNote(group, pricing),
-        pricesNote(pricing, today),
-        serverNote(group, today, pick),
-        ...trafficNotes(group),
+        pricesNote(group, pricing),
+        serverNote(group, today),
+        ...trafficNotes(group, choices, named),
       ],
       "assumption",
     ),
     ...notesOf(
       [
-        "Egress is what the client receives, with WebSocket, TLS, TCP and IP headers.",
+        `Egress is what the client receives, with WebSocket, TLS, TCP and IP headers and acknowledgements. Today's frames were ${observed ? "counted on the socket" : "calculated"}.`,
         today.cpuNs !== undefined && cpuMethod(group),
       ],
       "detail",

@@ -1,86 +1,59 @@
-import { type Candidate, EFFORTS, type Effort } from "./candidates.ts";
+import type { Candidate } from "./candidates.ts";
 import { billOf, type Pricing } from "./pricing.ts";
-
-/** A change must save this share of the cost of the choice before it. */
-export const MIN_SAVING_SHARE = 0.1;
-/** A standard wins against a format that is no more than this much cheaper. */
-export const STANDARD_MARGIN = 0.05;
 
 /** The options for one workload, and the terms on which they are weighed. */
 export interface Choices {
   pricing: Pricing;
   today: Candidate;
-  /** Today, and every other option that is not ruled out. */
+  /** Today, and every other option that is not ruled out and adds no more delay than is allowed. */
   allowed: Candidate[];
+  /** Those that only their delay keeps out. */
+  delayed: Candidate[];
 }
 
-export function minSaving({ worth }: Pricing, effort: Effort): number {
-  return effort === "setting" ? worth / 10 : worth;
+/** Bill plus upkeep, in dollars for a month. */
+export function costOf(pricing: Pricing, candidate: Candidate, scale: number): number {
+  return billOf(pricing, candidate, scale).total + candidate.upkeep * pricing.worth;
 }
 
-/** What a change saves per month, in dollars and as a share of the cost before it. */
-export interface Change {
-  from: Candidate;
-  to: Candidate;
-  saving: number;
-  share: number;
+export function savingOf(pricing: Pricing, from: Candidate, to: Candidate, scale: number): number {
+  return billOf(pricing, from, scale).total - billOf(pricing, to, scale).total;
 }
 
-export function changeOf(pricing: Pricing, from: Candidate, to: Candidate, scale: number): Change {
-  const before = billOf(pricing, from, scale).total;
-  const saving = before - billOf(pricing, to, scale).total;
-  // Compressing costs ten times as much CPU on one runtime as on another. Where both options pay
-  // for it, it stays out of the share, or the runtime would decide between two sizes of message.
-  const cpuNs = Math.min(from.compressionNs ?? 0, to.compressionNs ?? 0);
-  const base = before - billOf(pricing, { cpuNs }, scale).total;
-  return { from, to, saving, share: base > 0 ? saving / base : 0 };
+/** The one with the least bill plus upkeep. Of equals, the one that changes least, and then the first. */
+export function best(pricing: Pricing, among: Candidate[], scale: number): Candidate | undefined {
+  return among
+    .map((candidate) => ({ candidate, cost: costOf(pricing, candidate, scale) }))
+    .sort((a, b) => a.cost - b.cost || a.candidate.upkeep - b.candidate.upkeep)[0]?.candidate;
 }
 
-/** The change to one of the candidates that saves the most. */
-export function largestSaving(
-  pricing: Pricing,
-  from: Candidate,
-  candidates: Candidate[],
-  scale: number,
-): Change | undefined {
-  return candidates
-    .map((to) => changeOf(pricing, from, to, scale))
-    .sort((a, b) => b.saving - a.saving)[0];
+export function choose({ pricing, allowed, today }: Choices, scale: number): Candidate {
+  return best(pricing, allowed, scale) ?? today;
 }
 
-/** The cheapest, or a standard that is nearly as cheap. */
-export function cheapestOf(
-  pricing: Pricing,
-  candidates: Candidate[],
-  scale: number,
-): Candidate | undefined {
-  const cost = (candidate: Candidate) => billOf(pricing, candidate, scale).total;
-  const sorted = candidates.toSorted((a, b) => cost(a) - cost(b));
-  const [cheapest] = sorted;
-  const standard = sorted.find(({ measured }) => measured.traits.standard);
-  if (!cheapest || !standard) return cheapest;
-  return changeOf(pricing, standard, cheapest, scale).share <= STANDARD_MARGIN
-    ? standard
-    : cheapest;
+/** The best way to save more than `use` does by holding its messages back for longer. */
+export function bestDelayed({ pricing, delayed }: Choices, use: Candidate, scale: number) {
+  const cheaper = delayed.filter((other) => (other.networkBytes ?? 0) < (use.networkBytes ?? 0));
+  const alike = cheaper.filter(({ measured }) => measured === use.measured);
+  // The user asked about --batch, so that comes before a tick.
+  const batched = alike.filter(({ batch }) => batch);
+  const found = best(pricing, batched.length > 0 ? batched : alike, scale);
+  return found && savingOf(pricing, use, found, scale) > 0 ? found : undefined;
 }
 
-/** Climbs from today through the efforts, and takes each step that pays. */
-export function climb({ pricing, today, allowed }: Choices, scale: number): Candidate {
-  let choice = today;
-  for (const effort of EFFORTS.slice(1)) {
-    const alike = allowed.filter((candidate) => candidate.effort === effort);
-    // A slow socket's CPU can put a dictionary first, which must not hide a step that keeps the socket.
-    const keepingSocket = alike.filter(
-      ({ compressionNs }) => compressionNs && choice.compressionNs,
-    );
-    const steps = [alike, keepingSocket].flatMap((some) => cheapestOf(pricing, some, scale) ?? []);
-    const paying = steps.find((to) => {
-      const { saving, share } = changeOf(pricing, choice, to, scale);
-      return share >= MIN_SAVING_SHARE && saving >= minSaving(pricing, effort);
-    });
-    choice = paying ?? choice;
-  }
-  return choice;
+/** An option that would win if its CPU were at the low end of its interval, and the choice's at the high. */
+export function rivalWithinNoise({ pricing, allowed }: Choices, use: Candidate, scale: number) {
+  const at = (candidate: Candidate, end: "low" | "high"): Candidate => ({
+    ...candidate,
+    cpuNs: candidate.cpuInterval?.[end] ?? candidate.cpuNs,
+  });
+  const worst = costOf(pricing, at(use, "high"), scale);
+  // Options that share one measurement rise and fall together.
+  const rivals = allowed.filter(
+    (other) =>
+      other.cpuInterval !== use.cpuInterval && costOf(pricing, at(other, "low"), scale) < worst,
+  );
+  return best(pricing, rivals, scale);
 }
 
 /** Every scale of two digits, from 1 to 99,000,000. */
@@ -95,22 +68,12 @@ export interface Threshold {
   to: Candidate;
 }
 
-/**
- * The changes that last. Near `--worth`, a harder step can pay just before an easier one does, and
- * no one should be told to go there and back as they grow.
- */
 export function thresholdsOf(choices: Choices): Threshold[] {
-  const steps = [{ scale: 0, to: choices.today }];
+  const thresholds: Threshold[] = [];
   for (const multiple of SCALES) {
     const scale = multiple * choices.pricing.minScale;
-    const to = climb(choices, scale);
-    const earlier = steps.findIndex((step) => step.to === to);
-    if (earlier < 0) steps.push({ scale, to });
-    else steps.length = earlier + 1;
+    const [from, to] = [thresholds.at(-1)?.to ?? choices.today, choose(choices, scale)];
+    if (to !== from) thresholds.push({ scale, from, to });
   }
-  const effortOf = ({ to }: { to: Candidate }) => EFFORTS.indexOf(to.effort);
-  const lasting = steps
-    .slice(1)
-    .filter((step, at, all) => all.slice(at).every((later) => effortOf(later) >= effortOf(step)));
-  return lasting.map((step, at) => ({ ...step, from: lasting[at - 1]?.to ?? choices.today }));
+  return thresholds;
 }

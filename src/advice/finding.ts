@@ -1,11 +1,10 @@
-import { type CaseGroup, partition, wireBytesOf } from "../result/groups.ts";
+import { type CaseGroup, isCompressed, partition, wireBytesOf } from "../result/groups.ts";
 import { fastestFirst, type Measure } from "../result/measures.ts";
 import type { Case } from "../result/result.ts";
 import { judgeRatio } from "../support/statistics.ts";
 import { formatCall, formatMargin, formatPercent } from "../support/units.ts";
 import { listOf } from "../support/words.ts";
 import type { Candidate } from "./candidates.ts";
-import { isCompressed } from "./format-parts.ts";
 
 /** The options that none of the others is known to beat, fastest first. */
 function leadersOf({ measured }: CaseGroup, allowed: Candidate[], measure: Measure): Candidate[] {

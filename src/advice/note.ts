@@ -4,7 +4,7 @@ export interface Note {
   /** Lines to copy as they are, which follow the text. */
   code?: string[];
   /** Without one, it is shown first. An assumption is small print, and a detail is folded away. */
-  kind?: "assumption" | "detail";
+  kind?: "assumption" | "detail" | "closing";
 }
 
 export type MaybeNote = Note | string | false | undefined;

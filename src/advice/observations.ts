@@ -1,22 +1,29 @@
+import { partsOf } from "../codec/formats/format-name.ts";
 import { type CaseGroup, placeOf } from "../result/groups.ts";
 import type { FieldBytes } from "../result/result.ts";
-import { formatBandwidth, formatCount, formatNs, formatPercent } from "../support/units.ts";
-import { counted, listOf } from "../support/words.ts";
+import { overheadOf } from "../support/network.ts";
+import {
+  formatBandwidth,
+  formatBytes,
+  formatCount,
+  formatDollars,
+  formatNs,
+  formatPercent,
+} from "../support/units.ts";
+import { listOf } from "../support/words.ts";
 import type { Candidate } from "./candidates.ts";
-import { partsOf } from "./format-parts.ts";
-import { messagesPerFrame, withNetworkHeaders } from "./network.ts";
+import { type Choices, savingOf } from "./choose.ts";
 import type { MaybeNote } from "./note.ts";
+import { PRICE_LISTS } from "./prices.ts";
+import { billOf, bytesPerSecond, type Pricing } from "./pricing.ts";
+import { scaleInWords } from "./trade-offs.ts";
 
 /* What a careful reader of the capture would point out, whichever option is best. */
 
 const MAX_FIELDS = 3;
-/** A delay below this goes unnoticed. */
-const NOTICEABLE_NS = 50e6;
-const BUSY_LINK_SHARE = 0.5;
 const MANY_DECIMALS_SHARE = 0.1;
-const MIN_FIT_SHARE = 0.9;
-const HEAVY_HEADERS_SHARE = 0.5;
-const BATCHED_MESSAGES = 1.5;
+/** Of today's egress, from which repeats or heartbeats get a note. */
+const MUCH_REPEATED_SHARE = 0.15;
 
 const HINTS: Record<NonNullable<FieldBytes["hint"]>, string> = {
   base64: "base64: declare it as bytes, a quarter smaller",
@@ -39,21 +46,37 @@ export function fieldsNote({ facts }: CaseGroup): MaybeNote {
   return said.length > 0 && `Where the bytes go: ${listOf(said)}.`;
 }
 
-export function framesNote(
-  group: CaseGroup,
-  { wireBytes, networkBytes }: Candidate,
-  clientRate = 0,
-): MaybeNote {
-  const perFrame = messagesPerFrame(group);
-  if (perFrame >= BATCHED_MESSAGES) {
-    const step = perFrame > 7 ? 5 : 1;
-    return `A frame holds about ${counted(Math.round(perFrame / step) * step, "message")}, so network headers are priced once per frame.`;
-  }
-  const share = wireBytes && networkBytes ? 1 - wireBytes / networkBytes : 0;
-  if (share < HEAVY_HEADERS_SHARE) return undefined;
-  const text = `Two messages per frame would cut egress by ${formatPercent(share / 2)}, in network headers.`;
-  // The first of the two waits for the second, which only a busy stream can afford.
-  return { text, kind: 1e9 / clientRate <= NOTICEABLE_NS ? undefined : "detail" };
+/** Bytes that say nothing new, which no format saves as well as not sending them. */
+export function repeatsNote({ facts }: CaseGroup, { pricing, today }: Choices): MaybeNote {
+  const { heartbeatShare = 0, repeatedShare = 0 } = facts?.timeline ?? {};
+  const scale = pricing.scale ?? pricing.exampleScale;
+  const egress = (share: number): number =>
+    billOf(pricing, { ...today, networkBytes: (today.networkBytes ?? 0) * share }, scale).dollars
+      .egress;
+  const where = pricing.scale ? "" : ` at ${scaleInWords(pricing, scale)}`;
+  const said = (share: number, subject: string, remedy: string): string | false =>
+    share >= MUCH_REPEATED_SHARE &&
+    `${subject} ${formatPercent(share)} of today's egress, ${formatDollars(egress(1) - egress(1 - share))} per month${where}: ${remedy}.`;
+  return [
+    said(repeatedShare, "One message, repeated unchanged, is", "send it only when it changes"),
+    said(heartbeatShare, "Heartbeats are", "send them less often"),
+  ]
+    .filter(Boolean)
+    .join(" ");
+}
+
+export function hostNote({ pricing, today, allowed }: Choices): MaybeNote {
+  const { scale, worth } = pricing;
+  if (!scale) return undefined;
+  const [cheapest] = Object.values(PRICE_LISTS)
+    .map((prices) => ({ prices, total: billOf({ ...pricing, prices }, today, scale).total }))
+    .sort((a, b) => a.total - b.total);
+  const byFormat = Math.max(worth, ...allowed.map((to) => savingOf(pricing, today, to, scale)));
+  if (!cheapest || cheapest.prices.title === pricing.prices.title) return undefined;
+  return (
+    billOf(pricing, today, scale).total - cheapest.total > byFormat &&
+    `A cheaper host saves more than any format: today is ${formatDollars(cheapest.total)} on ${cheapest.prices.title}.`
+  );
 }
 
 /** Today's format is never ruled out, so what it loses is said here. */
@@ -67,53 +90,40 @@ export function lossNote({ name, measured }: Candidate): MaybeNote {
   return `In JavaScript, ${name} changes ${count} messages${placeOf(measured)}${note ? `: ${note}` : ""}.`;
 }
 
-/** What a user on the given link would feel. Nothing, if that is too little to notice. */
+/** What a user on the given link would feel. */
 export function linkNote(
   { options }: CaseGroup,
+  pricing: Pricing,
   today: Candidate,
   pick: Candidate,
-  clientRate = 0,
 ): MaybeNote {
   const link = options.deployment?.linkBitsPerSecond;
   if (!link) return undefined;
-  const arrivalNs = ({ measured: { egress, bytes, wireBytes } }: Candidate) => {
-    // An older result has the largest payload only, which is taken to compress like the rest.
-    const shrinkage = Math.min(1, (wireBytes?.received ?? Infinity) / (bytes?.mean || 1));
-    return (withNetworkHeaders(egress?.maxBytes ?? (bytes?.max ?? 0) * shrinkage) * 8e9) / link;
-  };
-  const load = ({ networkBytes = 0 }: Candidate) => (networkBytes * 8 * clientRate) / link;
-  const both = (figure: (of: Candidate) => string) =>
-    `${figure(today)}${pick === today ? "" : ` (${figure(pick)} with ${pick.name})`}`;
-  const effects = [
-    arrivalNs(today) >= NOTICEABLE_NS &&
-      `the largest message arrives in ${both((of) => formatNs(arrivalNs(of)))}`,
-    load(today) >= BUSY_LINK_SHARE &&
-      `the share of the link in use is ${both((of) => formatPercent(load(of)))}`,
-  ].filter((effect) => effect !== false);
-  return effects.length > 0 && `At ${formatBandwidth(link)}, ${listOf(effects)}.`;
+  const { clientRate } = pricing;
+  const arrival = ({ maxBytes = 0 }: Candidate): string =>
+    formatNs(((maxBytes + overheadOf(maxBytes).headerBytes) * 8e9) / link);
+  const use =
+    (rate: number) =>
+    (of: Candidate): string => {
+      const bytes = bytesPerSecond(pricing, of, rate);
+      return `${formatBytes(bytes * 3600)} per user-hour, ${formatPercent((bytes * 8) / link)} of the link`;
+    };
+  const both = (figure: (of: Candidate) => string): string =>
+    `${figure(today)}${pick === today ? "" : ` (with ${pick.name}, ${figure(pick)})`}`;
+  const hourly = clientRate
+    ? `Today takes ${both(use(clientRate))}.`
+    : "--client-rate gives megabytes per user-hour.";
+  return `At ${formatBandwidth(link)}, the largest message arrives in ${both(arrival)}. ${hourly}`;
 }
 
 /** What a reader should know before trusting wirebench about its own format. */
 export function ownFormatNote({ facts, measured }: CaseGroup, named: Candidate[]): MaybeNote {
+  if (!named.some((one) => partsOf(one.measured.format).base === "binary")) return undefined;
   const sizeOf = (format: string) => measured.find((c) => c.format === format)?.bytes?.mean ?? 0;
-  if (!measured.some((c) => partsOf(c).base === "binary")) return undefined;
   const leadsByDecimals =
     (facts?.decimalShare ?? 0) >= MANY_DECIMALS_SHARE && sizeOf("binary") < sizeOf("protobuf");
   const decimals = leadsByDecimals
     ? " Part of its lead is packed decimals, and protobuf gains most of that from scaled integers."
     : "";
-  const isNamed = named.some((candidate) => partsOf(candidate.measured).base === "binary");
-  return {
-    text: `binary is wirebench's own format, for JavaScript only.${decimals}`,
-    kind: isNamed ? undefined : "assumption",
-  };
-}
-
-export function fitNote({ facts }: CaseGroup, named: Candidate[]): MaybeNote {
-  const holdout = facts?.schemaSource === "inferred" ? facts.holdout : undefined;
-  if (!holdout || holdout.fitted >= holdout.tested * MIN_FIT_SHARE) return undefined;
-  return {
-    text: `The inferred schema fitted only ${formatCount(holdout.fitted)} of ${counted(holdout.tested, "unseen message")}: capture more or give --schema before you rely on it.`,
-    kind: named.some(({ measured }) => measured.traits.needsSchema) ? undefined : "detail",
-  };
+  return `binary is wirebench's own format, for JavaScript only.${decimals}`;
 }

@@ -1,5 +1,10 @@
+import { basename } from "node:path";
 import { z } from "zod";
-import type { Deployment, Result } from "../result/result.ts";
+import type { Deployment } from "../result/deployment.ts";
+import { migrateResult } from "../result/migrate.ts";
+import type { Result } from "../result/result.ts";
+import { findFolder, readStack } from "../stacks/folders.ts";
+import { OTHER_STACK, stackNames } from "../stacks/index.ts";
 import { InputError, unknownName } from "../support/errors.ts";
 import {
   flag,
@@ -10,43 +15,58 @@ import {
   text,
   wholeNumber,
 } from "../support/options.ts";
+import { PRICE_LISTS, type PriceListName } from "./prices.ts";
 
-/** In dollars: one GB sent, one core for a month, and one GB of memory for a month. */
-export const DEFAULT_PRICES = { egress: 0.05, core: 30, memory: 4 };
 export const DEFAULT_WORTH = 200;
+export const DEFAULT_SESSION_MINUTES = 30;
+/** Longer than this, holding writes back is no tick but a change of design. */
+const MAX_DELAY_MS = 1000;
 
-export type Prices = typeof DEFAULT_PRICES;
+const SPEED = "a speed such as 500kbit, 10Mbps (bits) or 10MBps (bytes)";
+const LINK_SPEED = /^(.+?)\s*([kKmMgG]?)(?:([bB]it(?:\/s)?|BIT|bps|b\/s)|Bps|B\/s)$/;
 
-const LINK_SPEED = /^(\d+(?:\.\d+)?)\s*([kKmMgG]?)(?:([bB]it(?:\/s)?|BIT|bps|b\/s)|Bps|B\/s)$/;
-
-function bitsPerSecond(given: string): number {
-  const [, amount, prefix = "", inBits] = LINK_SPEED.exec(given) ?? [];
-  return (
-    Number(amount) * 1000 ** ["", "k", "m", "g"].indexOf(prefix.toLowerCase()) * (inBits ? 1 : 8)
-  );
+function amountAndUnit(given: unknown): unknown {
+  if (typeof given === "number") return { amount: given, bits: 1 };
+  const [, amount, prefix = "", inBits] = LINK_SPEED.exec(String(given)) ?? [];
+  return {
+    amount,
+    bits: 1000 ** ["", "k", "m", "g"].indexOf(prefix.toLowerCase()) * (inBits ? 1 : 8),
+  };
 }
 
-const SPEED = "must be a speed such as 500kbit, 10Mbps (bits) or 10MBps (bytes)";
-const linkSpeed = z
-  .union([z.string(), z.number()], SPEED)
-  .transform((given) => (typeof given === "number" ? given : bitsPerSecond(given)))
-  .refine((bits) => bits > 0, SPEED);
+const linkSpeed: z.ZodType<number, number | string> = z
+  .preprocess(
+    amountAndUnit,
+    z.object({ amount: number(SPEED, (value) => value > 0), bits: z.number() }),
+  )
+  .transform(({ amount, bits }) => amount * bits) as never;
 
-const PRICES = "like egress=0.05,core=30,memory=4, with any of the three";
-const price = number(`${PRICES}, and no price below 0`, (value) => value >= 0).optional();
+const LISTS = Object.keys(PRICE_LISTS) as PriceListName[];
+const PRICES = `like aws,core=20: one of ${LISTS.join(", ")}, and any of egress=, core= and memory=`;
+const price = number(`${PRICES}, with no price below 0`, (value) => value >= 0).optional();
 
-function pricePairs(given: unknown): unknown {
+function priceParts(given: unknown): unknown {
   if (typeof given !== "string" && !Array.isArray(given)) return given;
   // A comma before a digit is part of a number.
-  const pairs = String(given).split(/,(?!\d)/);
+  const parts = String(given).split(/,(?!\d)/);
   return Object.fromEntries(
-    pairs.map((pair) => /^\s*(\w*)\s*=?\s*\$?(.*)/s.exec(pair)?.slice(1) ?? []),
+    parts.map(
+      (part) => /^\s*(\w*)\s*=(.*)/s.exec(part)?.slice(1) ?? ["list", part.trim().toLowerCase()],
+    ),
   );
 }
 
-const prices: z.ZodType<Partial<Prices>, Partial<Prices> | string> = z.preprocess(
-  pricePairs,
-  z.strictObject({ egress: price, core: price, memory: price }, `must be ${PRICES}`),
+interface Price {
+  list?: PriceListName;
+  egress?: number;
+  core?: number;
+  memory?: number;
+}
+
+const list = z.enum(LISTS, `must be ${PRICES}`).optional();
+const prices: z.ZodType<Price, Price | string> = z.preprocess(
+  priceParts,
+  z.strictObject({ list, egress: price, core: price, memory: price }, `must be ${PRICES}`),
 ) as never;
 
 /** The deployment that the advice is for. */
@@ -60,25 +80,28 @@ export const deploymentOptions = {
     value: "n",
     help: "messages per second that each receives (default: the capture's)",
   }),
+  session: flag(positiveNumber, {
+    value: "minutes",
+    help: `how long a client stays, for what it is sent once (default: ${DEFAULT_SESSION_MINUTES})`,
+  }),
+  delay: flag(wholeNumber(0, MAX_DELAY_MS), {
+    value: "ms",
+    help: "the delay that users can bear, which allows a tick that long (default: 0)",
+  }),
   price: flag(prices, {
     value: "list",
     repeatable: true,
-    help: `dollars per GB sent, and per core and GB of memory per month (default: egress=${DEFAULT_PRICES.egress},core=${DEFAULT_PRICES.core},memory=${DEFAULT_PRICES.memory})`,
+    help: `${LISTS.join(", ")} (default: aws); egress=, core= and memory= set dollars per GB sent, core-month and GB-month`,
   }),
   worth: flag(
     number("a number of dollars, 0 or more", (value) => value >= 0),
-    {
-      value: "dollars",
-      help: `the monthly saving that pays for new code; a setting needs a tenth (default: ${DEFAULT_WORTH})`,
-    },
+    { value: "dollars", help: `the monthly upkeep of new code (default: ${DEFAULT_WORTH})` },
   ),
   link: flag(linkSpeed, {
     value: "speed",
     help: "say what a user would feel on this link, such as 1mbit",
   }),
 };
-
-const SERVERS = ["bun", "node", "deno", "go", "python", "ruby", "other"];
 
 /** For a saved result, where `--server` starts nothing. */
 export const adviceOptions = {
@@ -89,40 +112,54 @@ export const adviceOptions = {
       .pipe(names)
       .refine((all) => all.length === 1, "must name one server")
       .transform(([name]) => name),
-    { value: "name", help: `what your server runs on: ${SERVERS.join(", ")}` },
+    { value: "name", help: `your stack: ${stackNames().join(", ")}, a folder, or ${OTHER_STACK}` },
   ),
 };
 
-/** Options override what a result was saved with. */
+/** Options override what a result was saved with. Naming a price list drops the saved prices. */
 export function deploymentOf(
   options: OptionsOut<typeof deploymentOptions>,
   saved: Deployment = {},
 ): Deployment {
+  const { price } = options;
   return {
     ...saved,
     today: options.today ?? saved.today,
     clients: options.clients ?? saved.clients,
     clientRate: options.clientRate ?? saved.clientRate,
-    price: options.price ? { ...saved.price, ...options.price } : saved.price,
+    sessionMinutes: options.session ?? saved.sessionMinutes,
+    delayMs: options.delay ?? saved.delayMs,
+    price: price ? { ...(!price.list && saved.price), ...price } : saved.price,
     worth: options.worth ?? saved.worth,
     linkBitsPerSecond: options.link ?? saved.linkBitsPerSecond,
   };
 }
 
 /** The same measurements, for the deployment that the options describe. */
-export function withDeployment(result: Result, options: OptionsOut<typeof adviceOptions>): Result {
-  const { today, server } = options;
+export function withDeployment(saved: Result, options: OptionsOut<typeof adviceOptions>): Result {
+  const result = migrateResult(saved);
+  const { today } = options;
   const formats = new Set(result.cases.map(({ format }) => format));
   if (today !== undefined && !formats.has(today)) {
     throw new InputError(
       `This result did not measure "${today}". Measure again with --today, or choose from: ${[...formats].join(", ")}.`,
     );
   }
-  const servers = new Set([...SERVERS, ...result.cases.map((c) => c.server?.name ?? c.runtime)]);
-  servers.delete("chromium");
-  if (server !== undefined && !servers.has(server)) throw unknownName("server", server, servers);
+  const { server = result.options.deployment?.server, ...own } = chosenStack(
+    result,
+    options.server,
+  );
+  const deployment = { ...deploymentOf(options, result.options.deployment), server };
+  return { ...result, ...own, options: { ...result.options, deployment } };
+}
 
-  const saved = result.options.deployment;
-  const deployment = { ...deploymentOf(options, saved), server: server ?? saved?.server };
-  return { ...result, options: { ...result.options, deployment } };
+function chosenStack(
+  { cases, stacks }: Result,
+  name: string | undefined,
+): { server?: string } & Pick<Result, "stacks"> {
+  const known = new Set([...stackNames(), OTHER_STACK, ...cases.map(({ stack }) => stack)]);
+  if (name === undefined || known.has(name)) return { server: name };
+  const dir = findFolder(name);
+  if (!dir) throw unknownName("server", name, [...known, "or a folder"]);
+  return { server: basename(dir), stacks: { ...stacks, [basename(dir)]: readStack(dir) } };
 }

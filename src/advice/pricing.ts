@@ -1,6 +1,6 @@
 import type { CaseGroup } from "../result/groups.ts";
-import type { Candidate } from "./candidates.ts";
-import { DEFAULT_PRICES, DEFAULT_WORTH, type Prices } from "./options.ts";
+import { DEFAULT_SESSION_MINUTES, DEFAULT_WORTH } from "./options.ts";
+import { egressDollars, type Prices, pricesOf } from "./prices.ts";
 
 const SECONDS_PER_MONTH = 30 * 24 * 60 * 60;
 
@@ -8,6 +8,8 @@ const SECONDS_PER_MONTH = 30 * 24 * 60 * 60;
 export interface Pricing {
   prices: Prices;
   worth: number;
+  delayMs: number;
+  sessionSeconds: number;
   /** Messages per second for one client, if that is known. */
   clientRate: number | undefined;
   /** Absent unless both the clients and their rate are known. */
@@ -21,10 +23,9 @@ export interface Pricing {
   loadAt(scale: number): { clients?: number; messagesPerSecond: number };
 }
 
-function capturedRate({ facts }: CaseGroup): number | undefined {
-  if (!facts?.traffic) return facts?.messagesPerSecond || undefined;
-  const { received, sent } = facts.traffic;
-  return (received.messages > 0 ? received : sent).perSecond || undefined;
+/** Of the messages that a client receives, or where it receives none, of those that it sends. */
+export function capturedRate({ facts }: CaseGroup): number | undefined {
+  return facts?.traffic?.received.perSecond || facts?.traffic?.sent.perSecond || undefined;
 }
 
 /** The scale counts clients if their rate is known, and otherwise messages. */
@@ -34,13 +35,16 @@ export function pricingOf(group: CaseGroup): Pricing {
     clientRate = capturedRate(group),
     price,
     worth = DEFAULT_WORTH,
+    delayMs = 0,
+    sessionMinutes = DEFAULT_SESSION_MINUTES,
   } = group.options.deployment ?? {};
-  const {
-    egress = DEFAULT_PRICES.egress,
-    core = DEFAULT_PRICES.core,
-    memory = DEFAULT_PRICES.memory,
-  } = price ?? {};
-  const terms = { prices: { egress, core, memory }, worth, clientRate };
+  const terms = {
+    prices: pricesOf(price),
+    worth,
+    delayMs,
+    sessionSeconds: sessionMinutes * 60,
+    clientRate,
+  };
   if (clientRate) {
     return {
       ...terms,
@@ -61,33 +65,47 @@ export function pricingOf(group: CaseGroup): Pricing {
   };
 }
 
-/** One month at some scale. What was not measured is absent, and costs nothing. */
+/** What one client takes. Bytes and CPU are per message of its rate. */
+export interface Usage {
+  /** With every network header, and the acknowledgements. */
+  networkBytes?: number;
+  /** Once in a session. */
+  openingBytes?: number;
+  cpuNs?: number;
+  memoryBytes?: number;
+}
+
+/** One month at some scale. A part that is left out for every option is absent. */
 export interface Bill {
   gigabytes?: number;
   cores?: number;
   memoryBytes?: number;
-  dollars: Prices;
+  dollars: { egress: number; core: number; memory: number };
   total: number;
 }
 
-export function billOf(
-  { prices, loadAt }: Pricing,
-  candidate: Pick<Candidate, "networkBytes" | "cpuNs" | "memoryBytes">,
-  scale: number,
-): Bill {
+/** One client's egress, with its share of the openings. */
+export function bytesPerSecond({ sessionSeconds }: Pricing, usage: Usage, rate: number): number {
+  return (usage.networkBytes ?? 0) * rate + (usage.openingBytes ?? 0) / sessionSeconds;
+}
+
+export function billOf(pricing: Pricing, usage: Usage, scale: number): Bill {
+  const { prices, loadAt, sessionSeconds } = pricing;
   const { clients, messagesPerSecond } = loadAt(scale);
   const times = (each: number | undefined, count: number | undefined) =>
     each === undefined || count === undefined ? undefined : each * count;
-  const gigabytes = times(candidate.networkBytes, (messagesPerSecond * SECONDS_PER_MONTH) / 1e9);
-  const cores = times(candidate.cpuNs, messagesPerSecond / 1e9);
-  const memoryBytes = times(candidate.memoryBytes, clients);
+  const steady = times(usage.networkBytes, messagesPerSecond);
+  const opening = times(usage.openingBytes, times(clients, 1 / sessionSeconds)) ?? 0;
+  const bytes = times(steady === undefined ? undefined : steady + opening, SECONDS_PER_MONTH);
+  const cores = times(usage.cpuNs, messagesPerSecond / 1e9);
+  const memoryBytes = times(usage.memoryBytes, clients);
   const dollars = {
-    egress: (gigabytes ?? 0) * prices.egress,
+    egress: egressDollars(prices, bytes ?? 0),
     core: (cores ?? 0) * prices.core,
     memory: ((memoryBytes ?? 0) / 1e9) * prices.memory,
   };
   return {
-    gigabytes,
+    gigabytes: bytes === undefined ? undefined : bytes / 1e9,
     cores,
     memoryBytes,
     dollars,

@@ -1,31 +1,23 @@
+import { partsOf } from "../codec/formats/format-name.ts";
 import type { CaseGroup } from "../result/groups.ts";
-import { formatDollars, formatPercent, formatRough } from "../support/units.ts";
+import { formatDollars, formatPercent } from "../support/units.ts";
 import { listOf } from "../support/words.ts";
-import { type Candidate, EFFORTS } from "./candidates.ts";
+import type { Candidate } from "./candidates.ts";
 import {
+  best,
+  bestDelayed,
   type Choices,
-  changeOf,
-  climb,
-  largestSaving,
-  MIN_SAVING_SHARE,
+  choose,
+  rivalWithinNoise,
+  savingOf,
   type Threshold,
   thresholdsOf,
 } from "./choose.ts";
-import { partsOf } from "./format-parts.ts";
 import { capitalized, type MaybeNote } from "./note.ts";
 import { billOf } from "./pricing.ts";
-import { startNote } from "./start.ts";
-import {
-  nextStep,
-  type PassedOver,
-  priceInWords,
-  savingInWords,
-  scaleInWords,
-  unpricedCompressionNote,
-} from "./trade-offs.ts";
-
-/** A faster JSON library gives what a new format would when it gives this share of the saving. */
-const AS_GOOD_SHARE = 0.8;
+import { EFFORTS, isNewCodec } from "./rules.ts";
+import { startNotes } from "./start.ts";
+import { delayInWords, priceInWords, savingInWords, scaleInWords } from "./trade-offs.ts";
 
 export interface Recommendation {
   headline: string;
@@ -39,55 +31,90 @@ export interface Recommendation {
   notes: MaybeNote[];
 }
 
-function actionOf(today: Candidate, to: Candidate): string {
-  const [before, after] = [partsOf(today.measured), partsOf(to.measured)];
-  if (to === today) return `stay with ${to.name}`;
-  if (to.effort === "setting" && !before.socket) return `turn on socket compression (${to.name})`;
-  if (to.effort === "setting" && !after.socket)
-    return `turn off socket compression (${to.measured.format})`;
-  if (to.measured.format !== today.measured.format) return `use ${to.name}`;
-  return `keep ${to.measured.format}, but with ${to.measured.server?.library} on the server`;
+/** An option that is not the advice, and a sentence about it. */
+interface PassedOver {
+  to: Candidate;
+  text: string;
 }
 
-/** For a choice that takes new code: how much of its saving a standard, or less effort, would give. */
+function actionOf(today: Candidate, to: Candidate): string {
+  if (to === today) return `stay with ${to.name}`;
+  const { format, server } = to.measured;
+  const [before, after] = [partsOf(today.measured.format).socket, partsOf(format).socket];
+  const isNewLibrary = server?.library !== today.measured.server?.library;
+  const change =
+    isNewCodec(today.measured, to.measured) || (before && after && before !== after)
+      ? [`use ${format}`]
+      : [
+          before !== after && `turn ${after ? "on" : "off"} socket compression (${format})`,
+          isNewLibrary &&
+            `keep ${partsOf(format).codec}, but with ${server?.library} on the server`,
+        ];
+  const actions = [
+    ...change,
+    to.minified && "minify your JSON",
+    to.tickMs && `send on a ${to.tickMs} ms tick`,
+    to.batch && `put ${to.batch} messages in each frame`,
+  ];
+  return listOf(actions.filter((action) => typeof action === "string"));
+}
+
+/** What a delay would bring, against today. */
+function delayedOption(choices: Choices, use: Candidate, scale: number): PassedOver | undefined {
+  const { pricing, today } = choices;
+  const to = bestDelayed(choices, use, scale);
+  if (!to) return undefined;
+  const saving = savingOf(pricing, today, to, scale);
+  const what = to.tickMs ? `a ${to.tickMs} ms tick` : `${to.batch} messages per frame`;
+  const opening =
+    use === today ? `${capitalized(what)} would save` : `With ${what} too, you would save`;
+  const share = formatPercent(saving / billOf(pricing, today, scale).total);
+  const where = pricing.scale ? "" : ` at ${scaleInWords(pricing, scale)}`;
+  const flag = Number.isFinite(to.delayMs) ? ` (--delay ${Math.ceil(to.delayMs)})` : "";
+  return {
+    to,
+    text: `${opening} ${formatDollars(saving)} per month (${share})${where}, for ${delayInWords(to)}${flag}.`,
+  };
+}
+
+/** The best option with a lower bill, which its upkeep keeps from being the advice. */
+function nextStep(
+  { pricing, allowed }: Choices,
+  use: Candidate,
+  scale: number,
+): PassedOver | undefined {
+  const cheaper = allowed.filter((other) => savingOf(pricing, use, other, scale) > 0);
+  const to = best(pricing, cheaper, scale);
+  if (!to) return undefined;
+  const saving = formatDollars(savingOf(pricing, use, to, scale));
+  const upkeep = formatDollars((to.upkeep - use.upkeep) * pricing.worth);
+  return {
+    to,
+    text: `${to.name} would save ${saving}${use.upkeep ? " more" : ""}, but adds ${upkeep} of upkeep (--worth).`,
+  };
+}
+
+/** For a choice that takes new code: how much of its saving less effort, or a standard, would give. */
 function alternatives(choices: Choices, use: Candidate, scale: number): PassedOver[] {
   const { pricing, today, allowed } = choices;
   const among = (keep: (other: Candidate) => unknown) =>
-    climb({ ...choices, allowed: allowed.filter(keep) }, scale);
-  const saves = (to: Candidate) => formatDollars(changeOf(pricing, today, to, scale).saving);
+    choose({ ...choices, allowed: allowed.filter(keep) }, scale);
+  const saves = (to: Candidate) => formatDollars(savingOf(pricing, today, to, scale));
   const easier = among(({ effort }) => EFFORTS.indexOf(effort) < EFFORTS.indexOf(use.effort));
   const standard = use.measured.traits.standard
     ? easier
-    : among(({ measured }) => measured.traits.standard);
-  const isFirstStep =
-    easier.effort === "setting" && partsOf(easier.measured).socket === partsOf(use.measured).socket;
-  const lessWork = isFirstStep ? "Do the setting first:" : "With less work,";
-  return [
-    ...(easier === today
-      ? []
-      : [{ to: easier, text: `${lessWork} ${easier.name} saves ${saves(easier)} of that.` }]),
-    ...(standard === easier
-      ? []
-      : [{ to: standard, text: `The best standard, ${standard.name}, saves ${saves(standard)}.` }]),
-  ];
-}
-
-/** A new library at one end is less work than any new format, so it is named when it does as well. */
-function fasterLibraryNote({ pricing, today, allowed }: Choices, scale: number): MaybeNote {
-  const unpriced = { ...pricing, prices: { egress: 0, core: 1, memory: 0 } };
-  const cpuGain = (keep: (other: Candidate) => boolean) => {
-    const others = allowed.filter((other) => other !== today && keep(other));
-    return largestSaving(unpriced, today, others, scale);
-  };
-  const library = cpuGain(({ measured }) => measured.format === today.measured.format);
-  if (!library || library.share < MIN_SAVING_SHARE) return undefined;
-  const format = cpuGain(({ measured }) => partsOf(measured).base !== partsOf(today.measured).base);
-  const gain = `A faster ${today.name.split(" ")[0]} library, ${library.to.measured.server?.library}, saves ${formatPercent(library.share)} of the server's CPU`;
-  if (!format || format.saving <= 0) return `${gain}; no new format saves any.`;
-  const rival = `${format.to.name} saves ${formatPercent(format.share)}`;
-  return library.saving >= format.saving * AS_GOOD_SHARE
-    ? `${gain}, which is what a new format would give (${rival}).`
-    : { text: `${gain}; ${rival}.`, kind: "detail" };
+    : among((one) => one.measured.traits.standard);
+  const found: PassedOver[] = [];
+  if (easier !== today) {
+    found.push({ to: easier, text: `With less work, ${easier.name} saves ${saves(easier)}.` });
+  }
+  if (standard !== easier && standard !== today) {
+    found.push({
+      to: standard,
+      text: `The best standard, ${standard.name}, saves ${saves(standard)}.`,
+    });
+  }
+  return found;
 }
 
 function atScale(
@@ -97,102 +124,79 @@ function atScale(
   thresholds: Threshold[],
 ): Recommendation {
   const { pricing, today } = choices;
-  const use = climb(choices, scale);
+  const use = choose(choices, scale);
+  const delayed = delayedOption(choices, use, scale);
   const next = nextStep(choices, use, scale);
-  const others = alternatives(choices, use, scale);
-  const later = thresholds.find(
-    (ahead) => ahead.scale > scale && changeOf(pricing, use, ahead.to, ahead.scale).saving > 0,
+  const others = [...(next ? [next] : []), ...alternatives(choices, use, scale)];
+  const later = next && thresholds.find((ahead) => ahead.scale > scale && ahead.to === next.to);
+  const outlook = others.map(({ to, text }) =>
+    to === later?.to ? `${text} It pays from ${scaleInWords(pricing, later.scale)}.` : text,
   );
-  const outlook = [
-    next?.text ?? (others.length === 0 && "No other option that was measured costs less."),
-    later && `From ${scaleInWords(pricing, later.scale)}, ${actionOf(today, later.to)}.`,
-    ...others.map(({ text }) => text),
-  ]
-    .filter(Boolean)
-    .join(" ");
+  const rival = rivalWithinNoise(choices, use, scale);
+  const noise = rival ? ` Noise in the CPU figures could make it ${rival.name}.` : "";
 
   const before = billOf(pricing, today, scale).total;
-  const change = changeOf(pricing, today, use, scale);
-  const { saving } = change;
-  const named = [use, next?.to, later?.to, ...others.map(({ to }) => to)].filter(
-    (one) => one !== undefined,
-  );
-  const common = { use, pick: use, thresholds, named };
+  const saving = savingOf(pricing, today, use, scale);
+  const named = [use, rival, ...[delayed, ...others].map((one) => one?.to)];
+  const common = { use, pick: use, thresholds, named: named.filter((one) => one !== undefined) };
   if (use === today) {
     return {
       ...common,
-      headline: `Stay with ${today.name}, at ${formatDollars(before)} per month.`,
-      notes: [outlook],
+      headline: `Stay with ${today.name}, at ${formatDollars(before)} per month.${noise}`,
+      notes: [
+        delayed?.text,
+        outlook.join(" ") || `No other ${delayed ? "format" : "option"} costs less.`,
+      ],
     };
   }
   return {
     ...common,
-    headline: `${capitalized(actionOf(today, use))}, and save ${formatDollars(saving)} per month (${formatPercent(saving / before)}).`,
+    headline: `${capitalized(actionOf(today, use))}, and save ${formatDollars(saving)} per month (${formatPercent(saving / before)}).${noise}`,
     notes: [
-      unpricedCompressionNote(group, pricing, change, scale),
-      savingInWords(pricing, today, use, scale),
-      priceInWords(group, pricing, today, use),
-      outlook,
-      startNote(group, today.measured, use.measured),
+      delayed?.text,
+      `${savingInWords(pricing, today, use, scale)} ${priceInWords(group, pricing, today, use)}`,
+      outlook.join(" "),
+      ...startNotes(group, today, use),
     ],
   };
 }
 
 function byScale(group: CaseGroup, choices: Choices, thresholds: Threshold[]): Recommendation {
-  const { pricing, today, allowed } = choices;
-  const [first] = thresholds;
+  const { pricing, today } = choices;
+  const [first, ...later] = thresholds;
+  const pick = first?.to ?? today;
+  const delayed = delayedOption(choices, pick, Math.max(first?.scale ?? 0, pricing.exampleScale));
+  const named = [...thresholds, ...(delayed ? [delayed] : [])].map(({ to }) => to);
   if (!first) {
-    const others = allowed.filter((other) => other !== today);
-    const { to: rival, share = 0 } =
-      largestSaving(pricing, today, others, pricing.exampleScale) ?? {};
-    const gain = share > 0 ? `would save only ${formatPercent(share)}` : "would save nothing";
-    const note = rival
-      ? `The best of the rest, ${rival.name}, ${gain}.`
-      : "No other option was measured.";
-    return {
-      headline: `Stay with ${today.name} at any scale.`,
-      pick: today,
-      thresholds,
-      named: rival ? [rival] : [],
-      notes: [note],
-    };
+    const notes = [delayed?.text ?? "No other option costs less."];
+    return { headline: `Stay with ${today.name} at any scale.`, pick, thresholds, named, notes };
   }
-  const saved = ({ from, to, scale }: Threshold) =>
-    formatPercent(changeOf(pricing, from, to, scale).saving / billOf(pricing, from, scale).total);
-  const last = thresholds.at(-1) ?? first;
-  const between = thresholds
-    .slice(1, -1)
-    .map(({ to, scale }) => `${to.name} from ${formatRough(scale)}`);
-  const later = [
-    between.length > 0 && `Then use ${listOf(between)}.`,
-    `From ${scaleInWords(pricing, last.scale)}, ${last.to.name} saves ${saved({ ...last, from: first.to })} over ${first.to.name}.`,
-    priceInWords(group, pricing, first.to, last.to),
-  ];
-  const action = actionOf(today, first.to);
-  const firstChange = changeOf(pricing, today, first.to, first.scale);
+  const saved = ({ to, scale }: Threshold) =>
+    formatPercent(savingOf(pricing, today, to, scale) / billOf(pricing, today, scale).total);
+  const steps = later.map(
+    (step) => `${step.to.name} from ${scaleInWords(pricing, step.scale)} (${saved(step)})`,
+  );
+  const action = actionOf(today, pick);
   return {
     headline:
       first.scale > pricing.minScale
         ? `From ${scaleInWords(pricing, first.scale)}, ${action}. Below that, stay with ${today.name}.`
         : `${capitalized(action)}, even at ${scaleInWords(pricing, first.scale)}.`,
-    pick: first.to,
+    pick,
     thresholds,
-    named: thresholds.map(({ to }) => to),
+    named,
     notes: [
-      unpricedCompressionNote(group, pricing, firstChange, first.scale),
-      `That saves ${saved(first)} of the monthly cost. ${priceInWords(group, pricing, today, first.to)}`,
-      startNote(group, today.measured, first.to.measured),
-      last !== first && later.filter(Boolean).join(" "),
+      delayed?.text,
+      `${delayed ? `Alone, ${pick.name}` : "That"} saves ${saved(first)} of the monthly cost. ${priceInWords(group, pricing, today, pick)}`,
+      steps.length > 0 && `Then use ${listOf(steps)}.`,
+      ...startNotes(group, today, pick),
     ],
   };
 }
 
 /** What to do at the deployment's scale, or without one, the scales at which that changes. */
 export function recommend(group: CaseGroup, choices: Choices): Recommendation {
-  const { scale, exampleScale } = choices.pricing;
+  const { scale } = choices.pricing;
   const thresholds = thresholdsOf(choices);
-  const advice = scale
-    ? atScale(group, choices, scale, thresholds)
-    : byScale(group, choices, thresholds);
-  return { ...advice, notes: [...advice.notes, fasterLibraryNote(choices, exampleScale)] };
+  return scale ? atScale(group, choices, scale, thresholds) : byScale(group, choices, thresholds);
 }

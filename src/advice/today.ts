@@ -1,5 +1,6 @@
+import { migrateResult } from "../result/migrate.ts";
 import type { Result } from "../result/result.ts";
-import { billOf } from "./pricing.ts";
+import { billOf, bytesPerSecond } from "./pricing.ts";
 import { verdictsOf } from "./verdict.ts";
 
 /** What a workload costs as it is deployed. A figure that needs a rate or a scale may be absent. */
@@ -19,7 +20,7 @@ export interface TodaysBill {
 }
 
 export function todaysBills(result: Result): TodaysBill[] {
-  return verdictsOf(result).flatMap(([{ group, costs }]) => {
+  return verdictsOf(migrateResult(result)).flatMap(([{ group, costs }]) => {
     if (!costs) return [];
     const { pricing, today } = costs;
     const { clientRate, scale } = pricing;
@@ -29,10 +30,12 @@ export function todaysBills(result: Result): TodaysBill[] {
       format: today.measured.format,
       messagesPerSecond: clientRate,
       networkBytes: today.networkBytes,
-      bytesPerClientSecond: clientRate && (today.networkBytes ?? 0) * clientRate,
+      bytesPerClientSecond: clientRate && bytesPerSecond(pricing, today, clientRate),
       monthlyCost: bill?.total,
       egressCost: bill?.dollars.egress,
-      observed: false,
+      observed:
+        Boolean(group.facts?.timeline?.observed) &&
+        today.measured.format === group.facts?.capturedFormat,
     };
   });
 }

@@ -1,7 +1,8 @@
 import { todayOf } from "../advice/candidates.ts";
 import { tabulate } from "../report/table.ts";
 import { terminalPen } from "../report/terminal.ts";
-import type { Result } from "../result/result.ts";
+import { groupsByWorkload } from "../result/groups.ts";
+import { BASELINE, type Result } from "../result/result.ts";
 import type { KindSizes } from "../support/progress.ts";
 import { formatCount, formatPercent, formatSize, maybe } from "../support/units.ts";
 import { listOf } from "../support/words.ts";
@@ -11,11 +12,12 @@ const MAX_LOSSY_KINDS = 3;
 /** What no report can say, since the names of kinds come from the messages and are never saved. */
 export function renderKinds(
   { workload, kinds }: { workload: string; kinds: KindSizes[] },
-  { options, workloads }: Result,
+  result: Result,
   { details = false, color }: { details?: boolean; color: boolean },
 ): string {
   const pen = terminalPen(color);
-  const today = todayOf({ options, facts: workloads.find(({ name }) => name === workload) });
+  const [group] = groupsByWorkload(result).find(([one]) => one.workload === workload) ?? [];
+  const today = group ? todayOf(group) : BASELINE;
   const changed = kinds.filter(({ lossyCount }) => lossyCount[today]);
   const named = changed.map(
     ({ name, lossyCount }) => `${name} (${formatCount(lossyCount[today] ?? 0)})`,

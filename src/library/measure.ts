@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { optionsToLoad } from "../advice/loads.ts";
 import { adviceOptions, deploymentOf, withDeployment } from "../advice/options.ts";
 import { measureSizes, measureTimes } from "../measure/index.ts";
 import { type Options, sizingOptions, timingOptions } from "../measure/plan/options.ts";
@@ -11,8 +12,8 @@ import { type OptionsIn, parseOptions } from "../support/options.ts";
 
 const REPORT_FILES = { html: "report.html", markdown: "report.md", csv: "report.csv" } as const;
 
-const sizesOptions = { ...sizingOptions, ...adviceOptions };
-const runOptions = { ...sizesOptions, ...timingOptions };
+export const sizesOptions = { ...sizingOptions, ...adviceOptions };
+export const runOptions = { ...sizesOptions, ...timingOptions };
 
 export type SizesOptions = OptionsIn<typeof sizesOptions>;
 export type RunOptions = OptionsIn<typeof runOptions>;
@@ -21,7 +22,7 @@ export type RunOptions = OptionsIn<typeof runOptions>;
 export async function sizes(given: SizesOptions = {}): Promise<Result> {
   // Here a server is only advised for, and never started.
   const { server, ...options } = parseOptions(sizesOptions, given);
-  return measure(options, {}, async (session) =>
+  return measure({ ...options, advisedServer: server }, {}, async (session) =>
     withDeployment(await measureSizes(session), { ...options, server }),
   );
 }
@@ -30,9 +31,15 @@ export async function sizes(given: SizesOptions = {}): Promise<Result> {
 export async function run(given: RunOptions = {}, overrides: Overrides = {}): Promise<Result> {
   const options = parseOptions(runOptions, given);
   return measure(options, overrides, async (session) => {
-    const result = await measureTimes(session);
-    const deployment = deploymentOf(options, result.options.deployment);
-    return { ...result, options: { ...result.options, deployment } };
+    const deployed = (result: Result): Result => {
+      const deployment = deploymentOf(options, result.options.deployment);
+      return { ...result, options: { ...result.options, deployment } };
+    };
+    // A format that the user named gets its load, whatever its bytes.
+    const loadsAll = options.format !== undefined || options.codec !== undefined;
+    return deployed(
+      await measureTimes(session, (soFar) => optionsToLoad(deployed(soFar), loadsAll)),
+    );
   });
 }
 

@@ -1,6 +1,7 @@
 import type { Result } from "../result/result.ts";
 import { messageOf } from "../support/errors.ts";
 import { listOf } from "../support/words.ts";
+import { type LoadChoice, runLoad } from "./load/index.ts";
 import type { WorkloadPlan } from "./plan/plan.ts";
 import { refusePlans } from "./plan/refusals.ts";
 import { timedPlans } from "./plan/workloads.ts";
@@ -12,6 +13,8 @@ import { runWorkload } from "./runner/workload.ts";
 
 /** However many workloads share the time budget, each gets at least this part of it. */
 const MIN_BUDGET_SHARE = 0.25;
+/** Of a capture's time. The load takes the rest. */
+const ECHO_SHARE = 0.55;
 
 /** Bytes and fidelity of each format, with no socket and no timing. */
 export async function measureSizes(session: Session): Promise<Result> {
@@ -21,8 +24,11 @@ export async function measureSizes(session: Session): Promise<Result> {
   return assembleResult("sizes", session.settings, outcomes);
 }
 
-/** Sizes each workload, and then times it over a socket. */
-export async function measureTimes(session: Session): Promise<Result> {
+/** Given one workload's result so far, names the options to load next, until there are none. */
+export type ChooseLoads = (result: Result) => LoadChoice[];
+
+/** Sizes each workload, times it over a socket, and loads a capture's stack. */
+export async function measureTimes(session: Session, chooseLoads: ChooseLoads): Promise<Result> {
   const { plans, launcher, settings } = session;
   refusePlans(plans, settings);
   settings.onProgress?.({ type: "step", step: "sizing", share: 0 });
@@ -49,7 +55,27 @@ export async function measureTimes(session: Session): Promise<Result> {
           step: `${workload.facts.name}: ${step}`,
           share: (done + share) / timed.length,
         });
-      outcomes.push(done < 0 ? workload : await runWorkload(shared, workload, onStep));
+      if (done < 0) {
+        outcomes.push(workload);
+        continue;
+      }
+      const echoShare = workload.egress && !settings.url ? ECHO_SHARE : 1;
+      let outcome = await runWorkload(shared, workload, (step, share) =>
+        onStep(step, share * echoShare),
+      );
+      const tried = new Set<string>();
+      while (echoShare < 1 && !settings.codecOnly) {
+        const wanted = chooseLoads(assembleResult("run", settings, [outcome]));
+        const choices = wanted.filter((choice) => !tried.has(JSON.stringify(choice)));
+        if (choices.length === 0) break;
+        onStep(
+          tried.size > 0 ? "checking a tick" : "loading the server",
+          tried.size > 0 ? 0.9 : echoShare,
+        );
+        for (const choice of choices) tried.add(JSON.stringify(choice));
+        outcome = await runLoad(shared, workload, outcome, choices);
+      }
+      outcomes.push(outcome);
     }
   } catch (error) {
     if (!settings.signal?.aborted || !outcomes.some(({ raw }) => raw)) throw error;

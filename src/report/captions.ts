@@ -1,8 +1,8 @@
+import { isPlain } from "../advice/candidates.ts";
 import { scaleInWords } from "../advice/trade-offs.ts";
 import type { Verdict } from "../advice/verdict.ts";
 import {
   type CaseGroup,
-  isJavaScript,
   labelOf,
   partition,
   placeOf,
@@ -11,9 +11,10 @@ import {
 import { decidingMeasures } from "../result/measures.ts";
 import type { Case, Result } from "../result/result.ts";
 import { scenarioFacts } from "../result/scenarios.ts";
+import { isJavaScript } from "../stacks/index.ts";
 import { formatBytes, formatRough, maybe } from "../support/units.ts";
 import { counted, listOf } from "../support/words.ts";
-import { RULED_OUT_MARK } from "./summary-table.ts";
+import { pricedOptions, RULED_OUT_MARK, TYPICAL_MARK } from "./summary-table.ts";
 import type { Tone } from "./table.ts";
 
 /* The words around the tables. */
@@ -43,6 +44,16 @@ export function conditionsOf({ scenario, client, facts, options, connections }: 
   return parts.filter(Boolean).join(", ");
 }
 
+/** The line above a summary table. */
+export function captionOf({ group, costs }: Verdict, hasSiblings: boolean): string {
+  const load = costs?.today.isTypical === false ? costs.today.measured.load : undefined;
+  if (!costs || group.options.command === "sizes") {
+    return [group.title, conditionsOf(group)].filter(Boolean).join(": ");
+  }
+  const replay = load && `, replayed to ${counted(load.connections, "connection")}`;
+  return `${hasSiblings ? group.title : group.workload}: ${counted(group.facts?.samples ?? 0, "message")}${replay ?? ""}`;
+}
+
 /** Formats with the same remark share a line. */
 function remarksOn(
   group: CaseGroup,
@@ -57,7 +68,7 @@ function remarksOn(
 
 /** Why a format is missing from a table, or marked in it, and which libraries a server used. */
 export function tableRemarks({ group, candidates }: Verdict): Remark[] {
-  const ruledOut = candidates.flatMap(({ measured, ruledOut }) => {
+  const ruledOut = candidates.filter(isPlain).flatMap(({ measured, ruledOut }) => {
     const { status, server } = measured;
     // One wording for every format that the server lacks, so that they share a line.
     const reason =
@@ -105,23 +116,26 @@ export function pipelineCaveat({ measured, scenario }: CaseGroup): string {
 }
 
 /** How to read a summary table. */
-export function summaryLegend({ group, costs }: Verdict): string {
-  const { options, facts } = group;
+export function summaryLegend(verdict: Verdict): string {
+  const { group, costs } = verdict;
   const [measure] = decidingMeasures(group);
-  return [
-    costs &&
-      (facts?.traffic?.sent.messages
-        ? "Bytes covers both directions; wire is what the client receives."
-        : "Wire is bytes per message as sent."),
-    pipelineCaveat(group),
-    measure && options.runs === 1 && "One run gives no intervals and no ranks.",
-    measure && !costs && options.runs !== 1 && "± is a 95% interval, and = a shared rank.",
-    costs &&
-      !costs.pricing.scale &&
-      `The costs are an example, for ${scaleInWords(costs.pricing, costs.pricing.exampleScale)}.`,
-  ]
-    .filter(Boolean)
-    .join(" ");
+  const sentences = costs
+    ? [
+        "Bytes and CPU are per message received, and memory per connection.",
+        !costs.today.isTypical &&
+          pricedOptions(verdict).some(({ isTypical }) => isTypical) &&
+          `${TYPICAL_MARK} is a typical figure, for an option that could not win.`,
+        !costs.pricing.scale &&
+          `The costs are an example, for ${scaleInWords(costs.pricing, costs.pricing.exampleScale)}.`,
+      ]
+    : [
+        pipelineCaveat(group),
+        measure &&
+          (group.options.runs === 1
+            ? "One run gives no intervals and no ranks."
+            : "± is a 95% interval, and = a shared rank."),
+      ];
+  return sentences.filter(Boolean).join(" ");
 }
 
 /** How to read the other tables: only the terms that this result uses. */
@@ -132,7 +146,7 @@ export function detailLegend({ cases }: Result): string {
     any((c) => c.codecNs) &&
       "Codec time is serialize plus deserialize, without socket compression.",
     any((c) => c.roundTripNs) &&
-      "A tie is within the noise or 2%; “unclear” and “noise” mark a wide interval.",
+      "A round trip is a pipelined time, which no user feels. A tie is within the noise or 2%; “unclear” marks a wide interval.",
     any((c) => scenarioFacts(c.scenario).fansOut) && "In a broadcast, CPU covers every subscriber.",
     any((c) => c.floorNs) && "The floor is the round trip of the same bytes with no codec.",
     any((c) => c.paced) &&

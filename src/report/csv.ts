@@ -1,10 +1,12 @@
 import { z } from "zod";
+import { flows } from "../result/deployment.ts";
 import { type Result, resultSchema } from "../result/result.ts";
 import { printable } from "./text.ts";
 
 /** The path of every field under a schema, so that the columns are the same for every result. */
 function fieldPaths(schema: z.core.$ZodType): string[][] {
   if (schema instanceof z.ZodOptional) return fieldPaths(schema.unwrap());
+  if (schema === flows) return [];
   if (!(schema instanceof z.ZodObject)) return [[]];
   return Object.entries(schema.shape).flatMap(([key, field]) =>
     fieldPaths(field).map((path) => [key, ...path]),

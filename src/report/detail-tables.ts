@@ -15,11 +15,13 @@ import { scenarioFacts } from "../result/scenarios.ts";
 import {
   formatBytes,
   formatDollars,
+  formatMargin,
   formatNs,
   formatRough,
   formatSize,
   maybe,
 } from "../support/units.ts";
+import { conditionsOf } from "./captions.ts";
 import {
   againstJsonColumn,
   figure,
@@ -44,6 +46,7 @@ function costColumns(verdict: Verdict): Column<Case>[] {
   return [
     { header: "effort", align: "left", cell: (c) => candidateOf(verdict, c).effort },
     figure("network bytes", (c) => candidateOf(verdict, c).networkBytes, formatSize),
+    figure("packets", (c) => candidateOf(verdict, c).packets, formatRough),
     figure(
       "egress",
       (c) => bill(c)?.gigabytes,
@@ -67,6 +70,7 @@ function sizeColumns({ measured }: CaseGroup): Column<Case>[] {
     figure(key, (c) => c.bytes?.[key], formatSize),
   );
   return [
+    figure("bytes", (c) => c.bytes?.mean, formatSize),
     ...(varies ? spread : []),
     figure("wire up", (c) => c.wireBytes?.sent || undefined, formatSize),
     figure("wire down", (c) => c.wireBytes?.received, formatSize),
@@ -103,7 +107,7 @@ function perSecond(ns: number | undefined): number | undefined {
 }
 
 function throughputColumns({ facts, scenario, connections }: CaseGroup): Column<Case>[] {
-  const { fansOut, costBasis } = scenarioFacts(scenario);
+  const { fansOut, decodes } = scenarioFacts(scenario);
   const rate = ({ paced, roundTripNs }: Case) =>
     paced?.reachedRate ?? perSecond(roundTripNs?.value);
   return [
@@ -124,7 +128,7 @@ function throughputColumns({ facts, scenario, connections }: CaseGroup): Column<
     // Only a server that decodes does enough work for this to mean anything.
     figure(
       "messages/s per core",
-      (c) => (costBasis?.decodes ? perSecond(serverProcessNs(c)) : undefined),
+      (c) => (decodes ? perSecond(serverProcessNs(c)) : undefined),
       formatRough,
     ),
     figure("floor", (c) => c.floorNs, formatNs),
@@ -144,6 +148,11 @@ const RESOURCE_COLUMNS = [
   figure("server CPU", serverProcessNs, formatNs),
   figure("client RSS", (c) => c.peakRssBytes?.client, formatBytes),
   figure("server RSS", (c) => c.peakRssBytes?.server, formatBytes),
+  {
+    header: "CPU under load",
+    cell: ({ load }: Case) =>
+      load && `${formatNs(load.cpuNs.value)} ${formatMargin(load.cpuNs)}`.trim(),
+  },
   figure("memory per connection", (c) => c.serverBytesPerConnection, formatBytes),
 ];
 
@@ -159,7 +168,9 @@ export function detailTables(verdict: Verdict): { title: string; table: Table }[
       ...rankedColumns(group, CODEC),
     ],
     [`The ${group.server} server's codec`]: serverColumns(group),
-    "End to end": deciding.flatMap((measure) => rankedColumns(group, measure)),
+    [`End to end (${conditionsOf(group)})`]: deciding.flatMap((measure) =>
+      rankedColumns(group, measure),
+    ),
     Throughput: throughputColumns(group),
     Latency: LATENCY_COLUMNS,
     "CPU and memory": RESOURCE_COLUMNS,

@@ -1,13 +1,7 @@
 import type { Note } from "../advice/note.ts";
 import type { Verdict } from "../advice/verdict.ts";
 import type { Result } from "../result/result.ts";
-import {
-  conditionsOf,
-  detailLegend,
-  detailRemarks,
-  provenanceOf,
-  tableRemarks,
-} from "./captions.ts";
+import { captionOf, detailLegend, detailRemarks, provenanceOf, tableRemarks } from "./captions.ts";
 import { detailTables } from "./detail-tables.ts";
 import { outlineOf, type Section } from "./outline.ts";
 import { summaryTable } from "./summary-table.ts";
@@ -48,10 +42,10 @@ function markdownTable({ headings, rows }: Table): string {
     .join("\n");
 }
 
-function writeSummary(verdict: Verdict): string[] {
+function writeSummary(verdict: Verdict, _: number, all: Verdict[]): string[] {
   const { group } = verdict;
   return [
-    line(`${group.title}: ${conditionsOf(group)}`),
+    line(captionOf(verdict, all.length > 1)),
     group.measured.length > 0 ? markdownTable(summaryTable(verdict)) : "",
     list(tableRemarks(verdict)),
   ];
@@ -75,10 +69,11 @@ function writeSection({
   notes,
   smallPrint,
   details,
+  closing,
 }: Section): string[] {
   return [
     `## ${plain(`${workload}: ${headline}`)}`,
-    list(notes),
+    list([...notes, ...closing]),
     ...verdicts.flatMap(writeSummary),
     line(`${legend} ${smallPrint}`),
     "<details><summary>Details</summary>",

@@ -13,6 +13,8 @@ export interface Section {
   notes: Note[];
   smallPrint: string;
   details: Note[];
+  /** What to do next, which comes last. */
+  closing: Note[];
 }
 
 const NO_CASES = "This result has no cases.";
@@ -43,6 +45,7 @@ export function outlineOf(result: Result): { sections: Section[]; smallPrint: st
       notes: ofKind(undefined),
       smallPrint: textOf(ofKind("assumption")),
       details: ofKind("detail"),
+      closing: ofKind("closing"),
     };
   });
   return {

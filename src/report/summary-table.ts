@@ -1,7 +1,8 @@
-import type { Candidate } from "../advice/candidates.ts";
+import { type Candidate, isPlain } from "../advice/candidates.ts";
+import type { Choices } from "../advice/choose.ts";
 import { billOf } from "../advice/pricing.ts";
 import type { Verdict } from "../advice/verdict.ts";
-import { isJavaScript, labelOf, wireBytesOf } from "../result/groups.ts";
+import { wireBytesOf } from "../result/groups.ts";
 import {
   DESERIALIZE,
   decidingMeasures,
@@ -10,21 +11,23 @@ import {
   SERVER_DESERIALIZE,
   SERVER_SERIALIZE,
 } from "../result/measures.ts";
-import type { Case, Interval } from "../result/result.ts";
-import { judgeRatio } from "../support/statistics.ts";
+import type { Case } from "../result/result.ts";
+import { isJavaScript } from "../stacks/index.ts";
 import {
-  formatCall,
+  formatBytes,
   formatChange,
   formatDollars,
-  formatFactor,
+  formatNs,
   formatSize,
   maybe,
 } from "../support/units.ts";
-import { againstJsonColumn, figure, rankColumn, ratioCell, timeColumn } from "./columns.ts";
+import { againstJsonColumn, figure, rankColumn, timeColumn } from "./columns.ts";
 import { type Column, type Table, tabulate } from "./table.ts";
 
 export const RULED_OUT_MARK = "*";
+export const TYPICAL_MARK = "~";
 
+/** The case's plain option. */
 export function candidateOf({ candidates }: Verdict, measured: Case): Candidate {
   return candidates.find((candidate) => candidate.measured === measured) as Candidate;
 }
@@ -46,70 +49,76 @@ export function standings(verdict: Verdict): Case[] {
   return group.options.runs === 1 ? group.measured : fastestFirst(group.measured, measure);
 }
 
-function nameColumn(verdict: Verdict): Column<Case> {
-  const { group, use, costs } = verdict;
+/** Each format as it is, and any other option that the advice names, cheapest first. */
+export function pricedOptions({ candidates, costs }: Verdict): Candidate[] {
+  if (!costs) return [];
+  const { pricing, named, today } = costs;
+  const total = (one: Candidate) =>
+    billOf(pricing, one, pricing.scale ?? pricing.exampleScale).total;
+  const isShown = (one: Candidate): boolean =>
+    isPlain(one) ||
+    named.includes(one) ||
+    (!one.tickMs && (!!one.batch || one.measured === today.measured));
+  return candidates
+    .filter((one) => one.measured.status === "ok" && isShown(one))
+    .sort((a, b) => total(a) - total(b));
+}
+
+function nameColumn({ use, costs }: Verdict): Column<Candidate> {
   return {
     header: "format",
     align: "left",
     key: true,
-    cell(c) {
-      const { ruledOut } = candidateOf(verdict, c);
-      const mark = ruledOut ? RULED_OUT_MARK : c === costs?.today.measured ? " (today)" : "";
-      const tone = ruledOut ? "quiet" : c === use?.measured ? "good" : undefined;
-      return { text: labelOf(group, c) + mark, tone };
+    cell(one) {
+      const mark = one.ruledOut ? RULED_OUT_MARK : one === costs?.today ? " (today)" : "";
+      return {
+        text: one.label + mark,
+        tone: one.ruledOut ? "quiet" : one === use ? "good" : undefined,
+      };
     },
   };
 }
 
-function shortRatio(ratio: Interval): string {
-  if (judgeRatio(ratio) !== "tie") return formatFactor(ratio.value);
-  return formatCall(ratio) === "tie" ? "tie" : "noise";
+/** What is priced. Beside measured figures, typical ones are marked. */
+function billTable(verdict: Verdict, { pricing, today }: Choices): Table {
+  const marked = (one: Candidate) => (text: string) =>
+    one.isTypical && !today.isTypical ? TYPICAL_MARK + text : text;
+  const scale = pricing.scale ?? pricing.exampleScale;
+  return tabulate(pricedOptions(verdict), [
+    nameColumn(verdict),
+    { header: "wire bytes", cell: (one) => maybe(one.wireBytes, formatSize) },
+    { header: "server CPU", cell: (one) => maybe(maybe(one.cpuNs, formatNs), marked(one)) },
+    { header: "memory", cell: (one) => maybe(maybe(one.memoryBytes, formatBytes), marked(one)) },
+    { header: "cost/month", cell: (one) => formatDollars(billOf(pricing, one, scale).total) },
+  ]);
 }
 
 /** The one table that is always shown for a group. */
 export function summaryTable(verdict: Verdict): Table {
   const { group, costs } = verdict;
+  if (costs) return billTable(verdict, costs);
   const { json, measured, server } = group;
   const [measure] = decidingMeasures(group);
-  const wireOf = (c: Case) => (costs && candidateOf(verdict, c).wireBytes) || wireBytesOf(c);
-  const showsWire = costs || !measure || measured.some((c) => c.socketCompression);
-  const sizes = [
-    nameColumn(verdict),
+  const name = nameColumn(verdict);
+  const sizes: Column<Case>[] = [
+    { ...name, cell: (c) => name.cell(candidateOf(verdict, c)) },
     figure("bytes", (c) => c.bytes?.mean, formatSize),
-    ...(showsWire ? [figure("wire", wireOf, formatSize)] : []),
+    ...(!measure || measured.some((c) => c.socketCompression)
+      ? [figure("wire", wireBytesOf, formatSize)]
+      : []),
   ];
-  const cost = figure("cost /month", (c) => monthlyBillOf(verdict, c)?.total, formatDollars);
   if (!measure) {
-    const jsonWire = json && wireOf(json);
-    return tabulate(standings(verdict), [
-      ...sizes,
-      figure(
-        "against JSON",
-        (c) => (jsonWire && c !== json ? (wireOf(c) ?? 0) / jsonWire : undefined),
-        formatChange,
-      ),
-      { header: "effort", align: "left", cell: (c) => costs && candidateOf(verdict, c).effort },
-      { ...cost, header: "cost per month" },
-    ]);
+    const jsonWire = json && wireBytesOf(json);
+    const against = (c: Case) =>
+      jsonWire && c !== json ? (wireBytesOf(c) ?? 0) / jsonWire : undefined;
+    return tabulate(standings(verdict), [...sizes, figure("against JSON", against, formatChange)]);
   }
-
-  const phases = isJavaScript(server)
-    ? [SERIALIZE, DESERIALIZE]
-    : [SERVER_SERIALIZE, SERVER_DESERIALIZE];
-  const times = [...phases, measure].map(timeColumn);
-  if (!costs) {
-    const rank = { ...rankColumn(group, measure), key: true };
-    return tabulate(standings(verdict), [
-      rank,
-      ...sizes,
-      ...times,
-      againstJsonColumn(group, measure),
-    ]);
-  }
-  const ratio: Column<Case> = {
-    header: "vs JSON",
-    cell: (c) =>
-      c === json ? undefined : maybe(measure.of(c)?.vsJson, (one) => ratioCell(one, shortRatio)),
-  };
-  return tabulate(standings(verdict), [...sizes, ...times, ratio, cost]);
+  const isForeign = measured.some((c) => c.server) && !isJavaScript(server);
+  const phases = isForeign ? [SERVER_SERIALIZE, SERVER_DESERIALIZE] : [SERIALIZE, DESERIALIZE];
+  return tabulate(standings(verdict), [
+    { ...rankColumn(group, measure), key: true },
+    ...sizes,
+    ...[...phases, measure].map(timeColumn),
+    againstJsonColumn(group, measure),
+  ]);
 }

@@ -3,13 +3,7 @@ import type { Note } from "../advice/note.ts";
 import type { Verdict } from "../advice/verdict.ts";
 import type { Result } from "../result/result.ts";
 import { alignedTable, paint } from "./aligned-table.ts";
-import {
-  conditionsOf,
-  detailLegend,
-  detailRemarks,
-  provenanceOf,
-  tableRemarks,
-} from "./captions.ts";
+import { captionOf, detailLegend, detailRemarks, provenanceOf, tableRemarks } from "./captions.ts";
 import { detailTables } from "./detail-tables.ts";
 import { outlineOf, type Section } from "./outline.ts";
 import { summaryTable } from "./summary-table.ts";
@@ -41,10 +35,9 @@ function lines(...parts: string[]): string {
   return parts.filter(Boolean).join("\n");
 }
 
-function drawSummary(verdict: Verdict, pen: Pen): string {
-  const { group } = verdict;
+function drawSummary(verdict: Verdict, hasSiblings: boolean, pen: Pen): string {
   return lines(
-    pen.heading([group.title, conditionsOf(group)].filter(Boolean).join(": ")),
+    pen.heading(captionOf(verdict, hasSiblings)),
     pen.table(summaryTable(verdict)),
     ...tableRemarks(verdict).map(({ text, tone }) => pen.paragraph(text, tone)),
   );
@@ -60,17 +53,21 @@ function drawDetails(verdict: Verdict, pen: Pen): string[] {
 }
 
 function drawSection(section: Section, pen: Pen, details: boolean): string[] {
-  const { headline, verdicts, legend, notes, smallPrint } = section;
+  const { headline, verdicts, legend, notes, smallPrint, closing } = section;
   const drawNote = ({ text, code = [] }: Note) => lines(pen.item(text), ...code.map(pen.code));
   return [
     ...verdicts.flatMap((verdict, at) => [
-      lines(drawSummary(verdict, pen), at === 0 ? pen.paragraph(legend, "quiet") : ""),
+      lines(
+        drawSummary(verdict, verdicts.length > 1, pen),
+        at === 0 ? pen.paragraph(legend, "quiet") : "",
+      ),
       ...(details ? drawDetails(verdict, pen) : []),
     ]),
     lines(
       pen.heading(headline),
       ...[...notes, ...(details ? section.details : [])].map(drawNote),
       pen.paragraph(smallPrint, "quiet"),
+      ...closing.map(({ text, code = [] }) => lines(pen.paragraph(text), ...code.map(pen.code))),
     ),
   ];
 }

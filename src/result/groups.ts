@@ -1,3 +1,6 @@
+import { partsOf } from "../codec/formats/format-name.ts";
+import { findStack } from "../stacks/index.ts";
+import type { Stack } from "../stacks/stack.ts";
 import { BASELINE, type Case, type Result, type WorkloadFacts } from "./result.ts";
 import { scenarioFacts } from "./scenarios.ts";
 
@@ -8,6 +11,9 @@ export interface CaseGroup {
   runtime: string;
   /** The server's runtime or language. */
   server: string;
+  /** What the advice is for, which need not be the server that ran. */
+  stackName: string;
+  stack: Stack;
   scenario: string;
   client: string;
   facts: WorkloadFacts | undefined;
@@ -31,7 +37,7 @@ export function partition<Item>(
   return [...parts.values()] as [Item, ...Item[]][];
 }
 
-export function groupsByWorkload({ cases, workloads, options }: Result): SomeGroups[] {
+export function groupsByWorkload({ cases, workloads, options, stacks }: Result): SomeGroups[] {
   const namesRuntime = options.command === "run" || new Set(cases.map((c) => c.runtime)).size > 1;
   const parts = partition(cases, (c) => [c.workload, c.scenario, c.runtime, c.server?.name]);
   const groups = parts.map((cases): CaseGroup => {
@@ -40,12 +46,14 @@ export function groupsByWorkload({ cases, workloads, options }: Result): SomeGro
     const measured = cases.filter(({ status }) => status === "ok");
     const json = cases.find(({ format }) => format === BASELINE);
     const place = [namesRuntime && ` on ${runtime}`, server && `, ${server.name} server`];
+    const stackName = options.deployment?.server ?? cases[0].stack;
     return {
       title: workload + place.filter(Boolean).join(""),
       workload,
       runtime,
-      // A browser talks to a Bun server, which older results do not name.
-      server: server?.name ?? (runtime.startsWith("chromium") ? "bun" : runtime),
+      server: server?.name ?? runtime,
+      stackName,
+      stack: findStack(stackName) ?? stacks?.[stackName] ?? { title: stackName },
       scenario,
       client,
       facts,
@@ -57,11 +65,6 @@ export function groupsByWorkload({ cases, workloads, options }: Result): SomeGro
     };
   });
   return partition(groups, ({ workload, scenario }) => [workload, scenario]);
-}
-
-/** A server's name may end in a version, when two of its kind ran. */
-export function isJavaScript(server: string): boolean {
-  return /^(bun|node|deno)\b/.test(server);
 }
 
 /** The format, with the server's library where that tells two cases apart. */
@@ -92,4 +95,13 @@ export function uncompressedDirections({ socketCompression, scenario }: Case): s
 /** " at order.id", or nothing where the whole message changed. */
 export function placeOf({ fidelity }: Case): string {
   return fidelity?.path ? ` at ${fidelity.path}` : "";
+}
+
+/** Whether a stage compresses its messages. `+zod` only checks them. */
+export function hasCompressionStage({ format }: Case): boolean {
+  return partsOf(format).stages.some((stage) => stage !== "zod");
+}
+
+export function isCompressed(measured: Case): boolean {
+  return hasCompressionStage(measured) || partsOf(measured.format).socket !== undefined;
 }

@@ -2,7 +2,8 @@ import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { InputError } from "../support/errors.ts";
 import { decodeText } from "../support/text.ts";
-import { FORMAT_VERSION, RESULT_FILE, type Result, resultSchema } from "./result.ts";
+import { migrateResult, savedSchema } from "./migrate.ts";
+import { FORMAT_VERSION, RESULT_FILE, type Result } from "./result.ts";
 
 /** Opens a result file, or the one in a folder that a run wrote. */
 export function readResult(fileOrFolder: string): Result {
@@ -20,8 +21,8 @@ export function readResult(fileOrFolder: string): Result {
         `(${FORMAT_VERSION}). Upgrade wirebench.`,
     );
   }
-  const parsed = resultSchema.safeParse(content);
-  if (parsed.success) return parsed.data;
+  const parsed = savedSchema.safeParse(content);
+  if (parsed.success) return migrateResult(parsed.data as Result);
   const [issue] = parsed.error.issues;
   throw new InputError(`${path} is damaged at ${issue?.path.join(".")}: ${issue?.message}.`);
 }

@@ -1,4 +1,6 @@
 import { z } from "zod";
+import { stackSchema } from "../stacks/stack.ts";
+import { deployment, flows, load, timelineFacts } from "./deployment.ts";
 import { kindFacts } from "./kinds.ts";
 
 export const FORMAT_VERSION = 1;
@@ -67,6 +69,8 @@ const measuredCase = z.object({
   client: z.string(),
   runtime: z.string(),
   server: server.optional(),
+  /** What its bill is for: `--server`, or else what the envelope shows, or else the runtime. */
+  stack: z.string(),
   traits: z.object({
     standard: z.boolean().optional(),
     needsSchema: z.boolean().optional(),
@@ -77,17 +81,21 @@ const measuredCase = z.object({
   reason: z.string().optional(),
   samples: count,
   fidelity: fidelity.optional(),
+  /** Whether it travels in text frames. */
+  textFrames: z.boolean().optional(),
   /** What the codec gives, before socket compression. */
   bytes: z.object({ first: amount, mean: amount, min: amount, max: amount }).optional(),
   /** As the client sees them: frame headers and socket compression included. */
   wireBytes: z.object({ sent: amount, received: amount }).optional(),
   /**
-   * Of the messages that the capture's client received, with frame headers counted once for each
-   * captured frame, and socket compression over that stream alone. It is calculated, so every run
-   * agrees, and scaled to what another language's server, or one at `--url`, really sent.
-   * `payloadBytes` is before headers and socket compression, and `maxBytes` the largest frame.
+   * What the capture's client received, over its messages: as it was sent where this is today's
+   * format, and otherwise calculated. `payloadBytes` is the messages alone, `wireBytes` adds
+   * envelope, heartbeats, frame headers and socket compression, and `maxBytes` is the largest frame.
    */
   egress: z.object({ payloadBytes: amount, wireBytes: amount, maxBytes: amount }).optional(),
+  /** What a bill's egress is worked out from. Stored, but no interface. */
+  flows: flows.optional(),
+  load: load.optional(),
   /** What the format adds to a web page, minified and gzipped. Absent if it cannot run in one. */
   bundleBytes: amount.optional(),
   /** Present when the case asks for permessage-deflate; says what really happened. */
@@ -112,6 +120,7 @@ const measuredCase = z.object({
   latencyUs: percentiles.optional(),
   cpuNs: atEachEnd.optional(),
   peakRssBytes: atEachEnd.optional(),
+  /** Resident memory, under the load. */
   serverBytesPerConnection: amount.optional(),
   bottleneck: z.enum(["client", "server", "both", "neither"]).optional(),
   /** Takes the place of `roundTripNs` under `--rate`. */
@@ -158,10 +167,13 @@ const workloadFacts = z.object({
   holdout: z.object({ tested: count, fitted: count }).optional(),
   /** The rate at which a HAR saw them. */
   messagesPerSecond: amount.optional(),
-  /** The format of the captured frames, with the socket compression that they negotiated. */
+  /** The format of the captured frames, with their socket compression. */
   capturedFormat: z.string().optional(),
   /** As the capture's client saw it. A message of unknown direction counts as received. */
   traffic: z.object({ received: traffic, sent: traffic }).optional(),
+  timeline: timelineFacts.optional(),
+  /** Whether the server encodes each message once for all its clients. */
+  sharedFeed: z.boolean().optional(),
   /** The share of the captured bytes that could not be read as messages. */
   skippedShare: amount.optional(),
   /** The file and the flags that read it, for a command that the advice prints. */
@@ -174,16 +186,6 @@ const workloadFacts = z.object({
   timedSamples: count.optional(),
   messages: count.optional(),
   connections: count.optional(),
-});
-
-const deployment = z.object({
-  linkBitsPerSecond: z.number().positive().optional(),
-  clients: z.int().positive().optional(),
-  clientRate: z.number().positive().optional(),
-  today: z.string().optional(),
-  server: z.string().optional(),
-  price: z.object({ egress: amount, core: amount, memory: amount }).partial().optional(),
-  worth: amount.optional(),
 });
 
 const options = z.object({
@@ -217,6 +219,8 @@ export const resultSchema = z.object({
   seed: count,
   options,
   environment,
+  /** The descriptors of the servers in folders of the user's own, by name. */
+  stacks: z.record(z.string(), stackSchema).optional(),
   workloads: z.array(workloadFacts),
   cases: z.array(measuredCase),
   warnings: z.array(z.string()),
@@ -233,5 +237,4 @@ export type Fidelity = z.infer<typeof fidelity>;
 export type WorkloadFacts = z.infer<typeof workloadFacts>;
 export type Traffic = z.infer<typeof traffic>;
 export type FieldBytes = z.infer<typeof fieldBytes>;
-export type Deployment = z.infer<typeof deployment>;
 export type ClientKind = (typeof CLIENTS)[number];

@@ -10,8 +10,8 @@ export interface ScenarioFacts {
   decidingMeasure: string;
   /** A sentence on how its latency is taken. */
   latencyNote: string;
-  /** The codec calls that the server's measured CPU includes. Absent if it cannot be priced. */
-  costBasis?: { decodes: boolean; encodes: boolean };
+  /** The server reads each message, so its CPU says how many one core can take. */
+  decodes?: boolean;
 }
 
 const echo: ScenarioFacts = {
@@ -20,19 +20,17 @@ const echo: ScenarioFacts = {
   fansOut: false,
   decidingMeasure: "round trip",
   latencyNote: "One message at a time.",
-  costBasis: { decodes: false, encodes: false },
 };
 
 const SCENARIOS: readonly ScenarioFacts[] = [
   echo,
-  { ...echo, name: "decode", costBasis: { decodes: true, encodes: true } },
+  { ...echo, name: "decode", decodes: true },
   {
     ...echo,
     name: "broadcast",
     fansOut: true,
     decidingMeasure: "fan-out",
     latencyNote: "From publishing to delivery.",
-    costBasis: { decodes: false, encodes: true },
   },
   {
     name: "store",

@@ -64,3 +64,4 @@ export const stackSchema = stackSchemaWith(z.array(z.string()));
 /** What is known of a kind of server, for measuring it and for advising its users. */
 export type Stack = z.infer<typeof stackSchema>;
 export type Typical = z.infer<typeof typicalSchema>;
+export type Deflate = NonNullable<Stack["compression"]>["deflate"];

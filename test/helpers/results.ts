@@ -1,4 +1,5 @@
 import { pairedRatio, rankAmong, timePerMessage } from "../../src/measure/stats/paired.ts";
+import { evenFlow } from "../../src/result/deployment.ts";
 import { resultSchema } from "../../src/result/result.ts";
 import { tCritical } from "../../src/support/statistics.ts";
 
@@ -35,6 +36,10 @@ function estimator(specs, runs) {
 function serverOf(spec, estimate) {
   const time = (share) => estimate(spec, ({ server }) => (server?.codecNs ?? 1) * share);
   return { ...spec.server, encodeNs: time(0.4), decodeNs: time(0.6), codecNs: time(1) };
+}
+
+function within(value, margin) {
+  return { value, low: value / (1 + margin), high: value * (1 + margin) };
 }
 
 function percentiles(p50) {
@@ -84,7 +89,7 @@ function timings(spec, estimate, { scenario, rate }) {
 
 /**
  * A valid result from a few numbers per case: `format`, `bytes`, `codecNs`, `roundTripNs` (under a
- * rate the mean latency, in a store the POST) and the `margin` of its intervals. `with` overrides
+ * rate the mean latency, in a store the POST), `loadNs` and the `margin` of its intervals. `with` overrides
  * fields of the finished case, `facts` those of every workload.
  */
 export function buildResult(
@@ -104,7 +109,17 @@ export function buildResult(
     const { workload, format, runtime, status = "ok", reason, bytes } = spec;
     const id = [workload, format, runtime, spec.server?.library].filter(Boolean).join("/");
     const traits = { standard: true, ...spec.traits };
-    const identity = { id, workload, format, runtime, scenario, client: "ws", samples: 1000 };
+    const stack = spec.stack ?? spec.server?.name ?? runtime;
+    const identity = {
+      id,
+      workload,
+      format,
+      runtime,
+      stack,
+      scenario,
+      client: "ws",
+      samples: 1000,
+    };
     if (status !== "ok")
       return {
         ...identity,
@@ -124,6 +139,13 @@ export function buildResult(
       socketCompression: spec.socketCompression,
       serverBytesPerConnection: spec.serverBytesPerConnection,
       egress: { wireBytes: wire, payloadBytes: bytes, maxBytes: spec.maxBytes ?? wire },
+      textFrames: /^json(\+ws|$)/.test(format),
+      flows: spec.flows ?? { plain: evenFlow(wire, spec.maxBytes ?? wire) },
+      load: spec.loadNs && {
+        connections: 200,
+        cpuNs: within(spec.loadNs, spec.margin),
+        ...spec.load,
+      },
       server: spec.server && serverOf(spec, estimate),
       ...(isRun && timings(spec, estimate, { scenario, rate: options.rate })),
       ...spec.with,

@@ -43,3 +43,20 @@ export function parseFormatName(name: string, formats: readonly string[]): Forma
   }
   return parsed;
 }
+
+export interface FormatParts {
+  base: string;
+  /** The base and its stages: all that the application's code does. */
+  codec: string;
+  stages: string[];
+  /** The socket's own compression. */
+  socket: SocketCompression | undefined;
+}
+
+/** Takes any name that a result holds, a plug-in's too. */
+export function partsOf(name: string): FormatParts {
+  const [base = "", ...suffixes] = name.split("+");
+  const option = SOCKET_OPTIONS.find((known) => suffixes.includes(known.name));
+  const stages = suffixes.filter((suffix) => suffix !== option?.name);
+  return { base, codec: [base, ...stages].join("+"), stages, socket: option?.compression };
+}

@@ -1,3 +1,4 @@
+import { stackForEnvelopes } from "../../stacks/index.ts";
 import { type Runtime, THIS_BUN } from "../process/runtimes.ts";
 import type { CasePlan, PlannedFormat, ServerPlan, WorkloadPlan } from "./plan.ts";
 import type { Settings } from "./settings.ts";
@@ -10,6 +11,7 @@ export function planCases(
   settings: Settings,
 ): CasePlan[] {
   const { workload, scenario } = plan;
+  const shown = stackForEnvelopes(workload.capture?.timeline.envelopes ?? []);
   return settings.runtimes.flatMap((runtime) => {
     const socketClient = runtime.kind === "chromium" ? "native" : settings.client;
     const client = scenario.transport === "http" ? "http" : socketClient;
@@ -18,7 +20,8 @@ export function planCases(
         librariesFor(server, format).map((library) => {
           const id = [workload.name, format.name, scenario.name, runtime.label, client];
           if (server.chosen) id.push(server.name, library);
-          return { ...plan, id: id.join("/"), format, runtime, client, server, library };
+          const stack = server.chosen ? server.name : (settings.serverName ?? shown ?? server.name);
+          return { ...plan, id: id.join("/"), format, runtime, client, server, stack, library };
         }),
       ),
     );

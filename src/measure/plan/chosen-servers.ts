@@ -1,19 +1,20 @@
-import { InputError } from "../../support/errors.ts";
+import { findFolder, readStack } from "../../stacks/folders.ts";
+import { isJavaScript, OTHER_STACK, runtimeOf, stackNames } from "../../stacks/index.ts";
+import type { Stack } from "../../stacks/stack.ts";
+import { InputError, unknownName } from "../../support/errors.ts";
 import type { Control } from "../../support/progress.ts";
 import { findServer, type ServerProgram } from "../external/index.ts";
-import { findRuntimes, type Runtime, SERVER_RUNTIMES } from "../process/runtimes.ts";
-
-/** Says that the user's server is none that wirebench can start. */
-export const OTHER_SERVER = "other";
+import { findRuntimes, type Runtime } from "../process/runtimes.ts";
 
 /** What `--server` names: wirebench's own server on a JavaScript runtime, or another program. */
 export type ChosenServer = { name: string } & (
-  | { runtime: Runtime; program?: undefined }
-  | { program: ServerProgram; runtime?: undefined }
+  | { runtime: Runtime; program?: undefined; stack?: undefined }
+  | { program: ServerProgram; stack: Stack; runtime?: undefined }
 );
 
-export function isJavaScript(name: string): boolean {
-  return SERVER_RUNTIMES.includes(name);
+/** `other` is never started, and socket.io only for the load. The echo then stays on the runtime. */
+export function hasEcho(name: string): boolean {
+  return name !== OTHER_STACK && (!isJavaScript(name) || runtimeOf(name) === name);
 }
 
 export async function findServers(
@@ -21,17 +22,19 @@ export async function findServers(
   control: Control,
 ): Promise<ChosenServer[]> {
   const servers: ChosenServer[] = [];
-  for (const name of new Set(names)) {
+  for (const name of new Set(names.filter(hasEcho))) {
     if (isJavaScript(name)) {
       const [runtime] = (await findRuntimes([name])) as [Runtime];
       servers.push({ name, runtime });
-    } else if (name !== OTHER_SERVER) {
-      const program = await findServer(name, control);
-      if (servers.some((other) => other.name === program.name) || isJavaScript(program.name)) {
-        throw new InputError(`Two servers would be called ${program.name}. Rename ${name}.`);
-      }
-      servers.push({ name: program.name, program });
+      continue;
     }
+    const dir = findFolder(name);
+    if (!dir) throw unknownName("server", name, [...stackNames(), OTHER_STACK, "or a folder"]);
+    const program = await findServer(name, control);
+    if (servers.some((other) => other.name === program.name) || isJavaScript(program.name)) {
+      throw new InputError(`Two servers would be called ${program.name}. Rename ${name}.`);
+    }
+    servers.push({ name: program.name, program, stack: readStack(dir) });
   }
   return servers;
 }

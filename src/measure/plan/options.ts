@@ -1,6 +1,7 @@
 import { fileOptions } from "../../capture/options.ts";
 import { CLIENTS } from "../../result/result.ts";
 import { SCENARIO_NAMES } from "../../result/scenarios.ts";
+import { stackNames } from "../../stacks/index.ts";
 import * as is from "../../support/options.ts";
 import { flag, type OptionsOut } from "../../support/options.ts";
 import { controlOptions } from "../../support/progress.ts";
@@ -24,7 +25,7 @@ export const runtimeOptions = {
 export const serverOptions = {
   server: flag(
     is.names,
-    list("bun, node, deno, go, python, ruby, a folder, or other (default: the runtime)"),
+    list(`${stackNames().join(", ")}, a folder, or other (default: the runtime)`),
   ),
 };
 
@@ -99,4 +100,9 @@ export const timingOptions = { ...serverOptions, ...scenarioOptions, ...loadOpti
 export interface Options extends OptionsOut<typeof sizingOptions & typeof timingOptions> {
   /** The format that is deployed now, which is always measured. */
   today?: string;
+  /** The stack that the advice is for, where no server is started. */
+  advisedServer?: string;
+  /** The pace and the delay, in milliseconds, at which ticks are worked out exactly. */
+  clientRate?: number;
+  delay?: number;
 }

@@ -42,6 +42,8 @@ export interface WorkloadPlan {
   /** Those that the user chose. */
   servers: ServerPlan[];
   scenario: Scenario;
+  /** The load encodes each message once for all its connections. */
+  sharedFeed: boolean;
   connections: number;
   /** Messages per run. Without it, the time budget chooses. */
   messages?: number;
@@ -55,6 +57,8 @@ export interface CasePlan extends Omit<WorkloadPlan, "formats" | "servers"> {
   runtime: Runtime;
   client: ClientKind | "http";
   server: ServerPlan;
+  /** What its bill is for. */
+  stack: string;
   /** What the server does the format with. */
   library: string;
 }

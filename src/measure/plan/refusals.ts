@@ -1,10 +1,11 @@
 import { fileOptions } from "../../capture/options.ts";
+import { OTHER_STACK } from "../../stacks/index.ts";
 import { InputError } from "../../support/errors.ts";
 import { flagName } from "../../support/options.ts";
 import { listOf } from "../../support/words.ts";
 import { findRedisServer } from "../process/redis.ts";
 import type { Scenario } from "../scenarios/index.ts";
-import { OTHER_SERVER } from "./chosen-servers.ts";
+import { hasEcho } from "./chosen-servers.ts";
 import type { Options } from "./options.ts";
 import type { CasePlan, ServerPlan, WorkloadPlan } from "./plan.ts";
 
@@ -24,13 +25,16 @@ export function refuseOptions(options: Options): void {
   if (options.header && !options.url) {
     throw new InputError("--header is for someone else's server. Add --url.");
   }
-  const started = options.server?.filter((name) => name !== OTHER_SERVER) ?? [];
-  if (started.length > 0 && options.server?.includes(OTHER_SERVER)) {
-    throw new InputError(`--server ${OTHER_SERVER} starts no server, so it goes with no other.`);
+  const started = options.server?.filter(hasEcho) ?? [];
+  const alone = options.server?.find((name) => !hasEcho(name));
+  if (alone && new Set(options.server).size > 1) {
+    throw new InputError(
+      `--server ${alone} starts no server for the echo, so it goes with no other.`,
+    );
   }
   if (started.length > 0 && options.url) {
     throw new InputError(
-      `--server starts a server, and --url names one. Leave one out, or give --server ${OTHER_SERVER}.`,
+      `--server starts a server, and --url names one. Leave one out, or give --server ${OTHER_STACK}.`,
     );
   }
 }

@@ -1,4 +1,6 @@
 import { randomInt } from "node:crypto";
+import { findStack } from "../../stacks/index.ts";
+import type { Stack } from "../../stacks/stack.ts";
 import { STALL_MS } from "../process/launcher.ts";
 import { findRuntimes, type Runtime } from "../process/runtimes.ts";
 import { type ChosenServer, findServers } from "./chosen-servers.ts";
@@ -25,6 +27,7 @@ export interface Settings extends Options {
   servers: ChosenServer[];
   /** The one server that the advice is for, if the user named one. */
   serverName?: string;
+  advisedStack?: Stack;
   client: NonNullable<Options["client"]>;
   runs: number;
   window: number;
@@ -37,7 +40,7 @@ export interface Settings extends Options {
   seed: number;
   /** Time serialize and deserialize, and no socket. */
   codecOnly?: boolean;
-  /** Do not wait for a steady speed, or measure memory per connection. */
+  /** Do not wait for a steady speed. */
   cold?: boolean;
 }
 
@@ -45,6 +48,8 @@ export async function settingsOf(options: Options): Promise<Settings> {
   const given = Object.entries(options).filter(([, value]) => value !== undefined);
   const runtimes = await findRuntimes(options.runtime ?? ["bun"]);
   const servers = await findServers(options.server ?? [], options);
+  const named = servers[0]?.name ?? options.server?.[0] ?? options.advisedServer;
+  const serverName = servers.length > 1 ? undefined : named;
   return {
     ...DEFAULTS,
     ...(options.quick && QUICK),
@@ -52,7 +57,8 @@ export async function settingsOf(options: Options): Promise<Settings> {
     maxWindow: options.window ?? MAX_WINDOW,
     runtimes,
     servers,
-    serverName: servers.length > 1 ? undefined : (servers[0]?.name ?? options.server?.[0]),
+    serverName,
+    advisedStack: servers[0]?.stack ?? (named ? findStack(named) : undefined),
     seed: randomInt(2 ** 31),
   };
 }

@@ -2,7 +2,7 @@ import { BUILT_IN_WORKLOADS } from "../../capture/built-in/index.ts";
 import { loadFileWorkloads } from "../../capture/index.ts";
 import type { Workload } from "../../capture/workload.ts";
 import { BUILT_IN_FORMATS } from "../../codec/formats/catalog.ts";
-import { SOCKET_OPTIONS } from "../../codec/formats/format-name.ts";
+import { partsOf } from "../../codec/formats/format-name.ts";
 import { BASELINE } from "../../result/result.ts";
 import { InputError, unknownName } from "../../support/errors.ts";
 import { type Scenario, scenarioNamed } from "../scenarios/index.ts";
@@ -42,10 +42,13 @@ export function planWorkload(
 ): WorkloadPlan {
   const suite = SUITES.find((one) => !workload.capture && one.workloads.includes(workload.name));
   const externals = servers.flatMap(({ external }) => external?.description ?? []);
-  const scenario = scenarioOf(
+  const asked = scenarioOf(
     settings,
     externals.length > 0 ? { scenario: EXTERNAL_SCENARIO } : suite,
   );
+  // A server in another language broadcasts only under the load, which needs a capture.
+  const onlyInLoad = asked.fansOut && externals.length > 0 && workload.capture;
+  const scenario = onlyInLoad ? scenarioNamed(EXTERNAL_SCENARIO) : asked;
   const today = settings.today ?? workload.capture?.capturedFormat ?? BASELINE;
   const names = settings.format ?? [
     ...defaultFormats(scenario, suite),
@@ -54,7 +57,7 @@ export function planWorkload(
       .flatMap(({ libraries }) => libraries.map(({ format }) => format))
       .filter((format) => BUILT_IN_FORMATS.some(({ name }) => name === format)),
   ];
-  const formats = chooseFormats([...names, today], plugins);
+  const formats = chooseFormats([...names, today, ...impliedFormats(workload, settings)], plugins);
   const usual = scenarioOf({}, suite);
   // A suite's count suits its own load. Any of these takes many times longer for each message.
   const isSlower =
@@ -71,6 +74,7 @@ export function planWorkload(
     formats,
     servers,
     scenario,
+    sharedFeed: asked.fansOut,
     connections: settings.connections ?? scenario.defaults.connections,
     messages: settings.messages ?? (isSlower ? undefined : ownCount),
   };
@@ -94,12 +98,18 @@ function defaultFormats({ defaults }: Scenario, suite: Suite | undefined): strin
 
 /** Today's codec without socket compression and with it, which is the cheapest change to make. */
 function oneSettingFrom(today: string): string[] {
-  const isSocketOption = (part: string) => SOCKET_OPTIONS.some(({ name }) => name === part);
-  const codec = today
-    .split("+")
-    .filter((part) => !isSocketOption(part))
-    .join("+");
+  const { codec } = partsOf(today);
   return [codec, `${codec}+ws-deflate`];
+}
+
+/** What the capture shows, and what today's bill is where its compression is only assumed. */
+function impliedFormats({ capture }: Workload, { advisedStack }: Settings): string[] {
+  if (!capture) return [];
+  const { capturedFormat, timeline } = capture;
+  const isAssumed = timeline.showsCompression
+    ? timeline.sockets.some(({ compression }) => compression?.source === "negotiated")
+    : advisedStack?.compression?.byDefault;
+  return [capturedFormat, ...(isAssumed ? oneSettingFrom(capturedFormat) : [])];
 }
 
 /** A workload that is named narrows its suite to itself. */

@@ -7,16 +7,18 @@ import { DEPENDENCIES, findPackage, readManifest } from "../../support/package.t
 
 const ENTRY_DIR = join(import.meta.dirname, "../worker/entry");
 
+export const WORKERS = ["client", "server", "deflate"] as const;
+
 /** The user's plug-in cannot run on a runtime. Any other failure to bundle is our own fault. */
 export class PluginBundleError extends Error {}
 
 /**
- * Writes `client.mjs` and `server.mjs`, since Node cannot load TypeScript from a package. Libraries
+ * Writes an `.mjs` for each worker, since Node cannot load TypeScript from a package. Libraries
  * stay outside, so that each runtime picks its own build of them and native add-ons stay on.
  */
 export async function bundleWorkers(outdir: string): Promise<void> {
   await build({
-    entrypoints: [join(ENTRY_DIR, "client.ts"), join(ENTRY_DIR, "server.ts")],
+    entrypoints: WORKERS.map((name) => join(ENTRY_DIR, `${name}.ts`)),
     outdir,
     target: "node",
     packages: "external",

@@ -3,12 +3,12 @@ import { join, relative } from "node:path";
 import { MIB } from "../../support/limits.ts";
 import { type Control, forEachPausing } from "../../support/progress.ts";
 import type { CaseSpec } from "../protocol/case.ts";
-import type { ClientApi } from "../protocol/client.ts";
+import type { ClientApi, DeflateApi } from "../protocol/client.ts";
 import { type Api, PROTOCOL_VERSION, REPLY_MARK } from "../protocol/messages.ts";
 import { type Samples, sampleLines } from "../protocol/samples.ts";
 import type { ServerApi } from "../protocol/server.ts";
 import { launchBrowser } from "./browser.ts";
-import { bundlePage, bundlePlugin, bundleWorkers } from "./bundle.ts";
+import { bundlePage, bundlePlugin, bundleWorkers, type WORKERS } from "./bundle.ts";
 import { Child, type Watch } from "./child.ts";
 import { flagsFor, type Runtime } from "./runtimes.ts";
 import { type ProcessSupervisor, readLines, sendLine } from "./supervisor.ts";
@@ -50,11 +50,15 @@ export class Launcher {
     return this.#start("server", program);
   }
 
-  async workerProgram(end: "client" | "server", runtime: Runtime): Promise<Program> {
+  async deflater(runtime: Runtime): Promise<Child<DeflateApi>> {
+    return this.#start("worker", await this.workerProgram("deflate", runtime));
+  }
+
+  async workerProgram(name: (typeof WORKERS)[number], runtime: Runtime): Promise<Program> {
     const { dir } = this.supervisor;
     await this.once("workers", () => bundleWorkers(join(dir, "workers")));
     return {
-      command: [runtime.path, ...flagsFor(runtime), join(dir, "workers", `${end}.mjs`)],
+      command: [runtime.path, ...flagsFor(runtime), join(dir, "workers", `${name}.mjs`)],
       env: { DENO_DIR: join(dir, "deno"), DENO_NO_UPDATE_CHECK: "1" },
     };
   }

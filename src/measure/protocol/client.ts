@@ -1,5 +1,6 @@
 import type { Format } from "../../codec/formats/format.ts";
-import type { Case, ClientKind, Fidelity } from "../../result/result.ts";
+import type { ClientKind, Fidelity } from "../../result/result.ts";
+import type { DeflateSettings } from "../egress/deflate.ts";
 import type { WireBytes } from "../transport/socket.ts";
 import type { CaseSpec, Slice } from "./case.ts";
 
@@ -19,22 +20,27 @@ export type ClientApi = {
   finish: { request: object; answer: { peakRssBytes?: number; logs: LatencyLogs } };
 };
 
+/** A worker that sizes frames with its runtime's own zlib. */
+export type DeflateApi = {
+  describe: ClientApi["describe"];
+  deflate: { request: { framesPath: string; settings: DeflateSettings }; answer: number[] };
+};
+
 export interface SizeRequest {
   spec: CaseSpec;
-  /** Asks for `egress`: for each frame that the client received, the indexes of its samples. */
-  receivedFrames?: number[][];
+  /** Where to write the encoded frames, as `frames.ts` packs them. */
+  framesPath?: string;
+  /** Only these samples. */
+  indexes?: number[];
 }
 
 export interface Sizes {
   fidelity: Fidelity;
   /** The samples that the format loses something of. */
   lossyIndexes: number[];
-  egress?: Case["egress"];
   /** The payload of each frame, in bytes. */
   frameSizes: number[];
-  /** Calculated for the whole pass: plain, and under the case's socket compression. */
-  framedBytes: WireBytes;
-  deflatedBytes?: WireBytes;
+  isText: boolean;
   nativeAddon?: boolean;
 }
 

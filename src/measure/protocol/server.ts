@@ -14,7 +14,7 @@ export type ServerApi = {
   /** Listens on a free port of 127.0.0.1, for every path. `echo` needs no `load` before it. */
   serve: { request: ServeRequest; answer: Listening };
   /** Sends the loaded messages to the open connections, each at its time, and answers at the end. */
-  replay: { request: ReplayRequest; answer: Replayed };
+  replay: { request: ReplayRequest; answer: unknown };
   /** With `collect`, it collects garbage first, and gives its memory too. */
   usage: { request: { collect?: boolean; storeIds?: string[] }; answer: Usage };
 };
@@ -67,12 +67,16 @@ export interface ServeRequest {
   compression?: SocketCompression;
   /** For `replay`: hold each connection's writes for this long, with the code that the advice prints. */
   tickMs?: number;
+  /** For `replay` in the JavaScript server: which of its stacks serves. */
+  stack?: string;
+  /** For socket.io: the samples are `[event, ...arguments]`. Otherwise each is one argument. */
+  events?: boolean;
   redis?: { url: string; prefix: string };
 }
 
 export interface Listening {
   port: number;
-  /** The line of code that turns this compression on. */
+  /** The line of code that turns this compression on, from a server with no descriptor. */
   compressionSetting?: string;
 }
 
@@ -88,15 +92,13 @@ export interface ReplayRequest {
   dry?: boolean;
 }
 
+export const REPLAY = "replay";
+export const ENTRY_FIELDS = 4;
+/** The event under which socket.io carries a sample that is not one itself. */
+export const SOCKET_IO_EVENT = "message";
+
 /** An entry for this connection is encoded once and sent to all, as the stack would broadcast it. */
 export const EVERY_CONNECTION = 0xffff_ffff;
-
-export interface Replayed {
-  /** Of the whole process, from the schedule's start until its last entry was handed to the socket. */
-  cpuNs: number;
-  /** How long after its time the last entry was handed over. */
-  lateMs: number;
-}
 
 /** Each figure counts from the start of the process. */
 export interface Usage {

@@ -4,6 +4,7 @@ import { kindFactsOf } from "../../capture/kind-facts.ts";
 import { fileOptions } from "../../capture/options.ts";
 import { describeEnvironment } from "../../result/environment.ts";
 import { type Case, FORMAT_VERSION, type Result, type WorkloadFacts } from "../../result/result.ts";
+import { findStack } from "../../stacks/index.ts";
 import { flagName } from "../../support/options.ts";
 import { VERSION } from "../../support/package.ts";
 import type { CaseError, CasePlan, WorkloadPlan } from "../plan/plan.ts";
@@ -35,6 +36,7 @@ export function caseOf(plan: CasePlan, facts: Partial<Case>, error?: CaseError):
     client,
     runtime: runtime.label,
     server: serverOf(plan),
+    stack: plan.stack,
     traits: format.traits,
     status: error?.status ?? "ok",
     reason: error?.message,
@@ -44,12 +46,14 @@ export function caseOf(plan: CasePlan, facts: Partial<Case>, error?: CaseError):
 }
 
 export function workloadFacts(
-  { workload }: WorkloadPlan,
+  { workload, sharedFeed }: WorkloadPlan,
   digest: string,
   settings: Settings,
 ): WorkloadFacts {
   const { name, schema, schemaSource, samples, capture } = workload;
-  const received = capture?.receivedFrames.flat().map((index) => samples[index]) ?? [];
+  const received = (capture?.timeline.frames ?? []).flatMap((frame) =>
+    frame.direction === "receive" ? frame.samples.map((index) => samples[index]) : [],
+  );
   return {
     name,
     source: capture ? "file" : "built-in",
@@ -61,6 +65,7 @@ export function workloadFacts(
     capturedFormat: capture?.capturedFormat,
     traffic: capture?.traffic,
     kinds: kindFactsOf(workload),
+    sharedFeed: sharedFeed || undefined,
     skippedShare: capture?.skippedShare,
     inputArguments: capture && inputArguments(capture.file, settings),
     ...(received.length > 0 && breakDown(schema, received)),
@@ -101,6 +106,9 @@ export function assembleResult(
       if (version) environment.libraries[`${library} on ${name}`] = version;
     }
   }
+  const own = settings.servers.flatMap(({ name, stack }) =>
+    stack && !findStack(name) ? [[name, stack]] : [],
+  );
   for (const { nativeAddons } of outcomes) Object.assign(environment.nativeAddons, nativeAddons);
   return {
     formatVersion: FORMAT_VERSION,
@@ -114,6 +122,7 @@ export function assembleResult(
       deployment: { server: settings.serverName },
     },
     environment,
+    stacks: own.length > 0 ? Object.fromEntries(own) : undefined,
     workloads: outcomes.map(({ facts }) => facts),
     cases: outcomes.flatMap(({ cases }) => cases),
     warnings: outcomes

@@ -4,7 +4,7 @@ import { CaseError, type CasePlan, specOf } from "../plan/plan.ts";
 import type { Settings } from "../plan/settings.ts";
 import { phasesOf } from "../plan/slices.ts";
 import { storeId, WINDOW_BYTES } from "../protocol/case.ts";
-import type { Sizes, Verified } from "../protocol/client.ts";
+import type { Verified } from "../protocol/client.ts";
 import { startRelay } from "../transport/relay.ts";
 import type { WireBytes } from "../transport/socket.ts";
 import { serverOf } from "./assemble.ts";
@@ -39,8 +39,9 @@ export function check(
   session: Session,
   plan: CasePlan,
   samplesPath: string,
-  { sizes, facts: sizeFacts }: Sized,
+  sized: Sized,
 ): Promise<Check> {
+  const { sizes, facts: sizeFacts } = sized;
   const { settings } = session;
   const { batch, url, codecOnly } = settings;
   const processes = new CaseProcesses(session, plan, specOf(plan, samplesPath, batch));
@@ -54,11 +55,9 @@ export function check(
     const window = pipeline?.window ?? settings.window;
     const verified = codecOnly ? {} : await verifyOnePass(processes, plan, window);
     const server = serverOf(plan);
-    const isOwnServer = !url && !plan.server.external;
     const facts = {
       ...sizeFacts,
-      ...socketFacts(plan, sizes, verified, processes.listening?.compressionSetting),
-      egress: isOwnServer ? sizeFacts.egress : egressAsSent(sizeFacts.egress, sizes, verified),
+      ...socketFacts(plan, sized, verified, processes.listening?.compressionSetting),
       server: server && { ...server, ...processes.serverFacts },
       window: pipeline?.window,
     };
@@ -87,17 +86,6 @@ async function probeLink(
 ): Promise<Pipeline> {
   await processes.connect({ window: maxWindow });
   return findPipeline(processes, sampleSizes, { batch, usualWindow: window, maxWindow });
-}
-
-/** Another server's libraries may write more bytes, or compress less, than was calculated. */
-function egressAsSent(
-  egress: Case["egress"],
-  { framedBytes, deflatedBytes = framedBytes }: Sizes,
-  { wireBytes }: Verified,
-): Case["egress"] {
-  if (!egress || !wireBytes) return egress;
-  const factor = wireBytes.received / deflatedBytes.received;
-  return { ...egress, wireBytes: egress.wireBytes * factor, maxBytes: egress.maxBytes * factor };
 }
 
 /** What Redis holds per message, after one pass. */
@@ -134,7 +122,7 @@ async function verifyOnePass(
 
 function socketFacts(
   { workload, scenario, format, client, runtime }: CasePlan,
-  { framedBytes, deflatedBytes }: Sizes,
+  { framedBytes, deflatedBytes }: Sized,
   { wireBytes: counted, extensions = "" }: Verified,
   serverSetting: string | undefined,
 ): Pick<Case, "wireBytes" | "socketCompression"> {

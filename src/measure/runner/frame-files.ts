@@ -3,15 +3,15 @@ import { type Codec, prepared, writesText } from "../../codec/formats/format.ts"
 import { fromUtf8 } from "../../codec/formats/utf8.ts";
 import type { Schema } from "../../codec/schema/tree.ts";
 import { forEachPausing } from "../../support/progress.ts";
+import { sum } from "../../support/statistics.ts";
 import { CaseError } from "../plan/plan.ts";
 import type { CaseSpec } from "../protocol/case.ts";
+import { packFrames, unpackFrames } from "../protocol/frames.ts";
 import { createCodec, frameSchema, loadSamples } from "../worker/codec.ts";
 import { processHost } from "../worker/process-host.ts";
 import type { Session } from "./session.ts";
 
 /* A server in another language gets the samples as encoded frames, and gives them back re-encoded. */
-
-const LENGTH_BYTES = 4;
 
 export interface FrameFile {
   path: string;
@@ -32,16 +32,11 @@ export function writeFrames({ launcher, settings }: Session, spec: CaseSpec): Pr
       return batch === 1 ? sampleAt(0) : Array.from({ length: batch }, (_, at) => sampleAt(at));
     });
     const frames: Uint8Array[] = [];
-    const parts: Uint8Array[] = [];
     await forEachPausing(values, settings, (value) => {
-      const frame = Buffer.from(codec.encode(prepared(codec, value)) as Uint8Array);
-      const length = Buffer.alloc(LENGTH_BYTES);
-      length.writeUInt32LE(frame.length);
-      frames.push(frame);
-      parts.push(length, frame);
+      frames.push(Buffer.from(codec.encode(prepared(codec, value)) as Uint8Array));
     });
     const path = launcher.newPath("frames");
-    await Bun.write(path, Buffer.concat(parts));
+    await Bun.write(path, packFrames(frames));
     const isText = writesText(codec, values[0]);
     const decode = (frame: Uint8Array): unknown => codec.decode(isText ? fromUtf8(frame) : frame);
     return { path, frames, schema: frameSchema(input.schema, batch), decode };
@@ -54,18 +49,13 @@ export async function checkFrames(
   { frames, schema, decode }: FrameFile,
   outputPath: string,
 ): Promise<number> {
-  const output = Buffer.from(
-    (await Bun.file(outputPath)
-      .bytes()
-      .catch(() => [])) as Uint8Array,
-  );
-  let offset = 0;
+  const file = Bun.file(outputPath);
+  const output = (await file.exists()) ? unpackFrames(Buffer.from(await file.bytes())) : [];
   await forEachPausing(frames, settings, (original, index) => {
     let decoded: unknown;
     try {
-      const start = offset + LENGTH_BYTES;
-      offset = start + output.readUInt32LE(offset);
-      decoded = decode(output.subarray(start, offset));
+      if (index >= output.length) throw new RangeError("it is missing");
+      decoded = decode(output[index] as Uint8Array);
     } catch {
       throw new CaseError(
         "unsupported",
@@ -77,5 +67,5 @@ export async function checkFrames(
       throw new CaseError("unsupported", `the server's library changes ${path}: ${note}`);
     }
   });
-  return offset / frames.length - LENGTH_BYTES;
+  return sum(output.map(({ length }) => length)) / frames.length;
 }

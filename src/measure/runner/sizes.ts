@@ -1,6 +1,12 @@
+import { receivedPrivatePath } from "../../capture/shareable.ts";
 import { bundleBytes } from "../../codec/formats/bundle-bytes.ts";
+import { partsOf } from "../../codec/formats/format-name.ts";
+import { evenFlow } from "../../result/deployment.ts";
 import type { Case } from "../../result/result.ts";
 import { sum } from "../../support/statistics.ts";
+import { deflatedSizes } from "../egress/deflate.ts";
+import { timelineFactsOf } from "../egress/facts.ts";
+import { Egress } from "../egress/index.ts";
 import { planCases } from "../plan/cases.ts";
 import {
   CaseError,
@@ -13,6 +19,8 @@ import { PluginBundleError } from "../process/bundle.ts";
 import { type Child, ChildError } from "../process/child.ts";
 import { type Runtime, THIS_BUN } from "../process/runtimes.ts";
 import type { ClientApi, Sizes } from "../protocol/client.ts";
+import { unpackFrames } from "../protocol/frames.ts";
+import { framedBytes } from "../transport/frame-size.ts";
 import type { WireBytes } from "../transport/socket.ts";
 import { caseOf, type WorkloadOutcome, workloadFacts } from "./assemble.ts";
 import { caseErrorOf } from "./case-processes.ts";
@@ -20,109 +28,167 @@ import { reportKinds } from "./kinds.ts";
 import { onEveryCore } from "./schedule.ts";
 import type { Session } from "./session.ts";
 
+/** What is worked out once for a format, from the frames that this Bun encodes. */
+interface Calculated {
+  facts: Pick<Case, "egress" | "flows" | "bundleBytes">;
+  /** Of a whole pass over the samples, under the format's socket compression. */
+  deflatedBytes?: WireBytes;
+  /** Each sample, encoded alone. */
+  messagesPath?: string;
+}
+
 /** One format on one runtime, before any socket is opened. */
-export interface Sized {
+export interface Sized extends Calculated {
   sizes: Sizes;
-  facts: Pick<Case, "fidelity" | "bytes" | "egress" | "bundleBytes">;
+  /** Of a whole pass, without socket compression. */
+  framedBytes: WireBytes;
+  facts: Calculated["facts"] & Pick<Case, "fidelity" | "textFrames" | "bytes">;
 }
 
 export interface SizedWorkload extends WorkloadOutcome {
   samplesPath: string;
+  /** Present for a capture. */
+  egress?: Egress;
   sizedAs(plan: Pick<CasePlan, "runtime" | "format">): Sized | CaseError;
 }
 
-interface Task {
+interface Input {
   plan: WorkloadPlan;
   samplesPath: string;
-  runtime: Runtime;
-  format: PlannedFormat;
-  outcome?: Sizes | CaseError;
-  bundleBytes?: number;
+  digest: string;
+  egress?: Egress;
+  calculated: Map<PlannedFormat, Calculated>;
 }
 
-/**
- * Bytes and fidelity, with no socket and no timing. Every format is also sized on this Bun, for
- * the figures that advice rests on: those must not depend on a runtime's build of zlib.
- */
+/** One codec of one workload on one runtime. Its formats differ only in socket compression. */
+interface Task {
+  input: Input;
+  runtime: Runtime;
+  formats: [PlannedFormat, ...PlannedFormat[]];
+  outcome?: Sizes | CaseError;
+}
+
+/** Bytes and fidelity, with no socket and no timing. */
 export async function sizeWorkloads(
   session: Session,
   onStep: (share: number) => void,
 ): Promise<SizedWorkload[]> {
   const { launcher, settings, plans } = session;
   const runtimes = new Map([THIS_BUN, ...settings.runtimes].map((one) => [one.path, one]));
-  const workloads = [];
+  const inputs: Input[] = [];
   for (const plan of plans) {
     const { path: samplesPath, digest } = await launcher.writeSamples(plan.workload);
-    const tasks = [...runtimes.values()].flatMap((runtime) =>
-      plan.formats.map((format): Task => ({ plan, samplesPath, runtime, format })),
-    );
-    workloads.push({ plan, samplesPath, digest, tasks });
+    const { capture } = plan.workload;
+    const egress = capture && new Egress(session, capture);
+    inputs.push({ plan, samplesPath, digest, egress, calculated: new Map() });
   }
+  const tasks = inputs.flatMap((input) =>
+    [...Map.groupBy(input.plan.formats, codecOf).values()].flatMap((formats) =>
+      [...runtimes.values()].map((runtime) => ({ input, runtime, formats }) as Task),
+    ),
+  );
 
-  // Nothing is timed, so one worker serves a format for every workload.
-  const tasks = workloads.flatMap((workload) => workload.tasks);
-  const groups = Map.groupBy(tasks, ({ runtime, format }) => `${runtime.path} ${format.name}`);
+  // Nothing is timed, so one worker serves a codec for every workload.
+  const groups = Map.groupBy(tasks, (task) => `${task.runtime.path} ${codecOf(task.formats[0])}`);
   let done = 0;
   await onEveryCore([...groups.values()], async (group) => {
     const worker: { child?: Child<ClientApi> } = {};
     for (const task of group) {
       onStep(done++ / tasks.length);
-      await sizeIn(worker, session, task);
+      try {
+        if (!worker.child || worker.child.failure)
+          worker.child = await launcher.client(task.runtime);
+        task.outcome = await sizeIn(worker.child, session, task);
+      } catch (error) {
+        settings.signal?.throwIfAborted();
+        if (error instanceof ChildError) task.outcome = caseErrorOf(error);
+        else if (!(error instanceof PluginBundleError)) throw error;
+        else task.outcome = new CaseError("unsupported", error.message);
+      }
     }
     await worker.child?.stop();
   });
-  return workloads.map((workload) => sizedWorkload(session, workload));
+  const sized: SizedWorkload[] = [];
+  for (const input of inputs) sized.push(await sizedWorkload(session, input, tasks));
+  return sized;
+}
+
+function codecOf({ name }: PlannedFormat): string {
+  return partsOf(name).codec;
+}
+
+export async function readFrames(path: string): Promise<Uint8Array[]> {
+  return unpackFrames(await Bun.file(path).bytes());
 }
 
 async function sizeIn(
-  worker: { child?: Child<ClientApi> },
+  child: Child<ClientApi>,
   { launcher, settings }: Session,
-  task: Task,
-): Promise<void> {
-  const { plan, samplesPath, runtime, format } = task;
-  const isReference = runtime.path === THIS_BUN.path;
-  try {
-    const plainSpec = specOf({ ...plan, format }, samplesPath, settings.batch);
-    const spec = await launcher.localize(plainSpec, runtime);
-    if (!worker.child || worker.child.failure) worker.child = await launcher.client(runtime);
-    const receivedFrames = isReference ? plan.workload.capture?.receivedFrames : undefined;
-    task.outcome = await worker.child.request("size", { spec, receivedFrames });
-  } catch (error) {
-    settings.signal?.throwIfAborted();
-    if (error instanceof ChildError) task.outcome = caseErrorOf(error);
-    else if (error instanceof PluginBundleError)
-      task.outcome = new CaseError("unsupported", error.message);
-    else throw error;
-  }
-  if (!isReference || task.outcome instanceof CaseError) return;
-  // A socket option adds nothing to a page.
-  const key = `page ${samplesPath} ${format.spec.base} ${format.spec.stages}`;
-  task.bundleBytes = await launcher.once(key, () => bundleBytes(format.spec, plan.workload));
+  { input, runtime, formats }: Task,
+): Promise<Sizes> {
+  const { plan, samplesPath, egress, calculated } = input;
+  const [format] = formats;
+  const spec = await launcher.localize(
+    specOf({ ...plan, format }, samplesPath, settings.batch),
+    runtime,
+  );
+  if (runtime.path !== THIS_BUN.path) return child.request("size", { spec });
+
+  const encode = async (batch: number, indexes?: number[]) => {
+    const framesPath = launcher.newPath("frames");
+    const sizes = await child.request("size", { spec: { ...spec, batch }, indexes, framesPath });
+    return { sizes, framesPath, frames: await readFrames(framesPath) };
+  };
+  const pass = await encode(spec.batch);
+  const isBatched = egress && spec.batch > 1;
+  const alone = isBatched ? await encode(1) : pass;
+  const received = plan.workload.capture?.timeline.frames.flatMap(({ direction, samples }) =>
+    direction === "receive" ? samples : [],
+  );
+  const batches = isBatched && received?.length ? await encode(spec.batch, received) : undefined;
+  const pageBytes = await bundleBytes(format.spec, plan.workload);
+
+  const calculate = async (one: PlannedFormat): Promise<void> => {
+    const { compression } = one.spec;
+    const deflate = compression && { takeover: compression === "takeover" };
+    const [deflated, facts] = await Promise.all([
+      deflate && deflatedSizes(pass.frames, deflate, settings.signal),
+      egress?.of(one, alone.frames, batches?.frames),
+    ]);
+    const sizes = deflated ?? pass.sizes.frameSizes;
+    const largest = framedBytes([sizes.reduce((a, b) => Math.max(a, b))]).received;
+    const mean = framedBytes(sizes).received / plan.workload.samples.length;
+    calculated.set(one, {
+      facts: {
+        flows: { plain: evenFlow(mean, largest, spec.batch) },
+        ...facts,
+        bundleBytes: pageBytes,
+      },
+      deflatedBytes: deflated && framedBytes(deflated),
+      messagesPath: alone.framesPath,
+    });
+  };
+  await Promise.all(formats.map(calculate));
+  return pass.sizes;
 }
 
-function sizedWorkload(
+async function sizedWorkload(
   { settings }: Session,
-  {
-    plan,
-    samplesPath,
-    digest,
-    tasks,
-  }: Pick<Task, "plan" | "samplesPath"> & { digest: string; tasks: Task[] },
-): SizedWorkload {
-  const samples = plan.workload.samples.length;
-  const taskOf = (on: Runtime, format: PlannedFormat): Task =>
-    tasks.find((task) => task.runtime.path === on.path && task.format.name === format.name) as Task;
+  input: Input,
+  tasks: Task[],
+): Promise<SizedWorkload> {
+  const { plan, samplesPath, digest, egress, calculated } = input;
+  const { workload } = plan;
   const sizedAs: SizedWorkload["sizedAs"] = ({ runtime, format }) => {
-    const sizes = taskOf(runtime, format).outcome as Sizes | CaseError;
+    const sizes = tasks.find(
+      (task) =>
+        task.input === input && task.runtime.path === runtime.path && task.formats.includes(format),
+    )?.outcome as Sizes | CaseError;
     if (sizes instanceof CaseError) return sizes;
-    const { outcome, bundleBytes } = taskOf(THIS_BUN, format);
-    const { egress, deflatedBytes } = outcome instanceof CaseError ? sizes : (outcome as Sizes);
-    const bytes = payloadBytes(sizes.frameSizes, samples, settings.batch);
-    return {
-      // A browser has no zlib of its own.
-      sizes: { deflatedBytes, ...sizes },
-      facts: { fidelity: sizes.fidelity, bytes, egress, bundleBytes },
-    };
+    const bytes = payloadBytes(sizes.frameSizes, workload.samples.length, settings.batch);
+    const own = calculated.get(format);
+    const facts = { fidelity: sizes.fidelity, textFrames: sizes.isText, bytes, ...own?.facts };
+    return { ...own, sizes, framedBytes: framedBytes(sizes.frameSizes), facts };
   };
 
   const nativeAddons: Record<string, boolean> = {};
@@ -136,15 +202,18 @@ function sizedWorkload(
     const library = format.libraries[0] ?? format.name;
     if (nativeAddon !== undefined) nativeAddons[`${library} on ${runtime.label}`] = nativeAddon;
     sizesByFormat.set(format, sized.sizes);
-    return caseOf(one, {
-      ...sized.facts,
-      ...calculatedWireBytes(one, sized.sizes),
-      server: undefined,
-    });
+    return caseOf(one, { ...sized.facts, ...calculatedWireBytes(one, sized), server: undefined });
   });
-  reportKinds(plan.workload, sizesByFormat, settings);
+  reportKinds(workload, sizesByFormat, settings);
   const facts = workloadFacts(plan, digest, settings);
-  return { plan, samplesPath, sizedAs, facts, cases, warnings: [], nativeAddons };
+  const today = plan.formats.find(({ name }) => name === workload.capture?.capturedFormat);
+  if (workload.capture && egress && today) {
+    facts.timeline = {
+      ...(await timelineFactsOf(workload.capture, egress, today)),
+      privatePath: receivedPrivatePath(workload, settings.private),
+    };
+  }
+  return { plan, samplesPath, egress, sizedAs, facts, cases, warnings: [], nativeAddons };
 }
 
 function payloadBytes(frameSizes: number[], samples: number, batch: number): Case["bytes"] {
@@ -161,10 +230,10 @@ export function perMessage({ sent, received }: WireBytes, samples: number): Wire
   return { sent: sent / samples, received: received / samples };
 }
 
-function calculatedWireBytes({ workload, format }: CasePlan, sizes: Sizes): Partial<Case> {
+function calculatedWireBytes({ workload, format }: CasePlan, sized: Sized): Partial<Case> {
   const { compression } = format.spec;
   return {
-    wireBytes: perMessage(sizes.deflatedBytes ?? sizes.framedBytes, workload.samples.length),
+    wireBytes: perMessage(sized.deflatedBytes ?? sized.framedBytes, workload.samples.length),
     socketCompression: compression && {
       contextTakeover: compression === "takeover",
       sent: true,

@@ -9,7 +9,6 @@ import type { CaseSpec } from "../protocol/case.ts";
 import { caseOf, type WorkloadOutcome } from "./assemble.ts";
 import { CaseProcesses } from "./case-processes.ts";
 import { type Check, check } from "./check.ts";
-import { serverBytesPerConnection } from "./connection-memory.ts";
 import { figuresOf, rawOf } from "./figures.ts";
 import { measure, onEveryCore, type Run, type RunningCase } from "./schedule.ts";
 import type { Session } from "./session.ts";
@@ -41,17 +40,16 @@ export async function runWorkload(
   }
 
   const timed = new Map<CasePlan, TimedCase>();
-  await onEveryCore([...runsByCase], async ([plan, runs]) => {
+  for (const [plan, runs] of runsByCase) {
     const checked = checks.get(plan) as Check;
     const figures = figuresOf(plan, runsByCase, mix.slices, checked.redisBytes, settings.batch);
     const measured = caseOf(plan, {
       ...checked.facts,
       ...figures.values,
       server: checked.facts.server && { ...checked.facts.server, ...figures.server },
-      serverBytesPerConnection: await serverBytesPerConnection(session, plan),
     });
     timed.set(plan, { plan, runs, checked, figures, measured });
-  });
+  }
   settings.signal?.throwIfAborted();
 
   const inOrder = plans.flatMap((one) => timed.get(one) ?? []);

@@ -1,19 +1,9 @@
 import type { Payload } from "../../codec/formats/format.ts";
+import { BUN_DEFLATE } from "../../stacks/javascript/settings.ts";
 import { MAX_MESSAGE_BYTES } from "../../support/limits.ts";
 import type { Route } from "./route.ts";
-import {
-  describeSetting,
-  locate,
-  MAX_QUEUED_BYTES,
-  type RunningServer,
-  type ServerOptions,
-} from "./server.ts";
+import { locate, MAX_QUEUED_BYTES, type RunningServer, type ServerOptions } from "./server.ts";
 import { CLOSE_UNDECODABLE } from "./socket.ts";
-
-const DEFLATE = {
-  takeover: { compress: "dedicated", decompress: "dedicated" },
-  stateless: { compress: "shared", decompress: "shared" },
-} as const;
 
 const QUEUED = -1;
 
@@ -32,7 +22,7 @@ export function listen({ host, port, compression, routeFor }: ServerOptions): Ru
       return new Response("This is a WebSocket server.\n", { status: 426 });
     },
     websocket: {
-      perMessageDeflate: compression ? DEFLATE[compression] : false,
+      perMessageDeflate: compression ? BUN_DEFLATE[compression] : false,
       maxPayloadLength: MAX_MESSAGE_BYTES,
       // Past this limit Bun would drop messages in silence; a close is noticed.
       backpressureLimit: MAX_QUEUED_BYTES,
@@ -66,9 +56,6 @@ export function listen({ host, port, compression, routeFor }: ServerOptions): Ru
   return {
     port: server.port as number,
     traffic,
-    compressionSetting:
-      compression &&
-      describeSetting("Bun.serve({ websocket: { … } }) and send(data, true)", DEFLATE[compression]),
     stop: () => void server.stop(true),
   };
 }

@@ -18,8 +18,6 @@ export interface Traffic {
 export interface RunningServer {
   port: number;
   traffic: Traffic;
-  /** How to configure this server for the compression that it runs with. */
-  compressionSetting?: string;
   /** In a store, what Redis holds for the messages with these ids. */
   storedBytes?(ids: string[]): Promise<number>;
   stop(): void;
@@ -33,11 +31,4 @@ export function locate(target: string): { path: string; room: string } {
   const url = URL.canParse(target, "ws://server") ? new URL(target, "ws://server") : undefined;
   const path = url?.pathname ?? "";
   return { path, room: `${path}?${url?.searchParams.get("room") ?? ""}` };
-}
-
-export function describeSetting(call: string, perMessageDeflate: object): string {
-  const fields = Object.entries(perMessageDeflate).map(
-    ([name, value]) => `${name}: ${JSON.stringify(value)}`,
-  );
-  return call.replace("…", `perMessageDeflate: { ${fields.join(", ")} }`);
 }

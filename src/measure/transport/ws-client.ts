@@ -8,8 +8,8 @@ import { type Connect, connectionFailure } from "./socket.ts";
 
 const SMALL_ARRAY_BYTES = 1000;
 
-/** The same options serve a `ws` client and a `ws` server. */
-export const WS_DEFLATE: Record<SocketCompression, PerMessageDeflateOptions> = {
+/** The echo times a format in both directions, so the client compresses as the server does. */
+const OFFERS: Record<SocketCompression, PerMessageDeflateOptions> = {
   takeover: { threshold: 0 },
   stateless: { threshold: 0, serverNoContextTakeover: true, clientNoContextTakeover: true },
 };
@@ -18,7 +18,7 @@ export const connect: Connect = ({ url, headers, compression, onMessage, onClose
   new Promise((resolve, reject) => {
     const socket = new WebSocket(url, {
       headers,
-      perMessageDeflate: compression ? WS_DEFLATE[compression] : false,
+      perMessageDeflate: compression ? OFFERS[compression] : false,
       maxPayload: MAX_MESSAGE_BYTES,
       handshakeTimeout: CONNECT_TIMEOUT_MS,
     });

@@ -3,11 +3,11 @@ import type { IncomingMessage } from "node:http";
 import type { AddressInfo } from "node:net";
 import { type WebSocket, WebSocketServer } from "ws-package";
 import type { Payload } from "../../codec/formats/format.ts";
+import { WS_DEFLATE } from "../../stacks/javascript/settings.ts";
 import { MAX_MESSAGE_BYTES, MIB } from "../../support/limits.ts";
 import { corkUntilNextTick } from "./cork.ts";
 import type { Route } from "./route.ts";
 import {
-  describeSetting,
   locate,
   MAX_QUEUED_BYTES,
   type RunningServer,
@@ -15,7 +15,6 @@ import {
   type Traffic,
 } from "./server.ts";
 import { CLOSE_UNDECODABLE } from "./socket.ts";
-import { WS_DEFLATE } from "./ws-client.ts";
 
 type Send = (data: Payload, binary: boolean) => void;
 
@@ -48,8 +47,6 @@ export async function listen(options: ServerOptions): Promise<RunningServer> {
   return {
     port: (server.address() as AddressInfo).port,
     traffic,
-    compressionSetting:
-      compression && describeSetting("new WebSocketServer({ … })", WS_DEFLATE[compression]),
     stop() {
       for (const client of server.clients) client.terminate();
       server.close();

@@ -7,6 +7,8 @@ import { redact } from "./redact.ts";
 /** What differs between a process and a browser page. */
 export interface Host {
   readFile(path: string): Promise<Uint8Array>;
+  /** A page has none. */
+  writeFile?(path: string, bytes: Uint8Array): void;
   importModule(path: string): Promise<Record<string, unknown>>;
   cpuNs(): number | undefined;
   peakRssBytes(): number | undefined;

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, writeSync } from "node:fs";
+import { existsSync, readFileSync, writeFileSync, writeSync } from "node:fs";
 import { createInterface } from "node:readline";
 import { pathToFileURL } from "node:url";
 import { type Api, type Handlers, REPLY_MARK, type Reply, toLine } from "../protocol/messages.ts";
@@ -9,6 +9,7 @@ const LINUX_STATUS = "/proc/self/status";
 
 export const processHost = {
   readFile: async (path) => readFileSync(path),
+  writeFile: (path, bytes) => writeFileSync(path, bytes),
   importModule: (path) => import(pathToFileURL(path).href),
   cpuNs(): number {
     const { user, system } = process.cpuUsage();

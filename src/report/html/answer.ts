@@ -16,11 +16,11 @@ function layOut(chart: Content, words: Content, secondChart: Content = false): M
 
 /** What stands under one workload's headline. */
 export function workloadAnswer(
-  { verdicts: [verdict], notes, smallPrint: small }: Section,
+  { verdicts: [verdict], notes, smallPrint: small, closing }: Section,
   palette: Palette,
 ): Markup {
   const { group, costs } = verdict;
-  const words = [bulletList(notes), smallPrint(small)];
+  const words = [bulletList([...notes, ...closing]), smallPrint(small)];
   if (costs)
     return layOut(
       drawFigure(costByOption(verdict, costs)),

@@ -8,6 +8,9 @@ import { bulletList } from "./parts.ts";
 const FIDELITY_METHOD =
   "Each message was decoded by a second instance of its codec and compared with the original. Rounded means that only a declared float32 or the sign of zero changed.";
 
+const LOAD_METHOD =
+  "The bill's CPU and memory come from the load: the stack's own server replays the capture to a few hundred real connections, paced, with one write per message. The other timings come from an echo.";
+
 const TIMING_METHOD = [
   "Each format runs in a process of its own, fresh for each run, and does the same job: from a plain value to bytes, and back to a fully decoded value.",
   "Formats take turns in shuffled order, and each is compared with JSON turn by turn, so the machine's drift cancels. A paced run is one unbroken stretch for each format.",
@@ -19,7 +22,10 @@ export function method(result: Result): Content {
     result.options.command === "run"
       ? TIMING_METHOD
       : ["Sizes come from one pass over the messages, with no socket. Wire bytes are calculated."];
-  return bulletList([...steps, FIDELITY_METHOD, detailLegend(result)].map((text) => ({ text })));
+  const load = result.cases.some((c) => c.load) ? [LOAD_METHOD] : [];
+  return bulletList(
+    [...load, ...steps, FIDELITY_METHOD, detailLegend(result)].map((text) => ({ text })),
+  );
 }
 
 export function environment(result: Result): Markup {

@@ -3,7 +3,7 @@ import { billOf } from "../../advice/pricing.ts";
 import { scaleInWords } from "../../advice/trade-offs.ts";
 import type { Verdict } from "../../advice/verdict.ts";
 import { formatChange, formatDollars } from "../../support/units.ts";
-import { candidateOf, standings } from "../summary-table.ts";
+import { pricedOptions } from "../summary-table.ts";
 import { barChart } from "./bar-chart.ts";
 import { BASELINE_COLOR } from "./palette.ts";
 import type { Figure } from "./parts.ts";
@@ -39,9 +39,7 @@ export function costByOption(verdict: Verdict, costs: Costs): Figure {
   const scale = pricing.scale ?? pricing.exampleScale;
   const colors = colorsOf(verdict, costs);
   const todayCost = billOf(pricing, today, scale).total;
-  const options = standings(verdict)
-    .map((c) => candidateOf(verdict, c))
-    .filter(({ ruledOut }) => !ruledOut);
+  const options = pricedOptions(verdict).filter(({ ruledOut }) => !ruledOut);
   const bars = options.map((option) => {
     const value = billOf(pricing, option, scale).total;
     const remark =

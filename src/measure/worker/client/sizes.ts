@@ -1,18 +1,16 @@
 import { judgeFidelity, worseFidelity } from "../../../codec/formats/fidelity.ts";
 import type { Codec, Payload } from "../../../codec/formats/format.ts";
 import { prepared } from "../../../codec/formats/format.ts";
-import { RUNTIME } from "../../../codec/formats/runtime.ts";
 import { fromUtf8 } from "../../../codec/formats/utf8.ts";
 import type { Fidelity } from "../../../result/result.ts";
 import { MAX_MESSAGE_BYTES, MIB } from "../../../support/limits.ts";
 import type { SizeRequest, Sizes } from "../../protocol/client.ts";
+import { packFrames } from "../../protocol/frames.ts";
 import type { Samples } from "../../protocol/samples.ts";
-import { deflateSizer, framedBytes } from "../../transport/frame-size.ts";
 import { chunked, createCodec, frameValues, loadSamples } from "../codec.ts";
 import { heartbeat } from "../heartbeat.ts";
 import type { Host } from "../host.ts";
 import { samePayload } from "./compare.ts";
-import { measureEgress } from "./egress.ts";
 import { allocate, bytesOf } from "./replay.ts";
 
 /** This many outputs are held before any is decoded, as they would be in a socket's queue. */
@@ -22,7 +20,7 @@ const VIEW_OFFSET = 3;
 
 export async function measureSizes(
   host: Host,
-  { spec, receivedFrames }: SizeRequest,
+  { spec, framesPath, indexes }: SizeRequest,
 ): Promise<Sizes> {
   const { format, batch, samplesPath } = spec;
   const input = await loadSamples(host, samplesPath);
@@ -30,16 +28,16 @@ export async function measureSizes(
   const pristine = format.pluginPath ? await loadSamples(host, samplesPath) : input;
   const encoder = await createCodec(host, format, input, batch);
   const decoder = await createCodec(host, format, input, batch);
-  const { compression } = format;
-  const deflatedSize = RUNTIME !== "browser" && compression && (await deflateSizer(compression));
 
-  const originals = chunked(pristine.samples, batch);
+  const chosen = ({ samples }: Samples): unknown[] => indexes?.map((at) => samples[at]) ?? samples;
+  const originals = chunked(chosen(pristine), batch);
   const payloads: Uint8Array[] = [];
-  const deflatedSizes: number[] = [];
   const levels: Fidelity["level"][] = [];
+  let writesText = false;
   let worst: Fidelity = { level: "exact" };
-  for (const { bytes, isText } of heldOutputs(encoder, frameValues(input.samples, batch))) {
+  for (const { bytes, isText } of heldOutputs(encoder, frameValues(chosen(input), batch))) {
     heartbeat();
+    writesText = isText;
     const decoded = decoder.decode(isText ? fromUtf8(bytes) : bytes);
     for (const fidelity of judgeFrame(
       input,
@@ -51,37 +49,17 @@ export async function measureSizes(
       worst = worseFidelity(worst, fidelity);
     }
     payloads.push(bytes);
-    if (deflatedSize) deflatedSizes.push(await deflatedSize(bytes));
   }
 
   const indexesAt = (level: Fidelity["level"]): number[] =>
     [...levels.keys()].filter((at) => levels[at] === level);
-  const frameSizes = payloads.map(({ length }) => length);
-  const received = receivedFrames?.flat() ?? [];
-  // A batch takes the place of the captured frames.
-  const egressFrames =
-    batch === 1
-      ? (receivedFrames ?? []).map((indexes) => indexes.map((at) => payloads[at] as Uint8Array))
-      : [
-          ...heldOutputs(
-            encoder,
-            frameValues(
-              received.map((at) => input.samples[at]),
-              batch,
-            ),
-          ),
-        ].map(({ bytes }) => [bytes]);
+  if (framesPath) host.writeFile?.(framesPath, packFrames(payloads));
   return {
     fidelity:
       worst.level === "exact" ? worst : { ...worst, messages: indexesAt(worst.level).length },
     lossyIndexes: indexesAt("lossy"),
-    frameSizes,
-    framedBytes: framedBytes(frameSizes),
-    deflatedBytes: deflatedSize ? framedBytes(deflatedSizes) : undefined,
-    egress:
-      received.length > 0
-        ? await measureEgress(egressFrames, received.length, compression)
-        : undefined,
+    isText: writesText,
+    frameSizes: payloads.map(({ length }) => length),
     nativeAddon: (encoder as { nativeAddon?: boolean }).nativeAddon,
   };
 }

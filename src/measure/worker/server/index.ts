@@ -5,7 +5,7 @@ import { RUNTIME } from "../../../codec/formats/runtime.ts";
 import { STAGES } from "../../../codec/formats/stages/index.ts";
 import type { CaseSpec } from "../../protocol/case.ts";
 import { type Handlers, PROTOCOL_VERSION } from "../../protocol/messages.ts";
-import type { ServerApi } from "../../protocol/server.ts";
+import { REPLAY, type ServerApi } from "../../protocol/server.ts";
 import { scenarioNamed } from "../../scenarios/index.ts";
 import type { RunningServer } from "../../transport/server.ts";
 import { timeDecode, timeEncode } from "../client/codec-loops.ts";
@@ -13,11 +13,13 @@ import { Replay } from "../client/replay.ts";
 import { createCodec, loadSamples } from "../codec.ts";
 import { processHost } from "../process-host.ts";
 import { listen } from "./listen.ts";
+import type { Replaying } from "./replay/index.ts";
 
 /** The server on Bun, Node and Deno. */
 export function serverHandlers(): Handlers<ServerApi> {
-  let loaded: { batch: number; codec: Codec; samples: unknown[]; replay: Replay };
+  let loaded: { spec: CaseSpec; batch: number; codec: Codec; samples: unknown[]; replay: Replay };
   let running: RunningServer | undefined;
+  let replaying: Replaying | undefined;
 
   return {
     describe: () => ({
@@ -29,19 +31,21 @@ export function serverHandlers(): Handlers<ServerApi> {
       })),
       stages: STAGES.map(({ name }) => name),
       compression: SOCKET_OPTIONS.map(({ compression }) => compression),
-      requests: [],
+      requests: [REPLAY],
     }),
-
-    replay() {
-      throw new Error("this server has no replay");
-    },
 
     async load(request) {
       const spec = request.spec as CaseSpec;
       const input = await loadSamples(processHost, spec.samplesPath);
       const codec = await createCodec(processHost, spec.format, input, spec.batch);
       const { samples } = input;
-      loaded = { batch: spec.batch, codec, samples, replay: new Replay(codec, samples, spec) };
+      loaded = {
+        spec,
+        batch: spec.batch,
+        codec,
+        samples,
+        replay: new Replay(codec, samples, spec),
+      };
       return {};
     },
 
@@ -51,7 +55,13 @@ export function serverHandlers(): Handlers<ServerApi> {
       return { elapsedNs: (phase === "encode" ? timeEncode : timeDecode)(codec, frames) };
     },
 
-    async serve({ scenario, compression, redis }) {
+    async serve(request) {
+      const { scenario, compression, redis } = request;
+      if (scenario === REPLAY) {
+        const { listenForReplay } = await import("./replay/index.ts");
+        replaying = await listenForReplay(request, { ...loaded, isText: loaded.replay.isText });
+        return { port: replaying.port };
+      }
       running = await listen({
         host: "127.0.0.1",
         port: 0,
@@ -62,8 +72,10 @@ export function serverHandlers(): Handlers<ServerApi> {
         compression,
         redis,
       });
-      return { port: running.port, compressionSetting: running.compressionSetting };
+      return { port: running.port };
     },
+
+    replay: (request) => replaying?.replay(request),
 
     async usage({ collect, storeIds }) {
       if (collect && RUNTIME === "bun") Bun.gc(true);
@@ -71,7 +83,7 @@ export function serverHandlers(): Handlers<ServerApi> {
       return {
         frames: 0,
         binaryBytes: 0,
-        ...running?.traffic,
+        ...(running ?? replaying)?.traffic,
         cpuNs: processHost.cpuNs(),
         ...(collect && {
           rssBytes: process.memoryUsage.rss(),

@@ -1,0 +1,69 @@
+import type { Flow } from "../result/deployment.ts";
+import type { CaseGroup } from "../result/groups.ts";
+import type { Case } from "../result/result.ts";
+import { overheadOf, PACKET_HEADER_BYTES } from "../support/network.ts";
+import { capturedRate, type Usage } from "./pricing.ts";
+
+export interface Egress extends Required<Pick<Usage, "networkBytes" | "openingBytes">> {
+  /** WebSocket frames alone. */
+  wireBytes: number;
+  maxBytes: number;
+  packets: number;
+}
+
+/** The load that ran on the user's own stack. */
+export function loadOf({ stackName }: CaseGroup, { stack, load }: Case): Case["load"] {
+  return stack === stackName ? load : undefined;
+}
+
+/** `tick` holds the client's rate too, since that decides how many messages a tick joins. */
+export function egressOf(
+  group: CaseGroup,
+  measured: Case,
+  flow: Flow,
+  tick?: { tickMs: number; clientRate: number },
+): Egress {
+  const load = loadOf(group, measured);
+  const factor = load?.bytesFactor ?? measured.flows?.deflateFactors?.[group.stackName] ?? 1;
+  const wireBytes = flow.wireBytes * factor;
+  const untouched = flow.byTick[0] as Flow["byTick"][number];
+  const held = tick ? underTick(group, flow, wireBytes, tick) : untouched;
+  // Where the load saw a tick take more writes than the timeline gives, those are priced.
+  const excess = tick ? Math.max(1, load?.tick?.writesFactor ?? 1) : 1;
+  return {
+    wireBytes,
+    networkBytes: wireBytes + Math.min(untouched.headerBytes, held.headerBytes * excess),
+    packets: Math.min(untouched.packets, held.packets * excess),
+    openingBytes: flow.openingBytes * factor,
+    maxBytes: flow.maxBytes * factor,
+  };
+}
+
+function underTick(
+  group: CaseGroup,
+  { byTick }: Flow,
+  wireBytes: number,
+  { tickMs, clientRate }: { tickMs: number; clientRate: number },
+): { packets: number; headerBytes: number } {
+  if (byTick.length === 1) {
+    // With no times, the messages are taken to come evenly.
+    const joined = Math.ceil((tickMs * clientRate) / 1000);
+    const { packets, headerBytes } = overheadOf(wireBytes * joined);
+    const { received, sent } = group.facts?.traffic ?? {};
+    const uploads = (sent?.frames ?? 0) / (received?.messages || 1);
+    const acks = Math.max(0, uploads - 1 / joined);
+    return {
+      packets: packets / joined + acks,
+      headerBytes: headerBytes / joined + acks * PACKET_HEADER_BYTES,
+    };
+  }
+  // At twice the captured rate, a tick joins what one twice as long did in the capture.
+  const capturedMs = (tickMs * clientRate) / (capturedRate(group) ?? clientRate);
+  const below = byTick.findLast((point) => point.tickMs <= capturedMs) as Flow["byTick"][number];
+  const above = byTick.find((point) => point.tickMs > capturedMs) ?? below;
+  const share = above === below ? 0 : (capturedMs - below.tickMs) / (above.tickMs - below.tickMs);
+  return {
+    packets: below.packets + share * (above.packets - below.packets),
+    headerBytes: below.headerBytes + share * (above.headerBytes - below.headerBytes),
+  };
+}
