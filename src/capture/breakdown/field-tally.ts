@@ -1,5 +1,5 @@
 import { isPrivatePath } from "../../codec/schema/infer/place.ts";
-import { ANY_INDEX, formatPath, MAP_KEY, type PathStep } from "../../codec/schema/path.ts";
+import { ANY_INDEX, MAP_KEY, type PathStep } from "../../codec/schema/path.ts";
 import {
   childrenOf,
   type Leaf,
@@ -8,10 +8,16 @@ import {
   type SchemaNode,
 } from "../../codec/schema/tree.ts";
 import { isRecord } from "../../codec/schema/value-type.ts";
-import type { FieldBytes } from "../../result/result.ts";
 import { ScalarTally } from "./scalar-tally.ts";
+import type { Hint } from "./text-hints.ts";
 
-type Found = Omit<FieldBytes, "share"> & { bytes: number };
+export interface Found {
+  steps: PathStep[];
+  /** It is the keys of the map there, and not its values. */
+  isKeys?: boolean;
+  bytes: number;
+  hint?: Hint;
+}
 
 /**
  * Counts the JSON bytes at one path, over all the variants of a union together. A key enters a path
@@ -69,18 +75,20 @@ export class FieldTally {
       (field) => field.#syntaxBytes + field.scalars.bytes + field.#mapKeys.bytes,
     );
     if (bytes < minBytes) return [];
-    const path = formatPath(this.steps);
+    const { steps } = this;
     const inner = this.#ownChildren().flatMap((child) => child.innermost(minBytes));
     if (this.#mapKeys.bytes >= minBytes) {
-      inner.push({ path: `${path} (keys)`, bytes: this.#mapKeys.bytes, ...this.#mapKeys.hint([]) });
+      // A key is always text, so the only way to shrink one is to send a shorter one.
+      const hint = this.#mapKeys.hint([]) === "repeated-id" ? "repeated-id" : undefined;
+      inner.push({ steps, isKeys: true, bytes: this.#mapKeys.bytes, hint });
     }
-    if (inner.length === 1 && inner[0]?.path === formatPath([...this.steps, ANY_INDEX])) {
-      return [{ ...inner[0], path, bytes }];
-    }
+    const [only] = inner.length === 1 ? inner : [];
+    const isItems = only?.steps.length === steps.length + 1 && only.steps.at(-1) === ANY_INDEX;
+    if (isItems && !only.isKeys) return [{ ...only, steps, bytes }];
     if (inner.length > 0) return inner;
-    const isPrivate = isPrivatePath(this.steps);
-    const { hint } = this.scalars.hint(this.types);
-    return [{ path, bytes, ...(hint && !(isPrivate && hint === "repeated-text") && { hint }) }];
+    const hint = this.scalars.hint(this.types);
+    const mustStayText = hint === "repeated-text" && isPrivatePath(steps);
+    return [{ steps, bytes, hint: mustStayText ? undefined : hint }];
   }
 
   #addAll<T>(items: T[], add: (item: T, index: number) => number): number {

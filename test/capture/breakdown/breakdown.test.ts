@@ -30,12 +30,7 @@ describe("the largest field", () => {
       "float32",
     ],
     ["is JSON in a string", (n) => ({ n, data: JSON.stringify({ price: n }) }), "data", "json"],
-    [
-      "is a repeated id",
-      (n) => ["state", { units: [{ id: id(n) }] }],
-      "[1].units[].id",
-      "repeated-id",
-    ],
+    ["is a repeated id", (n) => ["state", { units: [{ id: id(n) }] }], "units[].id", "repeated-id"],
     ["is a map's keys", (n) => ({ players: { [id(n)]: n } }), "players (keys)", "repeated-id"],
     ["is repeated text", (n) => ({ n, region: `north-${"ab"[n % 2]}` }), "region", "repeated-text"],
     ["is an enum already", (n) => ({ n, type: `north-${"ab"[n % 2]}` }), "type", undefined],
@@ -76,4 +71,57 @@ test("a declared type gets no hint, and a key outside the schema is not named", 
 
 test("no samples give no fields", () => {
   expect(breakDownOf([])).toEqual({ fields: [], decimalShare: 0 });
+});
+
+describe("an event's fields go by its name", () => {
+  const pathsOf = (samples) => breakDownOf(samples).fields.map(({ path }) => path);
+  const text = (n) => `a sentence that is long enough to matter, ${n} `.repeat(9);
+
+  test.each([
+    ["one payload", "cursor", (name, body) => [name, { body }], "cursor.body"],
+    ["a list", "rows", (name, body) => [name, [{ body }]], "rows[].body"],
+    ["a plain value", "chat", (name, body) => [name, body], "chat"],
+    ["several arguments", "chat", (name, body) => [name, 1, body], "chat[2]"],
+    ["a payload among arguments", "EVENT", (name, body) => [name, 1, { body }], "EVENT.body"],
+    ["a colon in it", "user:move", (name, body) => [name, { "x-y": body }], 'user:move["x-y"]'],
+    ["a space in it", "chat message", (name, body) => [name, { body }], '"chat message".body'],
+    ["references before it", "diff", (name, body) => [null, 1, name, { body }], "diff.body"],
+  ])("with %s", (_, name, make, path) => {
+    const samples = [...many((n) => make(name, text(n))), ...many((n) => make("ping", n))];
+    expect(pathsOf(samples)[0]).toBe(path);
+  });
+
+  test("but positions stay where a message has two payloads", () => {
+    expect(pathsOf(many((n) => [{ a: n }, 1, { a: text(n) }]))).toEqual(["[2].a"]);
+  });
+
+  test("each event has its own share of a field", () => {
+    const { fields } = breakDownOf([
+      ...many((n) => ["cursor", { userId: text(n) + text(n), x: n }]),
+      ...many((n) => ["stroke", { userId: text(n), width: n }]),
+    ]);
+    expect(fields).toEqual([
+      { path: "cursor.userId", share: expect.closeTo(0.64, 1) },
+      { path: "stroke.userId", share: expect.closeTo(0.32, 1) },
+    ]);
+  });
+
+  test("a field that is large only over many events is still found", () => {
+    const names = [..."abcdefghijklmnopqrstuvwxyz"].map((letter) => `on${letter}`);
+    const samples = names.flatMap((name) => many((n) => [name, { userId: id(n), [name]: n }]));
+    expect(breakDownOf(samples).fields[0]).toMatchObject({ path: "userId", hint: "repeated-id" });
+  });
+
+  test("but never by text that the schema does not hold", () => {
+    const payload = { kind: "object", fields: [{ name: "body", type: { kind: "string" } }] };
+    const root = { kind: "tuple", items: [{ kind: "string" }, payload] };
+    const { fields } = breakDown(
+      { root, definitions: {} },
+      many((n) => ["zelda", { body: text(n) }]),
+    );
+    expect(fields.map(({ path }) => path)).toEqual(["body"]);
+    expect(
+      pathsOf(many((n) => [`ann${n % 2}@example.com`, { body: text(n) }])).join(),
+    ).not.toContain("ann");
+  });
 });
