@@ -10,6 +10,8 @@ import { printLayout } from "./schema/to-proto.ts";
 
 interface Mapping {
   toMessage(value: unknown): protobuf.Message;
+  /** `toMessage` without its check, to measure what that costs. */
+  toRoot(value: unknown): protobuf.Message;
   fromMessage(message: protobuf.Message): unknown;
 }
 
@@ -27,10 +29,12 @@ export function compileProtobuf(schema: Schema): Mapping & { type: protobuf.Type
   protobuf.util.recursionLimit = MAX_MESSAGE_DEPTH;
   protobuf.Reader.recursionLimit = MAX_MESSAGE_DEPTH;
   const layout = layoutOf(schema);
-  const { toMessage, fromMessage } = evaluate<Mapping>(writeMapping(schema, layout));
+  const source = `${writeMapping(schema, layout)}\nexport { toRoot };`;
+  const { toMessage, toRoot, fromMessage } = evaluate<Mapping>(source);
   return {
     type: reflect(layout),
     toMessage,
+    toRoot,
     fromMessage(message) {
       const value = fromMessage(message);
       if (value === undefined)

@@ -11,13 +11,14 @@ import { parseDeployed } from "./schema/parse.ts";
 import { printLayout } from "./schema/to-proto.ts";
 
 const USAGE = `// Written by \`wirebench generate\`. Converts between plain values and the messages of schema.proto.
-// It does not validate, so give it only values that fit the schema. It needs protobufjs 8.8 or
-// newer, but neither schema.proto nor eval:
+// A value that does not fit throws a TypeError with its path. It needs protobufjs 8.8 or newer,
+// but neither schema.proto nor eval:
 //
 //   import protobuf from "protobufjs/minimal.js";
 //   const { encode, decode } = createCodec(protobuf);`;
 
 const DECLARATIONS = `export interface Codec {
+  /** Throws a TypeError, with the field's path, if the message does not fit. */
   encode(message: Message): ReturnType<Uint8Array["slice"]>;
   /** Undefined if it holds a kind, or a member of an enum, that is newer than this file. */
   decode(data: Uint8Array | ArrayBuffer): Message | undefined;

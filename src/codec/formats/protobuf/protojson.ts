@@ -1,7 +1,7 @@
 import protojson from "protobufjs/ext/protojson.js";
+import { messageOf } from "../../../support/errors.ts";
 import type { Codec, CodecContext } from "../format.ts";
 import { compileProtobuf, reflect } from "./compile.ts";
-import { decodeFailure } from "./decode-failure.ts";
 import { writeMapping } from "./mapping/index.ts";
 import { layoutOf } from "./schema/layout.ts";
 
@@ -14,7 +14,10 @@ export function create(context: CodecContext): Codec {
         // `fromJsonString` would add a scan for repeated keys, which no other JSON format pays for.
         return fromMessage(protojson.fromJson(type, JSON.parse(data as string)));
       } catch (error) {
-        throw decodeFailure(error, context);
+        if (error instanceof SyntaxError) throw new Error("not valid JSON");
+        // protobufjs's errors end with the value, which may be private.
+        const message = messageOf(error);
+        throw new Error(/^\.[\w.]+: [^:]+/.exec(message)?.[0].slice(1) ?? message);
       }
     },
   };

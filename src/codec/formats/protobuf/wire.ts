@@ -1,7 +1,6 @@
 import protobuf from "protobufjs";
 import type { Codec, CodecContext } from "../format.ts";
 import { compileProtobuf } from "./compile.ts";
-import { decodeFailure } from "./decode-failure.ts";
 import { mappingModule } from "./files.ts";
 import { encoderFor } from "./mapping/encoder.ts";
 
@@ -16,13 +15,7 @@ export function createSteps(context: CodecContext): Required<Codec> {
   return {
     prepare: toMessage,
     encode: encoderFor(type, protobuf.Writer),
-    decode(data) {
-      try {
-        return fromMessage(type.decode(data as Uint8Array));
-      } catch (error) {
-        throw decodeFailure(error, context);
-      }
-    },
+    decode: (data) => fromMessage(type.decode(data as Uint8Array)),
   };
 }
 

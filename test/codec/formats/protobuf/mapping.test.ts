@@ -10,16 +10,23 @@ import * as prebuilt from "../../../../src/codec/formats/protobuf/prebuilt.ts";
 import * as protojson from "../../../../src/codec/formats/protobuf/protojson.ts";
 import * as wire from "../../../../src/codec/formats/protobuf/wire.ts";
 import { inferSchema } from "../../../../src/codec/schema/infer/index.ts";
-import { schemasWithValues } from "../../../helpers/arbitraries.ts";
-import { shippedCodec, withFiles } from "../../../helpers/proto-files.ts";
+import { findMisfit } from "../../../../src/codec/schema/misfit.ts";
+import { schemasWithValues, valuesOf } from "../../../helpers/arbitraries.ts";
+import { mappingOf, readAs, shippedCodec, withFiles } from "../../../helpers/proto-files.ts";
 import { allowSlowTests } from "../../../helpers/timeout.ts";
 import {
+  any,
   array,
   enumOf,
+  float32,
   fromHex,
   literal,
+  map,
+  nothing,
   object,
   schemaOf,
+  string,
+  tuple,
   uint,
   union,
 } from "../binary/schemas.ts";
@@ -190,4 +197,94 @@ test("mapping.d.ts types what is sent and what is read", () => {
     (cwd) => Bun.spawnSync([tsc, "--strict", "--noEmit", "--lib", "es2022", "use.ts"], { cwd }),
   );
   expect([stdout.toString(), exitCode]).toEqual(["", 0]);
+});
+
+const order = object({
+  type: literal("order"),
+  hp: uint(8),
+  price: uint(32),
+  "id?": uint(64),
+  "side?": enumOf(["buy"]),
+  "at?": tuple(float32, float32),
+  "tags?": array(union(nothing, string)),
+  "scores?": map(uint(32)),
+  "extra?": any,
+});
+const mapping = mappingOf(protobufFiles(schemaOf(union(order, object({ type: literal("ping") })))));
+const ORDER = { type: "order", hp: 1, price: 2 };
+
+test.each([
+  [{ hp: -5 }, "hp: expected an integer from 0 to 255, but found a number out of range"],
+  [{ hp: 256 }, "hp: expected an integer from 0 to 255, but found a number out of range"],
+  [{ hp: "1" }, "hp: expected an integer from 0 to 255, but found String"],
+  [{ hp: undefined }, "hp: expected an integer from 0 to 255, but it is missing"],
+  [{ price: 19.99 }, "price: expected an integer from 0 to 4294967295, but found a fraction"],
+  [{ price: null }, "price: expected an integer from 0 to 4294967295, but found Null"],
+  [{ coupon: "x" }, "coupon: the schema has no such field"],
+  [{ id: 2 ** 60 }, "id: expected an integer from 0 to 18446744073709551615"],
+  [{ side: "sell" }, "side: expected a member of the enum"],
+  [{ at: [1, 2, 3] }, "at: expected an array of 2, but found one of 3"],
+  [{ at: [1, 1e39] }, "at[1]: expected a float32, but found a number out of range"],
+  [{ tags: ["a", null, 3] }, "tags[2]: expected a string, but found Number"],
+  [{ scores: { secret: 0.5 } }, "scores.*: expected an integer"],
+  [{ scores: new Map() }, "scores: expected an object, but found Map"],
+  [{ extra: [new Date()] }, "extra[0]: expected a plain value, but found Date"],
+  [{ type: "other" }, "type: expected the constant in the schema"],
+])("a value that protobuf would change throws with its path: %p", (change, problem) => {
+  for (const encode of [mapping.toMessage, mapping.createCodec(protobuf).encode]) {
+    expect(() => encode({ ...ORDER, ...change })).toThrow(TypeError);
+    expect(() => encode({ ...ORDER, ...change })).toThrow(problem);
+    expect(encode({ ...ORDER, unset: undefined })).toEqual(encode(ORDER));
+  }
+});
+
+test.each([
+  [{ at: "2024-02-30T00:00:00Z" }, "at: expected an RFC 3339 time"],
+  [{ wait: "1 hour" }, "wait: expected a duration in seconds"],
+  [{ names: { one: "a" } }, "names.*: expected a key of type int32"],
+  [{ rest: { id: 2n ** 60n } }, "rest.*: expected a JSON value, but found BigInt"],
+  [{ text: "a", code: 1 }, "(message): expected one field of the oneof body, but found several"],
+])("so does one that a person's own .proto cannot hold: %p", (message, problem) => {
+  const proto = `syntax = "proto3";
+    ${["timestamp", "duration", "struct"].map((name) => `import "google/protobuf/${name}.proto";`).join("")}
+    message M {
+      google.protobuf.Timestamp at = 1; google.protobuf.Duration wait = 2;
+      google.protobuf.Struct rest = 3; map<int32, string> names = 4;
+      oneof body { string text = 5; int32 code = 6; }
+    }`;
+  const { encode } = wire.create({ schema: readAs(proto, []).schema });
+  expect(() => encode(message)).toThrow(problem);
+});
+
+test("whatever it is given, the mapping throws or carries it", () => {
+  const strays = fc.array(valuesOf(ANY), { minLength: 6, maxLength: 6 });
+  /** A copy with one part, chosen by `at`, replaced or added. */
+  const spoil = (value, stray, at) => {
+    if (typeof value !== "object" || !value || value instanceof Uint8Array) return stray;
+    const keys = Object.keys(value);
+    const key = keys[at % (keys.length + 1)] ?? (Array.isArray(value) ? keys.length : "other");
+    const part = spoil(Object.hasOwn(value, key) ? value[key] : null, stray, at + 1);
+    return Array.isArray(value) ? value.toSpliced(key, 1, part) : { ...value, [key]: part };
+  };
+  const counts = { carried: 0, refused: 0 };
+  const property = fc.property(schemasWithValues, strays, ({ schema, values }, strays) => {
+    const codec = wire.create({ schema });
+    for (const [at, stray] of [...strays, -5, 19.99, 2 ** 32, "\ud83c"].entries()) {
+      const value = spoil(values[at % values.length], stray, at);
+      let bytes = null;
+      try {
+        bytes = codec.encode(value);
+      } catch (error) {
+        expect(error.message).toMatch(/: (expected|the schema has no|a lone surrogate)/);
+        if (stray !== "\ud83c") expect(findMisfit(schema, value)).toBeDefined();
+        counts.refused++;
+        continue;
+      }
+      expect(findMisfit(schema, value)).toBeUndefined();
+      expect(judgeFidelity(schema, value, codec.decode(bytes)).level).not.toBe("lossy");
+      counts.carried++;
+    }
+  });
+  fc.assert(property, { seed: 1, numRuns: 60 });
+  expect(Math.min(counts.carried, counts.refused)).toBeGreaterThan(30);
 });

@@ -2,8 +2,11 @@ import { link } from "../../../codegen/linker.ts";
 import { block } from "../../../codegen/printer.ts";
 import type { Schema } from "../../../schema/tree.ts";
 import { variantTester } from "../../../schema/variant-test.ts";
+import misfits from "../../binary/runtime/misfits.ts" with { type: "text" };
 import type { Layout } from "../schema/model.ts";
+import { checkDeclarations } from "./check.ts";
 import { fromMessageDeclarations, fromSingle } from "./from-message.ts";
+import checks from "./runtime/checks.ts" with { type: "text" };
 import int64 from "./runtime/int64.ts" with { type: "text" };
 import structs from "./runtime/structs.ts" with { type: "text" };
 import time from "./runtime/time.ts" with { type: "text" };
@@ -16,13 +19,24 @@ export function writeMapping(schema: Schema, layout: Layout): string {
   const toMessage = new ToMessage(layout, variants);
   const code = [
     block("export function toMessage(value)", [
-      `return ${toMessage.single(layout.root, "value")};`,
+      "if (checkRoot(value)) throw new TypeError(describeMisfit());",
+      "return toRoot(value);",
     ]),
     block("export function fromMessage(message)", ["return ifKnown(fromRoot, message);"]),
     block("function fromRoot(message)", [`return ${fromSingle(layout.root, "message")};`]),
+    block("function toRoot(value)", [`return ${toMessage.single(layout.root, "value")};`]),
+    ...checkDeclarations(schema, layout, variants),
     ...toMessage.declarations(),
     ...fromMessageDeclarations(layout),
   ].join("\n\n");
-  const helpers = link(code, [...variants.helpers(), values, int64, time, structs]);
+  const helpers = link(code, [
+    ...variants.helpers(),
+    misfits,
+    checks,
+    values,
+    int64,
+    time,
+    structs,
+  ]);
   return [code, ...helpers].join("\n\n");
 }

@@ -1,5 +1,6 @@
 import protobuf from "protobufjs/light.js";
 import { list } from "../../../codegen/printer.ts";
+import { fieldSource } from "../../../codegen/source-text.ts";
 import { INTEGER_SCALARS, isInteger, type Scalar } from "../../../schema/proto-hints.ts";
 import {
   type EnumType,
@@ -7,6 +8,7 @@ import {
   lastPartOf,
   type MessageType,
   type ProtoField,
+  type Slot,
 } from "../schema/model.ts";
 
 /** The key under which protobufjs keeps a field in a message object. */
@@ -18,9 +20,15 @@ export function propertyOf(layout: Layout, { name, type, delimited }: ProtoField
 }
 
 /** Names what the mapping declares for a type. No name in a `.proto` has a `$`, so none can clash. */
-export function identifierOf(role: "to" | "from", type: MessageType | EnumType): string {
+export function identifierOf(role: "to" | "from" | "check", type: MessageType | EnumType): string {
   if (type.kind === "message" && type.shape === "any") return `${role}JsonValue`;
   return `${role}$${type.name.replaceAll(".", "$")}`;
+}
+
+/** The source of a slot's value, in a function whose argument is `value`. */
+export function valueIn({ key }: Slot): string {
+  if (key === undefined) return "value";
+  return typeof key === "number" ? `value[${key}]` : fieldSource("value", key);
 }
 
 export function isInt64(scalar: Scalar | undefined): boolean {

@@ -1,10 +1,5 @@
 import { block, list } from "../../../codegen/printer.ts";
-import {
-  fieldSource,
-  keySource,
-  literalSource,
-  memberSource,
-} from "../../../codegen/source-text.ts";
+import { keySource, literalSource, memberSource } from "../../../codegen/source-text.ts";
 import { isWrapper, WRAPPERS } from "../../../schema/proto-hints.ts";
 import type { SchemaNode } from "../../../schema/tree.ts";
 import type { VariantTester } from "../../../schema/variant-test.ts";
@@ -17,7 +12,7 @@ import {
   type ProtoType,
   type Slot,
 } from "../schema/model.ts";
-import { buildObject, identifierOf, isInt64, propertyOf } from "./source.ts";
+import { buildObject, identifierOf, isInt64, propertyOf, valueIn } from "./source.ts";
 
 /** Writes the source that turns a plain value into the object that protobufjs encodes. */
 export class ToMessage {
@@ -121,11 +116,6 @@ export class ToMessage {
     const isSet = setTest(slot);
     return isSet ? [block(`if (${isSet})`, branches)] : branches;
   }
-}
-
-function valueIn({ key }: Slot): string {
-  if (key === undefined) return "value";
-  return typeof key === "number" ? `value[${key}]` : fieldSource("value", key);
 }
 
 /** Undefined for a slot that always has a field set. */

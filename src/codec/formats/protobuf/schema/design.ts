@@ -139,7 +139,7 @@ export class Designer {
         ...{ name: names.take(name), number, oneof, jsonName, packed, delimited },
       };
       const unset = field.label === "optional" ? ({ kind: "absent" } as const) : undefined;
-      return { key, optional, unset, cases: [{ node, field }] };
+      return { key, optional: optional || zeroIsAbsent === true, unset, cases: [{ node, field }] };
     });
   }
 
