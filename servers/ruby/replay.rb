@@ -10,7 +10,8 @@ class Replay
   HEARTBEAT_MS = 1000
 
   def initialize(request, codec, values, audience)
-    @entries = File.binread(request['schedulePath']).unpack('V*').each_slice(4).to_a
+    # Four numbers for each entry. An array for each would grow the heap that is measured.
+    @schedule = File.binread(request['schedulePath']).unpack('V*')
     @dry = request['dry']
     @codec = codec
     @values = values
@@ -32,16 +33,16 @@ class Replay
 
   # Even when it is late, so that writes, uploads and ticks get their turn.
   def wait
-    return succeed if @entries.empty?
+    return succeed if @schedule.empty?
 
-    due_ms = @entries.first.first
+    due_ms = @schedule.first
     # EventMachine would round down to a whole millisecond, and wake too soon.
     wait_ms = [(@began_ms + due_ms - now_ms).ceil, 0].max
     EM.add_timer(wait_ms / 1000.0) { send_due(due_ms) }
   end
 
   def send_due(due_ms)
-    send_entry(*@entries.shift) while @entries.first&.first == due_ms
+    send_entry(*@schedule.shift(4)) while @schedule.first == due_ms
     wait
   rescue StandardError => e
     set_deferred_failure(e)

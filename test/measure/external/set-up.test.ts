@@ -42,7 +42,7 @@ test("the built-in servers are the folders that have a manifest", () => {
 });
 
 test("an unknown server is refused with the choices", async () => {
-  expect(await refusalOf("cobol")).toMatch(/"cobol".*go, python, ruby.*server\.json/);
+  expect(await refusalOf("cobol")).toMatch(/"cobol".*go, .*python, ruby.*server\.json/);
 });
 
 test("a faulty manifest is refused with its path and the field", async () => {

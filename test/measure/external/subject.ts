@@ -19,9 +19,10 @@ export async function startSubject(name, workload) {
   const { path: samplesPath } = await launcher.writeSamples(workload);
   const server = startServer(program);
   const description = await server.ask("describe");
-  const libraries = description.libraries.filter(({ format }) =>
-    STANDARD_FORMATS.includes(format.replace("-prebuilt", "")),
-  );
+  const libraries = description.libraries
+    .filter(({ format }) => STANDARD_FORMATS.includes(format.replace("-prebuilt", "")))
+    // A folder lists a library that is not installed without a version.
+    .filter(({ version }) => version || !program.schemaFiles);
 
   return {
     ...server,
