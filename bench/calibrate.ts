@@ -2,16 +2,17 @@ import { Command, Option } from "commander";
 import { type RunOptions, sizes } from "../src/index.ts";
 import { scriptTrials } from "./calibration/against-scripts.ts";
 import { countTrials } from "./calibration/counts.ts";
+import { deploymentTrials } from "./calibration/deployment.ts";
 import type { Finding } from "./calibration/finding.ts";
 import { repeatedTrials, singleTrials } from "./calibration/known-formats.ts";
 import { printTable, runBenchmark } from "./program.ts";
 
-const GROUPS = ["quiet", "known", "counts", "scripts", "busy"] as const;
+const GROUPS = ["quiet", "known", "counts", "scripts", "deployment", "busy"] as const;
 type Group = (typeof GROUPS)[number];
 
 const options = new Command("bun run calibrate")
   .description("Tests wirebench on cases whose truth is known.")
-  .option("--runtime <name>", "one runtime; the trials against scripts always use Bun", "bun")
+  .option("--runtime <name>", "one runtime; the trials against scripts choose their own", "bun")
   .option("--repeats <n>", "repeats of the quiet and busy trials", Number, 20)
   .addOption(new Option("--only <groups...>", "only these trials").choices(GROUPS))
   .parse()
@@ -22,6 +23,7 @@ const trials: Record<Group, (settings: RunOptions) => Promise<Finding[]>> = {
   known: singleTrials,
   counts: countTrials,
   scripts: scriptTrials,
+  deployment: deploymentTrials,
   async busy(settings) {
     await using _spinner = Bun.spawn([process.execPath, "-e", "for (;;);"]);
     return await repeatedTrials(settings, options.repeats, true);

@@ -1,6 +1,5 @@
 import { join } from "node:path";
-import { createInterface } from "node:readline";
-import { Readable } from "node:stream";
+import { startScript } from "./script.ts";
 import { type RunOptions, run } from "../../src/index.ts";
 import type { Case } from "../../src/result/result.ts";
 import { geometricInterval } from "../../src/support/statistics.ts";
@@ -50,9 +49,9 @@ async function timeOverScript(
   const ratios: number[] = [];
   while (ratios.length < ALTERNATIONS) {
     const { cases } = await run({ workload: [workload], format: ["binary"], runs: 1, signal });
-    await using server = start(BIN, "serve");
+    await using server = startScript(process.execPath, BIN, "serve");
     const [url] = /ws:\S+/.exec(await server.nextLine()) as RegExpExecArray;
-    await using client = start(join(import.meta.dirname, "scripts", script), url, ...args);
+    await using client = startScript(process.execPath, join(import.meta.dirname, "scripts", script), url, ...args);
     // The first count warms the script up.
     client.send(`${MESSAGES}\n${MESSAGES}\n`);
     await client.nextLine();
@@ -60,17 +59,4 @@ async function timeOverScript(
     ratios.push((figureOf(cases.at(-1) as Case) as number) / scriptNs);
   }
   return geometricInterval(ratios).value;
-}
-
-function start(...args: string[]) {
-  const child = Bun.spawn([process.execPath, ...args], { stdin: "pipe" });
-  const lines = createInterface(Readable.from(child.stdout))[Symbol.asyncIterator]();
-  return {
-    send(text: string) {
-      child.stdin.write(text);
-      child.stdin.flush();
-    },
-    nextLine: async (): Promise<string> => (await lines.next()).value ?? "",
-    [Symbol.asyncDispose]: () => child[Symbol.asyncDispose](),
-  };
 }

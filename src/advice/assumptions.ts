@@ -130,7 +130,7 @@ export function assumptionsOf(group: CaseGroup, choices: Choices, named: Candida
   return [
     ...notesOf([
       compression === "unused" &&
-        "Compression is negotiated today, but the server sends its frames plain.",
+        "Compression is negotiated today, but the server leaves its frames plain, or most of them.",
       burstNote(group),
       settingGap(group, today),
     ]),

@@ -9,15 +9,16 @@ const TYPICAL_MARGIN = 3;
 const MIN_TICK_SHARE = 0.05;
 
 /**
- * The options that are worth a load, by their cases' ids. Once those have one, it is the tick that
- * the advice names. With `all`, no option is passed over for its bytes.
+ * The options that are worth a load, by their cases' ids, and last the tick that the advice names.
+ * Once they are loaded, that may be another tick. With `all`, none is passed over for its bytes.
  */
 export function optionsToLoad(result: Result, all: boolean): { id: string; tickMs?: number }[] {
   return verdictsOf(result)
     .flat()
-    .flatMap((verdict) =>
-      verdict.costs?.today.measured.load ? tickOf(verdict) : contenders(verdict, all),
-    )
+    .flatMap((verdict) => [
+      ...(verdict.costs?.today.measured.load ? [] : contenders(verdict, all)),
+      ...tickOf(verdict),
+    ])
     .map(({ measured: { id }, tickMs }) => ({ id, tickMs }));
 }
 
@@ -54,6 +55,6 @@ function tickOf({ costs }: Verdict): Candidate[] {
   const use = choose(costs, scale);
   const tick = use.tickMs ? use : bestDelayed(costs, use, scale);
   const plain = allowed.find(({ measured }) => measured === tick?.measured);
-  if (!tick?.tickMs || !plain?.measured.load || plain.measured.load.tick) return [];
+  if (!tick?.tickMs || !plain) return [];
   return (tick.networkBytes ?? 0) < (plain.networkBytes ?? 0) * (1 - MIN_TICK_SHARE) ? [tick] : [];
 }

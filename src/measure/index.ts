@@ -8,8 +8,8 @@ import { timedPlans } from "./plan/workloads.ts";
 import { leaseRedis } from "./process/redis.ts";
 import { assembleResult, type WorkloadOutcome } from "./runner/assemble.ts";
 import type { Session } from "./runner/session.ts";
-import { sizeWorkloads } from "./runner/sizes.ts";
-import { runWorkload } from "./runner/workload.ts";
+import { type SizedWorkload, sizeWorkloads } from "./runner/sizes.ts";
+import { type OnStep, runWorkload } from "./runner/workload.ts";
 
 /** However many workloads share the time budget, each gets at least this part of it. */
 const MIN_BUDGET_SHARE = 0.25;
@@ -59,23 +59,7 @@ export async function measureTimes(session: Session, chooseLoads: ChooseLoads): 
         outcomes.push(workload);
         continue;
       }
-      const echoShare = workload.egress && !settings.url ? ECHO_SHARE : 1;
-      let outcome = await runWorkload(shared, workload, (step, share) =>
-        onStep(step, share * echoShare),
-      );
-      const tried = new Set<string>();
-      while (echoShare < 1 && !settings.codecOnly) {
-        const wanted = chooseLoads(assembleResult("run", settings, [outcome]));
-        const choices = wanted.filter((choice) => !tried.has(JSON.stringify(choice)));
-        if (choices.length === 0) break;
-        onStep(
-          tried.size > 0 ? "checking a tick" : "loading the server",
-          tried.size > 0 ? 0.9 : echoShare,
-        );
-        for (const choice of choices) tried.add(JSON.stringify(choice));
-        outcome = await runLoad(shared, workload, outcome, choices);
-      }
-      outcomes.push(outcome);
+      outcomes.push(await timeAndLoad(shared, workload, chooseLoads, onStep));
     }
   } catch (error) {
     if (!settings.signal?.aborted || !outcomes.some(({ raw }) => raw)) throw error;
@@ -87,4 +71,25 @@ export async function measureTimes(session: Session, chooseLoads: ChooseLoads): 
     });
   }
   return assembleResult("run", settings, outcomes, warnings);
+}
+
+async function timeAndLoad(
+  session: Session,
+  workload: SizedWorkload,
+  chooseLoads: ChooseLoads,
+  onStep: OnStep,
+): Promise<WorkloadOutcome> {
+  const { settings } = session;
+  if (!workload.egress || settings.url || settings.codecOnly) {
+    return runWorkload(session, workload, onStep);
+  }
+  let outcome = await runWorkload(session, workload, (step, share) => onStep(step, share * ECHO_SHARE));
+  for (const tried = new Set<string>(); ; ) {
+    const wanted = chooseLoads(assembleResult("run", settings, [outcome]));
+    const choices = wanted.filter((choice) => !tried.has(JSON.stringify(choice)));
+    if (choices.length === 0) return outcome;
+    if (tried.size === 0) onStep("loading the server", ECHO_SHARE);
+    for (const choice of choices) tried.add(JSON.stringify(choice));
+    outcome = await runLoad(session, workload, outcome, choices);
+  }
 }

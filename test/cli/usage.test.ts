@@ -2,7 +2,7 @@ import { describe, expect, test } from "bun:test";
 import { readdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { version } from "../../package.json";
-import { runOptions } from "../../src/measure/plan/options.ts";
+import { runOptions } from "../../src/library/measure.ts";
 import { parseOptions } from "../../src/support/options.ts";
 import { BIN, execute, INPUTS, useFolders, wirebench } from "../helpers/programs.ts";
 import { allowSlowTests } from "../helpers/timeout.ts";

@@ -14,10 +14,8 @@ const CONNECTIONS = 200;
 const BUSIEST = { framesPerSecond: 5000, bytesPerSecond: 10e6 };
 /** A busier server would fall behind, and its writes would begin to share system calls. */
 const MAX_CORE_SHARE = 0.6;
-const LENGTHS = {
-  full: { warmUps: 3, rounds: 5, roundMs: 400 },
-  quick: { warmUps: 1, rounds: 1, roundMs: 300 },
-};
+const ROUND_MS = 400;
+const MAX_WARM_UPS = 3;
 /** A round must be several ticks long. */
 const TICKS_PER_ROUND = 4;
 
@@ -33,6 +31,7 @@ export interface Loaded {
 interface Subject {
   server: LoadedServer;
   framesPerSecond: number;
+  connections: number;
   bytesFactor?: number;
   /** What a round costs when the server only wakes, for each time that it does. */
   wakeNs: number;
@@ -46,11 +45,13 @@ export async function loadInTurns(
   servers: readonly LoadedServer[],
   { egress, loop, meanBytes }: { egress: Egress; loop: Loop; meanBytes: number },
 ): Promise<Map<LoadedServer, Loaded | Error>> {
-  const { warmUps, rounds, roundMs } = LENGTHS[settings.quick || settings.cold ? "quick" : "full"];
+  const rounds = settings.loadRounds;
+  const warmUps = Math.min(rounds, MAX_WARM_UPS);
   const outcomes = new Map<LoadedServer, Loaded | Error>();
   const busiest = Math.min(BUSIEST.framesPerSecond, BUSIEST.bytesPerSecond / meanBytes);
+  // The start is gentle, since nothing yet says how slow a server is.
   const subjects = servers.map(
-    (server): Subject => ({ server, framesPerSecond: busiest, wakeNs: 0, rounds: [] }),
+    (server): Subject => ({ server, framesPerSecond: busiest / 2, connections: 0, wakeNs: 0, rounds: [] }),
   );
   const attempt = (step: (subject: Subject) => Promise<void>) => async (subject: Subject) => {
     if (outcomes.has(subject.server)) return;
@@ -63,14 +64,14 @@ export async function loadInTurns(
 
   // What a tick joins depends on the pace, so there the pace stays and the connections give way.
   const realSpeed = (settings.clientRate ?? loop.messagesPerSecond) / loop.messagesPerSecond;
-  const connectionsOf = ({ server }: Subject): number =>
+  const connectionsOf = ({ server, framesPerSecond }: Subject): number =>
     server.tickMs
-      ? Math.min(CONNECTIONS, Math.ceil(busiest / 2 / (loop.framesPerSecond * realSpeed)))
+      ? Math.min(CONNECTIONS, Math.ceil(framesPerSecond / (loop.framesPerSecond * realSpeed)))
       : CONNECTIONS;
   const scheduleOf = (
     { server, framesPerSecond }: Subject,
     round: number,
-    ms = roundMs,
+    ms = ROUND_MS,
   ): Schedule => {
     const { connections, tickMs = 0 } = server;
     const speed = tickMs ? realSpeed : framesPerSecond / (loop.framesPerSecond * connections);
@@ -85,14 +86,14 @@ export async function loadInTurns(
     if (!server.tickMs) subject.bytesFactor = await server.bytesFactor(egress, loop.frames);
     await server.connect(connectionsOf(subject));
     for (let round = -warmUps; round < 0; round++) {
-      // The first is gentle, since nothing yet says how slow the server is.
-      if (round === -warmUps) subject.framesPerSecond = busiest / 2;
       const schedule = scheduleOf(subject, round);
       const { cpuNs } = await server.replay(schedule);
       const frameNs = cpuNs / (schedule.deliveries + schedule.uploads.length || 1);
       subject.framesPerSecond = Math.min(busiest, (MAX_CORE_SHARE * 1e9) / frameNs);
     }
-    const schedule = scheduleOf(subject, 0, roundMs / 2);
+    await server.connect(connectionsOf(subject));
+    subject.connections = server.connections;
+    const schedule = scheduleOf(subject, 0, ROUND_MS / 2);
     subject.wakeNs = (await server.replay(schedule, true)).cpuNs / (wakesIn(schedule) || Infinity);
   };
 
@@ -113,7 +114,7 @@ export async function loadInTurns(
     if (server.tickMs) return;
     const before = await server.residentBytes();
     await server.connect(2 * CONNECTIONS);
-    await server.replay(scheduleOf(subject, rounds, 2 * roundMs));
+    await server.replay(scheduleOf(subject, rounds, 2 * ROUND_MS));
     const growth = ((await server.residentBytes()) ?? 0) - (before ?? Infinity);
     if (growth > 0) subject.memoryBytes = Math.round(growth / CONNECTIONS);
   };
@@ -130,15 +131,12 @@ export async function loadInTurns(
   }
   for (const subject of subjects) {
     if (!outcomes.has(subject.server))
-      outcomes.set(subject.server, figuresOf(subject, connectionsOf(subject)));
+      outcomes.set(subject.server, figuresOf(subject));
   }
   return outcomes;
 }
 
-function figuresOf(
-  { rounds, memoryBytes, bytesFactor }: Subject,
-  connections: number,
-): Loaded | Error {
+function figuresOf({ rounds, connections, memoryBytes, bytesFactor }: Subject): Loaded | Error {
   const total = (key: keyof Subject["rounds"][number]): number =>
     sum(rounds.map((one) => one[key]));
   if (total("cpuNs") === 0) return new Error("the capture has too few messages to time");

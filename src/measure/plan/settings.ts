@@ -30,6 +30,8 @@ export interface Settings extends Options {
   advisedStack?: Stack;
   client: NonNullable<Options["client"]>;
   runs: number;
+  /** As many as the runs. */
+  loadRounds: number;
   window: number;
   /** How far the window may grow to fill the link to someone else's server. */
   maxWindow: number;
@@ -54,6 +56,7 @@ export async function settingsOf(options: Options): Promise<Settings> {
     ...DEFAULTS,
     ...(options.quick && QUICK),
     ...Object.fromEntries(given),
+    loadRounds: options.runs ?? (options.quick ? QUICK : DEFAULTS).runs,
     maxWindow: options.window ?? MAX_WINDOW,
     runtimes,
     servers,

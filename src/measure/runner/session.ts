@@ -21,7 +21,7 @@ export interface Session {
 
 /** What the project's own tests and benchmarks can set, and no option does. */
 export interface Overrides
-  extends Partial<Pick<Settings, "stallMs" | "codecOnly" | "budgetMs" | "cold">> {
+  extends Partial<Pick<Settings, "stallMs" | "codecOnly" | "budgetMs" | "cold" | "loadRounds">> {
   workloads?: Workload[];
   /** Leaves out each format that fails this test, even the baseline. */
   keepsFormat?(name: string): boolean;

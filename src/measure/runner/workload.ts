@@ -16,7 +16,7 @@ import type { SizedWorkload } from "./sizes.ts";
 import { findWarnings, type TimedCase, type TimedMix } from "./warnings.ts";
 
 /** `share` is how much of this workload is done. */
-type OnStep = (step: string, share: number) => void;
+export type OnStep = (step: string, share: number) => void;
 
 /** Checks every case of one workload, times those that pass, and works out their figures. */
 export async function runWorkload(
