@@ -8,7 +8,10 @@ export interface Timed {
   data: string;
 }
 
-export const EXAMPLE_LINES: string[] = readFileSync(join(import.meta.dirname, "../examples/capture.ndjson"), "utf8")
+export const EXAMPLE_LINES: string[] = readFileSync(
+  join(import.meta.dirname, "../examples/capture.ndjson"),
+  "utf8",
+)
   .trimEnd()
   .split("\n");
 
@@ -22,7 +25,12 @@ export function harOf(messages: readonly Timed[]): string {
     response: { status: 101, headers: [{ name: "Upgrade", value: "websocket" }] },
     _webSocketMessages: messages
       .toSorted((a, b) => a.timeMs - b.timeMs)
-      .map(({ type, timeMs, data }) => ({ type, time: (START_MS + timeMs) / 1000, opcode: 1, data })),
+      .map(({ type, timeMs, data }) => ({
+        type,
+        time: (START_MS + timeMs) / 1000,
+        opcode: 1,
+        data,
+      })),
   };
   return JSON.stringify({ log: { version: "1.2", entries: [entry] } });
 }

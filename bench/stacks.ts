@@ -66,7 +66,8 @@ function typicalOf(stack: string, { cases }: Result): Typical {
     const rounded = (figure: number): number => Number(figure.toPrecision(2));
     const fixedOf = (one: Case): number => rounded(Math.max(0, cpuOf(one) - byteNs * sizeOf(one)));
     const memories = [small, large].flatMap((one) => one.serverBytesPerConnection ?? []);
-    if (memories.length === 0) throw new Error(`${stack} gave no memory for ${format}. Run it again.`);
+    if (memories.length === 0)
+      throw new Error(`${stack} gave no memory for ${format}. Run it again.`);
     const figures = {
       sendNs: fixedOf(small),
       receiveNs: fixedOf(uploads),
@@ -79,8 +80,13 @@ function typicalOf(stack: string, { cases }: Result): Typical {
 }
 
 function save(stack: string, typical: Typical): void {
-  const path = isJavaScript(stack) ? JAVASCRIPT_FILE : join(findFolder(stack) as string, STACK_FILE);
-  const saved = { ...JSON.parse(readFileSync(path, "utf8")), [isJavaScript(stack) ? stack : "typical"]: typical };
+  const path = isJavaScript(stack)
+    ? JAVASCRIPT_FILE
+    : join(findFolder(stack) as string, STACK_FILE);
+  const saved = {
+    ...JSON.parse(readFileSync(path, "utf8")),
+    [isJavaScript(stack) ? stack : "typical"]: typical,
+  };
   writeFileSync(path, `${JSON.stringify(saved, null, 2)}\n`);
 }
 
@@ -88,7 +94,10 @@ await runBenchmark(async (signal) => {
   const dir = mkdtempSync(join(tmpdir(), "wirebench-stacks-"));
   using _ = { [Symbol.dispose]: () => rmSync(dir, { recursive: true }) };
   const files = Object.entries(CAPTURES).map(([name, [type, lines]]) => {
-    writeFileSync(join(dir, name), harOf(lines.map((data, at) => ({ type, timeMs: at * GAP_MS, data }))));
+    writeFileSync(
+      join(dir, name),
+      harOf(lines.map((data, at) => ({ type, timeMs: at * GAP_MS, data }))),
+    );
     return join(dir, name);
   });
   const rows: ({ stack: string; kind: string } & Typical["plain"])[] = [];

@@ -1,10 +1,10 @@
 import { join } from "node:path";
-import { startScript } from "./script.ts";
 import { type RunOptions, run } from "../../src/index.ts";
 import type { Case } from "../../src/result/result.ts";
 import { geometricInterval } from "../../src/support/statistics.ts";
 import { builtInWorkload } from "../program.ts";
 import type { Finding } from "./finding.ts";
+import { startScript } from "./script.ts";
 
 /* Trials that alternate wirebench's socket loop with a script that shares none of its code. */
 
@@ -51,7 +51,12 @@ async function timeOverScript(
     const { cases } = await run({ workload: [workload], format: ["binary"], runs: 1, signal });
     await using server = startScript(process.execPath, BIN, "serve");
     const [url] = /ws:\S+/.exec(await server.nextLine()) as RegExpExecArray;
-    await using client = startScript(process.execPath, join(import.meta.dirname, "scripts", script), url, ...args);
+    await using client = startScript(
+      process.execPath,
+      join(import.meta.dirname, "scripts", script),
+      url,
+      ...args,
+    );
     // The first count warms the script up.
     client.send(`${MESSAGES}\n${MESSAGES}\n`);
     await client.nextLine();

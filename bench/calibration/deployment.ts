@@ -29,11 +29,20 @@ interface Figures {
 /** The example at about 20 messages per second, unevenly, with about 8 uploads. */
 function captureFor(stack: string): string {
   const random = seededRandom(1);
-  const wrap = (json: string, event: string): string => (stack === "socket.io" ? `42["${event}",${json}]` : json);
+  const wrap = (json: string, event: string): string =>
+    stack === "socket.io" ? `42["${event}",${json}]` : json;
   const messages = EXAMPLE_LINES.slice(0, MESSAGES).flatMap((line, at): Timed[] => {
-    const received: Timed = { type: "receive", timeMs: at * 50 + random() * 40, data: wrap(line, "update") };
+    const received: Timed = {
+      type: "receive",
+      timeMs: at * 50 + random() * 40,
+      data: wrap(line, "update"),
+    };
     const input = JSON.stringify({ type: "input", seq: at, heading: Math.round(random() * 360) });
-    const upload: Timed = { type: "send", timeMs: at * 50 + random() * 50, data: wrap(input, "input") };
+    const upload: Timed = {
+      type: "send",
+      timeMs: at * 50 + random() * 50,
+      data: wrap(input, "input"),
+    };
     return random() < 0.4 ? [received, upload] : [received];
   });
   return harOf(messages);
@@ -50,10 +59,14 @@ export async function deploymentTrials({ signal }: RunOptions): Promise<Finding[
     writeFileSync(har, captureFor(stack));
     const scripts = await bundleScripts(join(dir, stack), stack, har);
     const options = { files: [har], server: [stack], format: FORMATS, signal };
-    const [[{ candidates }]] = verdictsOf(await run(options)) as [ReturnType<typeof verdictsOf>[number]];
+    const [[{ candidates }]] = verdictsOf(await run(options)) as [
+      ReturnType<typeof verdictsOf>[number],
+    ];
     for (const format of FORMATS) {
       const priced = candidates.find((one) => isPlain(one) && one.measured.format === format) ?? {};
-      findings.push(...judge(`${stack}, ${format}`, priced, await observe(scripts, stack, format, har)));
+      findings.push(
+        ...judge(`${stack}, ${format}`, priced, await observe(scripts, stack, format, har)),
+      );
     }
   }
   return findings;
@@ -63,8 +76,13 @@ async function bundleScripts(outdir: string, stack: string, har: string): Promis
   const wire = join(outdir, "wire");
   await generate({ files: [har], out: wire });
   const modules = ["codec.ts", ...(stack === "socket.io" ? ["parser.server.ts"] : [])];
-  writeFileSync(join(wire, "all.ts"), modules.map((name) => `export * from "./${name}";\n`).join(""));
-  const scripts = ["feed-server.ts", "feed-clients.ts"].map((name) => join(import.meta.dirname, "scripts", name));
+  writeFileSync(
+    join(wire, "all.ts"),
+    modules.map((name) => `export * from "./${name}";\n`).join(""),
+  );
+  const scripts = ["feed-server.ts", "feed-clients.ts"].map((name) =>
+    join(import.meta.dirname, "scripts", name),
+  );
   await Bun.build({
     entrypoints: [...scripts, join(wire, "all.ts")],
     outdir,
@@ -75,7 +93,12 @@ async function bundleScripts(outdir: string, stack: string, har: string): Promis
   return outdir;
 }
 
-async function observe(scripts: string, stack: string, format: string, har: string): Promise<Figures> {
+async function observe(
+  scripts: string,
+  stack: string,
+  format: string,
+  har: string,
+): Promise<Figures> {
   const args = [stack, format, har, join(scripts, "all.mjs")];
   const runtime = stack === "bun" ? [process.execPath] : ["node", "--expose-gc"];
   await using server = startScript(...runtime, join(scripts, "feed-server.mjs"), ...args);
@@ -96,7 +119,9 @@ async function observe(scripts: string, stack: string, format: string, har: stri
   const { messages, cpuNs, rssBytes, bytes, packets } = await lap(1);
   return {
     cpuNs: cpuNs / messages,
-    memoryBytes: format.endsWith("+ws-deflate") ? (rssBytes - warm.rssBytes) / CONNECTIONS : undefined,
+    memoryBytes: format.endsWith("+ws-deflate")
+      ? (rssBytes - warm.rssBytes) / CONNECTIONS
+      : undefined,
     wireBytes: bytes / messages,
     packets: packets / messages,
   };
@@ -110,7 +135,12 @@ function sentFrom(port: number): { bytes: number; packets: number } {
   return { bytes: total("bytes_sent") - total("bytes_retrans"), packets: total("segs_out") };
 }
 
-const TARGETS: [key: keyof Figures, name: string, factor: number, format: (value: number) => string][] = [
+const TARGETS: [
+  key: keyof Figures,
+  name: string,
+  factor: number,
+  format: (value: number) => string,
+][] = [
   ["cpuNs", "CPU", 1.5, formatNs],
   ["memoryBytes", "memory", 1.25, formatBytes],
   ["wireBytes", "bytes", 1.05, formatRough],

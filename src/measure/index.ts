@@ -83,7 +83,9 @@ async function timeAndLoad(
   if (!workload.egress || settings.url || settings.codecOnly) {
     return runWorkload(session, workload, onStep);
   }
-  let outcome = await runWorkload(session, workload, (step, share) => onStep(step, share * ECHO_SHARE));
+  let outcome = await runWorkload(session, workload, (step, share) =>
+    onStep(step, share * ECHO_SHARE),
+  );
   for (const tried = new Set<string>(); ; ) {
     const wanted = chooseLoads(assembleResult("run", settings, [outcome]));
     const choices = wanted.filter((choice) => !tried.has(JSON.stringify(choice)));

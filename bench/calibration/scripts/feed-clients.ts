@@ -16,14 +16,17 @@ async function open(port: number, place: number): Promise<void> {
     ws.send(generated ? `40${JSON.stringify({ wirebench: generated.protocol })}` : "40");
     await once(ws, "message");
     frameOf = (value) =>
-      generated ? Buffer.concat([Buffer.of(0), generated.encode(value)]) : `42${JSON.stringify(value)}`;
+      generated
+        ? Buffer.concat([Buffer.of(0), generated.encode(value)])
+        : `42${JSON.stringify(value)}`;
   }
   waiting.push({ place, send: (value) => ws.send(frameOf(value)) });
 }
 
 await obey(async (order: { port: number; connections: number; share?: number }) => {
   const { port, connections, share } = order;
-  if (share) await Promise.all(waiting.splice(0).map(({ place, send }) => play(place, share, send)));
+  if (share)
+    await Promise.all(waiting.splice(0).map(({ place, send }) => play(place, share, send)));
   else for (let at = 0; at < connections; at++) await open(port, at / connections);
   return {};
 });

@@ -16,7 +16,11 @@ function onBun(): number {
     fetch: (request, self) => void self.upgrade(request, { data: placeIn(request.url) }),
     websocket: {
       perMessageDeflate: compresses && { compress: "dedicated", decompress: "dedicated" },
-      open: (ws) => void waiting.push({ place: ws.data, send: (value) => ws.send(codec.encode(value), compresses) }),
+      open: (ws) =>
+        void waiting.push({
+          place: ws.data,
+          send: (value) => ws.send(codec.encode(value), compresses),
+        }),
       message: (_, data) => void codec.decode(data),
     },
   });
@@ -50,7 +54,9 @@ const port = stack === "bun" ? onBun() : await onNode();
 await obey(async ({ share }: { share?: number }) => {
   if (!share) return { port };
   const before = process.cpuUsage();
-  const counts = await Promise.all(waiting.splice(0).map(({ place, send }) => play(place, share, send)));
+  const counts = await Promise.all(
+    waiting.splice(0).map(({ place, send }) => play(place, share, send)),
+  );
   const { user, system } = process.cpuUsage(before);
   if (stack === "bun") Bun.gc(true);
   else globalThis.gc?.();

@@ -9,25 +9,42 @@ export interface Codec {
 }
 
 /** The arguments: a stack, a format, a HAR, and a module of the code that `generate` wrote for it. */
-export const [stack, format, harPath, generatedPath] = process.argv.slice(2) as [string, string, string, string];
+export const [stack, format, harPath, generatedPath] = process.argv.slice(2) as [
+  string,
+  string,
+  string,
+  string,
+];
 export const compresses = format.endsWith("+ws-deflate");
 export const generated = format === "binary" ? await import(generatedPath) : undefined;
-export const codec: Codec = generated ?? { encode: JSON.stringify, decode: (data) => JSON.parse(String(data)) };
+export const codec: Codec = generated ?? {
+  encode: JSON.stringify,
+  decode: (data) => JSON.parse(String(data)),
+};
 
-const messages: { type: string; time: number; data: string }[] = JSON.parse(readFileSync(harPath, "utf8")).log
-  .entries[0]._webSocketMessages;
+const messages: { type: string; time: number; data: string }[] = JSON.parse(
+  readFileSync(harPath, "utf8"),
+).log.entries[0]._webSocketMessages;
 const firstTime = messages[0]?.time ?? 0;
 const lapMs = ((messages.at(-1)?.time ?? 0) - firstTime) * 1000 + 50;
 
 /** Plays one direction once round, from a place between 0 and 1, for at most `share` of the lap. */
-export function player(type: string): (place: number, share: number, send: (value: unknown) => void) => Promise<number> {
+export function player(
+  type: string,
+): (place: number, share: number, send: (value: unknown) => void) => Promise<number> {
   const own = messages
     .filter((message) => message.type === type)
-    .map(({ time, data }) => ({ atMs: (time - firstTime) * 1000, value: JSON.parse(data.replace(/^42/, "")) }));
+    .map(({ time, data }) => ({
+      atMs: (time - firstTime) * 1000,
+      value: JSON.parse(data.replace(/^42/, "")),
+    }));
   return (place, share, send) =>
     new Promise((resolve) => {
       const startMs = performance.now();
-      const first = Math.max(0, own.findIndex(({ atMs }) => atMs >= place * lapMs));
+      const first = Math.max(
+        0,
+        own.findIndex(({ atMs }) => atMs >= place * lapMs),
+      );
       const dueMs = (sent: number): number =>
         ((own[(first + sent) % own.length]?.atMs ?? 0) - place * lapMs + lapMs) % lapMs;
       let sent = 0;

@@ -51,7 +51,13 @@ export async function loadInTurns(
   const busiest = Math.min(BUSIEST.framesPerSecond, BUSIEST.bytesPerSecond / meanBytes);
   // The start is gentle, since nothing yet says how slow a server is.
   const subjects = servers.map(
-    (server): Subject => ({ server, framesPerSecond: busiest / 2, connections: 0, wakeNs: 0, rounds: [] }),
+    (server): Subject => ({
+      server,
+      framesPerSecond: busiest / 2,
+      connections: 0,
+      wakeNs: 0,
+      rounds: [],
+    }),
   );
   const attempt = (step: (subject: Subject) => Promise<void>) => async (subject: Subject) => {
     if (outcomes.has(subject.server)) return;
@@ -130,8 +136,7 @@ export async function loadInTurns(
     await Promise.all(servers.map((server) => server.stop()));
   }
   for (const subject of subjects) {
-    if (!outcomes.has(subject.server))
-      outcomes.set(subject.server, figuresOf(subject));
+    if (!outcomes.has(subject.server)) outcomes.set(subject.server, figuresOf(subject));
   }
   return outcomes;
 }
