@@ -1,5 +1,5 @@
 import { unescape as decode } from "node:querystring";
-import { isId, isShortId } from "../../codec/schema/infer/names.ts";
+import { isCredential, isShortId } from "../../codec/schema/infer/names.ts";
 
 /*
  * Some servers take a key or a session in the URL's path. No pattern finds every token, so a
@@ -7,11 +7,12 @@ import { isId, isShortId } from "../../codec/schema/infer/names.ts";
  * a feed then keeps its URL when its token changes, and there is nothing to guess a token from.
  */
 
-export const REDACTED = "REDACTED";
+const REDACTED = "REDACTED";
 
 /** What follows one of these is a secret, however it is spelled. */
 const LABEL = /(token|secret|passw(or)?d|jwt|sessionid|(\b|_|api|access|listen)key|\bsid)$/i;
 const LABELLED = /secret|passw|(\btok|token|\bkey).*\d/i;
+const EMAIL_ADDRESS = /.@.+\.[a-z]{2,}$/i;
 /** Letters with a short number at either end: `v2`, `depth20`, `100ms`, `1000shibusdt`, `l2book`. */
 const NAME = /^(?:\p{L}\d|\d{0,4})([\p{L}\p{M}]*)\d{0,4}$/u;
 const RUNS = /\p{Lu}?\p{Ll}+|\p{Lu}+(?!\p{Ll})|\d+/gu;
@@ -32,7 +33,8 @@ export function withoutTokens(pathname: string): string {
 function isName(segment: string): boolean {
   const labels = segment.split(/[=:]/).slice(0, -1);
   if (LABELLED.test(segment) || labels.some((label) => LABEL.test(label))) return false;
-  if (isId(segment) || isShortId(segment) || isChoppy(segment)) return false;
+  if (EMAIL_ADDRESS.test(segment)) return false;
+  if (isCredential(segment) || isShortId(segment) || isChoppy(segment)) return false;
   return segment.split(/[^\p{L}\p{M}\d]+/u).every(isNamePart);
 }
 

@@ -3,6 +3,7 @@ import { once } from "node:events";
 import { chmodSync, statSync } from "node:fs";
 import { get } from "node:http";
 import { join } from "node:path";
+import { loadFileWorkloads } from "../../../src/capture/index.ts";
 import { withoutTokens } from "../../../src/capture/record/path-tokens.ts";
 import { seededRandom } from "../../../src/support/random.ts";
 import { allowSlowTests } from "../../helpers/timeout.ts";
@@ -151,4 +152,22 @@ test("only its owner can read a recording, whether it is new, overwritten or joi
     await once(client, "message");
   }
   expect(modeOf(await relay.finish())).toBe(0o600);
+});
+
+test("sockets whose paths differ only in a token are one feed if their messages are alike", async () => {
+  const url = await serve((socket, request) => {
+    const messageOf = (n) =>
+      request.url.endsWith("c") ? { type: "chat", text: `line ${n}` } : { type: "price", bid: n };
+    for (let n = 0; n < 10; n++) socket.send(JSON.stringify(messageOf(n)));
+    socket.close();
+  });
+  const relay = await startRelay(url);
+  for (const last of "abc") {
+    await once(await connect(`${relay.address}/9f8e7d6c5b4a39281706f5e${last}`), "close");
+  }
+  const workloads = await loadFileWorkloads([(await relay.finish()).out], {});
+  expect(workloads.map(({ samples }) => [samples[0].type, samples.length])).toEqual([
+    ["price", 20],
+    ["chat", 10],
+  ]);
 });
