@@ -21,6 +21,27 @@ export interface CodecContext {
   schema: Schema;
   /** For state that real peers would share in advance. */
   samples: readonly unknown[];
+  /** What of the samples may ship to every client. Without it, a dictionary is empty. */
+  shared?: Shared;
+  /** With a batch, the schema and the samples of single messages. */
+  single?: Pick<CodecContext, "schema" | "samples">;
+}
+
+/** Made once from a whole workload, so that every process and `generate` hold the same. */
+export interface Shared {
+  /** The messages of a dictionary, the most useful first. */
+  examples: Example[];
+  /** The objects' lists of field names, commonest first. */
+  keyLists: string[][];
+  /** A dictionary that clients already hold, which takes the place of the examples. */
+  deployed?: Uint8Array;
+}
+
+export interface Example {
+  /** A received message, with what is private blanked. */
+  blanked: unknown;
+  /** As it was captured, unless it is a constant of the protocol. It never ships. */
+  original?: unknown;
 }
 
 /** A string travels as a text frame, and bytes as a binary frame. */

@@ -1,4 +1,5 @@
 import { fromBase64 } from "../../codec/formats/base64.ts";
+import type { Shared } from "../../codec/formats/format.ts";
 import { fromUtf8 } from "../../codec/formats/utf8.ts";
 import type { Schema } from "../../codec/schema/tree.ts";
 
@@ -11,6 +12,7 @@ import type { Schema } from "../../codec/schema/tree.ts";
 export interface Samples {
   schema: Schema;
   samples: unknown[];
+  shared?: Shared;
 }
 
 type Key = string | number;
@@ -18,28 +20,44 @@ type Patch = [path: Key[], kind: "bigint" | "number" | "bytes", text: string];
 
 const NEWLINE = 10;
 
-export function* sampleLines({ schema, samples }: Samples): Generator<string> {
+/** The last line, if it starts so, holds what is shared, and not a sample. */
+const SHARED_MARK = "+";
+
+export function* sampleLines({ schema, samples, shared }: Samples): Generator<string> {
   yield `${JSON.stringify(schema)}\n`;
-  for (const sample of samples) {
-    const patches: Patch[] = [];
-    collectPatches(sample, [0], patches);
-    const json = patches.length > 0 ? JSON.stringify(sample, placeholder) : JSON.stringify(sample);
-    yield `[${json},${JSON.stringify(patches)}]\n`;
-  }
+  for (const sample of samples) yield lineOf(sample);
+  if (shared) yield SHARED_MARK + lineOf(shared);
+}
+
+/** Such a line depends on the chosen formats, so it is no part of a workload's digest. */
+export function isSharedLine(line: string): boolean {
+  return line.startsWith(SHARED_MARK);
 }
 
 export function parseSamples(bytes: Uint8Array): Samples {
   let start = bytes.indexOf(NEWLINE) + 1;
-  const schema: Schema = JSON.parse(fromUtf8(bytes.subarray(0, start)));
-  const samples: unknown[] = [];
+  const input: Samples = { schema: JSON.parse(fromUtf8(bytes.subarray(0, start))), samples: [] };
   while (start < bytes.length) {
     const end = bytes.indexOf(NEWLINE, start) + 1;
-    const line: [unknown, Patch[]] = JSON.parse(fromUtf8(bytes.subarray(start, end)));
-    for (const patch of line[1]) applyPatch(line, patch);
-    samples.push(line[0]);
+    const line = fromUtf8(bytes.subarray(start, end));
+    if (isSharedLine(line)) input.shared = valueIn(line.slice(SHARED_MARK.length)) as Shared;
+    else input.samples.push(valueIn(line));
     start = end;
   }
-  return { schema, samples };
+  return input;
+}
+
+function lineOf(value: unknown): string {
+  const patches: Patch[] = [];
+  collectPatches(value, [0], patches);
+  const json = patches.length > 0 ? JSON.stringify(value, placeholder) : JSON.stringify(value);
+  return `[${json},${JSON.stringify(patches)}]\n`;
+}
+
+function valueIn(text: string): unknown {
+  const line: [unknown, Patch[]] = JSON.parse(text);
+  for (const patch of line[1]) applyPatch(line, patch);
+  return line[0];
 }
 
 function collectPatches(value: unknown, path: Key[], patches: Patch[]): void {

@@ -1,3 +1,4 @@
+import { withShared } from "../../capture/shareable.ts";
 import type { Workload } from "../../capture/workload.ts";
 import { claimOutput } from "../../result/write.ts";
 import { describePlugins } from "../plan/formats.ts";
@@ -51,7 +52,13 @@ export async function openSession(
   for (const workload of workloads) {
     const servers = await prepareServers(launcher, settings, workload);
     const plan = planWorkload(workload, plugins, settings, servers);
-    plans.push({ ...plan, formats: plan.formats.filter(({ name }) => keepsFormat(name)) });
+    const formats = plan.formats.filter(({ name }) => keepsFormat(name));
+    const isShared = formats.some(({ traits }) => traits?.sharedState);
+    plans.push({
+      ...plan,
+      formats,
+      ...(isShared && { workload: await withShared(workload, options) }),
+    });
   }
   return { settings, launcher, plans };
 }

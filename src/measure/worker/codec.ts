@@ -32,13 +32,15 @@ export function frameValues(samples: unknown[], batch: number): unknown[] {
 export async function createCodec(
   host: Host,
   spec: FormatSpec,
-  { schema, samples }: Samples,
+  { schema, samples, shared }: Samples,
   batch: number,
 ): Promise<Codec> {
   const base = spec.pluginPath ? await loadPlugin(host, spec.pluginPath) : builtInFormat(spec.base);
   const codec = await withStages(base, spec.stages).create({
     schema: frameSchema(schema, batch),
     samples: frameValues(samples, batch),
+    shared,
+    single: batch === 1 ? undefined : { schema, samples },
   });
   if (typeof codec?.encode !== "function" || typeof codec.decode !== "function") {
     throw new Error("create must give an object with `encode` and `decode` functions");

@@ -1,3 +1,6 @@
+import type { Row } from "../../codec/schema/infer/column.ts";
+import { mayJoinList } from "../../codec/schema/infer/gate.ts";
+import { stricter } from "../../codec/schema/infer/privacy.ts";
 import { valueTypeOf } from "../../codec/schema/leaves.ts";
 import {
   type EnumNode,
@@ -12,7 +15,7 @@ import { typeOfValue } from "../../codec/schema/value-type.ts";
 import { InputError } from "../../support/errors.ts";
 import { listOf } from "../../support/words.ts";
 import { itemAt, kindOf } from "./kinds.ts";
-import { isTag, type NewTypes } from "./new-types.ts";
+import { isTag, type NewTypes, withDataKeys } from "./new-types.ts";
 import { describePlace, fits, type Place } from "./places.ts";
 
 /** One widening of the schema. `lines` say it to the user. */
@@ -34,6 +37,12 @@ export function refusal(problem: string, remedy: string): InputError {
 
 /** What the schema needs for the messages to fit. It throws where no widening will do. */
 export function findChanges(schema: Schema, places: Place[], types: NewTypes): Change[] {
+  /** Objects whose keys may not ship. A map, as their place's last variant, carries them. */
+  const forMaps = new Map<Place, Row[]>();
+  function leaveToMap(place: Place, objects: Row[]): void {
+    if (objects.length > 0) forMaps.set(place, (forMaps.get(place) ?? []).concat(objects));
+  }
+
   function refuse(place: Place, problem: string): never {
     throw refusal(
       `No widening can carry ${describePlace(place)}: it ${problem}`,
@@ -41,7 +50,7 @@ export function findChanges(schema: Schema, places: Place[], types: NewTypes): C
     );
   }
 
-  function forObject(place: Place, object: ObjectNode, values: unknown[]): Change[] {
+  function forObject(place: Place, object: ObjectNode, values: Row[]): Change[] {
     const kind = place.kind ?? kindOf(schema, object);
     const pathOf = (name: string) => describePlace({ steps: [...place.steps, name], kind });
     const changes = object.fields
@@ -51,7 +60,7 @@ export function findChanges(schema: Schema, places: Place[], types: NewTypes): C
         return { type: "optional", place, object, name, lines: [`${pathOf(name)}: now optional`] };
       });
     const fields = types
-      .fields(values, place.steps, object.fields)
+      .fields(values, place.at, object.fields)
       .map((field) => ({ ...field, optional: true }));
     const lines = fields.map(({ name }) => `${pathOf(name)}: new optional field`);
     if (fields.length > 0) changes.unshift({ type: "fields", place, object, fields, lines });
@@ -61,8 +70,13 @@ export function findChanges(schema: Schema, places: Place[], types: NewTypes): C
   function forEnum(place: Place, node: EnumNode, values: unknown[]): Change[] {
     const isNew = (value: unknown) => !node.members.includes(value as string);
     if (!values.some(isNew)) return [];
-    if (!node.open && types.isPrivate(place.steps)) refuse(place, "has new values, and is private");
-    const inferred = node.open ? types.infer(values, place.steps) : undefined;
+    if (!node.open && !values.filter(isNew).every((value) => mayBeConstant(value, place))) {
+      throw refusal(
+        `${describePlace(place)} has a new value that may be private, and its enum is closed`,
+        "Add the value by hand if every client may read it, or make that type z.string()",
+      );
+    }
+    const inferred = node.open ? types.infer(values, place.at) : undefined;
     const seen = inferred ? (inferred.kind === "enum" ? inferred.members : []) : new Set(values);
     const members = [...seen].filter(isNew) as string[];
     const lines = members.map((member) => `${describePlace(place)}: new member "${member}"`);
@@ -72,7 +86,7 @@ export function findChanges(schema: Schema, places: Place[], types: NewTypes): C
   function forNumber(place: Place, leaf: Leaf, values: unknown[]): Change[] {
     const misfits = values.filter((value) => !fits(schema, leaf, value));
     if (misfits.length === 0) return [];
-    const needed = types.infer(misfits, place.steps);
+    const needed = types.infer(misfits, place.at);
     if (needed.kind === "any") refuse(place, "has an integer of more than 64 bits");
     const wider = widerNumber(leaf, needed);
     if (!wider) return [newVariants(place, leavesOf(schema, needed))];
@@ -109,11 +123,15 @@ export function findChanges(schema: Schema, places: Place[], types: NewTypes): C
     const changes: Change[] = [];
     if (values.length > 0) {
       // Where every value so far has been a constant, so are the new ones.
-      const areTags = unlike === undefined && values.every(isTag) && !types.isPrivate(place.steps);
-      const variants = areTags
-        ? [...new Set(values)].map((value) => ({ kind: "literal", value }) as SchemaNode)
+      const areTags = unlike === undefined && values.every((value) => mayBeConstant(value, place));
+      const literals = [...new Set(values)].map(
+        (value) => ({ kind: "literal", value }) as SchemaNode,
+      );
+      const { variants, leftOver } = areTags
+        ? { variants: literals, leftOver: [] }
         : types.variants(values, place);
-      changes.push(newVariants(place, variants));
+      if (variants.length > 0) changes.push(newVariants(place, variants));
+      leaveToMap(place, leftOver);
     }
     if (values.length < place.strangers.length) {
       changes.push({
@@ -133,13 +151,25 @@ export function findChanges(schema: Schema, places: Place[], types: NewTypes): C
     if (valueTypeOf(leaf) === "number") {
       return uses.flatMap(({ place, values }) => forNumber(place, leaf, values));
     }
-    const { place } =
-      uses.find((use) => types.isPrivate(use.place.steps)) ?? (uses[0] as (typeof uses)[0]);
+    const { place } = uses.reduce((a, b) =>
+      stricter(a.place.at.privacy, b.place.at.privacy) === a.place.at.privacy ? a : b,
+    );
     const values = uses.flatMap((use) => use.values);
-    if (leaf.kind === "object") return forObject(place, leaf, values);
-    return leaf.kind === "enum" ? forEnum(place, leaf, values) : [];
+    if (leaf.kind !== "object") return leaf.kind === "enum" ? forEnum(place, leaf, values) : [];
+    const refused: Set<unknown> = withDataKeys(values as Row[], place.at, leaf.fields);
+    for (const use of uses)
+      leaveToMap(use.place, use.values.filter((one) => refused.has(one)) as Row[]);
+    return forObject(place, leaf, values.filter((one) => !refused.has(one)) as Row[]);
   });
-  return [...widenings, ...places.flatMap(forStrangers)];
+  const added = places.flatMap(forStrangers);
+  const maps = [...forMaps].map(([place, rows]) => newVariants(place, [types.map(rows, place.at)]));
+  return [...widenings, ...added, ...maps];
+}
+
+/** Whether the value may join those that the schema already lists for this place. */
+function mayBeConstant(value: unknown, { at }: Place): boolean {
+  if (typeof value === "string" && !/^\d{1,3}$/.test(value)) return mayJoinList(value, at);
+  return at.privacy === "public" && (typeof value === "string" || isTag(value));
 }
 
 /** One type that holds every value of both, if there is one. */

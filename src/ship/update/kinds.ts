@@ -46,6 +46,14 @@ export function likelyTagOf(schema: Schema, leaf: Leaf): Part | undefined {
   );
 }
 
+/** For each kind whose tag the schema has as text, the values of it in the messages that fit. */
+export type SeenTags = Map<Leaf, Set<unknown>>;
+
+export function noteTag(seen: SeenTags, schema: Schema, leaf: Leaf, value: unknown): void {
+  const tag = likelyTagOf(schema, leaf);
+  if (tag) seen.set(leaf, (seen.get(leaf) ?? new Set()).add(itemAt(value, tag.key)));
+}
+
 export function takesTypeOf(schema: Schema, node: SchemaNode, value: unknown): boolean {
   const wanted = [typeOfValue(value), "any"];
   return leavesOf(schema, node).some((leaf) => wanted.includes(valueTypeOf(leaf)));
@@ -74,7 +82,13 @@ const shareOf = (found: boolean[]): number =>
   found.length > 0 ? found.filter(Boolean).length / found.length : 1;
 
 /** Above 0 if the value is of this kind, and higher the more of it is as the schema says. */
-function likeness(schema: Schema, leaf: Leaf, value: unknown, isOnlyChoice: boolean): number {
+function likeness(
+  schema: Schema,
+  leaf: Leaf,
+  value: unknown,
+  isOnlyChoice: boolean,
+  seenTags?: Set<unknown>,
+): number {
   if (leaf.kind === "map") return Number.MIN_VALUE;
   if (leaf.kind === "array") {
     const isTaken = (item: unknown) => item === null || takesTypeOf(schema, leaf.items, item);
@@ -88,6 +102,7 @@ function likeness(schema: Schema, leaf: Leaf, value: unknown, isOnlyChoice: bool
   const parts = requiredParts(schema, leaf).filter(({ key }) => key !== likelyTag?.key);
   const share = shareOf(presence(schema, parts, value));
   if (tags.length > 0) return 2 + share;
+  if (likelyTag && seenTags?.has(itemAt(value, likelyTag.key))) return 2 + share;
   const isExtended = hasNewKey(schema, leaf, value);
   if (likelyTag?.type.kind === "enum") {
     if (likelyTag.type.members.includes(itemAt(value, likelyTag.key) as string)) return 2 + share;
@@ -99,7 +114,11 @@ function likeness(schema: Schema, leaf: Leaf, value: unknown, isOnlyChoice: bool
   });
   // Fields gained, fields lost and a field of another type are too much for one kind's change.
   if (isExtended && share < 1 && hasOtherType) return 0;
-  const signsOfNewKind = Number(isExtended) + Number(likelyTag !== undefined);
+  // Where nothing tells what the known kind's tag is, this may be the very same one.
+  const hasOtherTag = likelyTag?.type.kind === "enum" || seenTags !== undefined;
+  const isOtherShape = isExtended || hasOtherType;
+  const signsOfNewKind =
+    Number(isExtended) + Number(likelyTag !== undefined && (hasOtherTag || isOtherShape));
   const isNewKind = share <= 0.5 && signsOfNewKind >= (isOnlyChoice ? 2 : 1);
   return isNewKind ? 0 : 1 + share;
 }
@@ -113,13 +132,16 @@ export function closestVariant(
   variants: Leaf[],
   value: unknown,
   isRoot: boolean,
+  seenTags: SeenTags,
 ): Leaf | undefined {
   const isTagged = variants.some((leaf) =>
     tagsOf(schema, leaf).some(({ key }) => itemAt(value, key) !== undefined),
   );
   const choices = variants.filter((leaf) => !isTagged || leaf.kind !== "map");
   const isOnlyChoice = !isRoot && variants.length === 1;
-  const scores = choices.map((leaf) => likeness(schema, leaf, value, isOnlyChoice));
+  const scores = choices.map((leaf) =>
+    likeness(schema, leaf, value, isOnlyChoice, seenTags.get(leaf)),
+  );
   const best = Math.max(...scores);
   return best > 0 ? choices[scores.indexOf(best)] : undefined;
 }

@@ -1,6 +1,7 @@
 import type { FileOptions } from "../../capture/options.ts";
 import { toPlainValue } from "../../capture/plain-value.ts";
 import { namesUsedIn } from "../../codec/codegen/linker.ts";
+import { Place } from "../../codec/schema/infer/place.ts";
 import { findMisfit } from "../../codec/schema/misfit.ts";
 import type { Schema } from "../../codec/schema/tree.ts";
 import { zodWriter } from "../../codec/schema/zod/to-zod.ts";
@@ -35,14 +36,15 @@ export async function widenZodFile(
 ): Promise<Widened> {
   let file = await readZodFile(path, text, options.type);
   const before = file.schema;
+  const root = await Place.startPausing(messages, options);
   const made = new Set<string>();
 
   // Edits that overlap wait for the next round, which starts from the edited text.
   for (let lastWanted = ""; ; ) {
-    const types = new NewTypes(file.schema, options);
+    const types = new NewTypes(file.schema);
     const found = findChanges(
       file.schema,
-      await routeMessages(file.schema, messages, options),
+      await routeMessages(file.schema, messages, root, options),
       types,
     );
     const needed = found.filter(isNeeded);

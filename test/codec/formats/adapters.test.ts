@@ -106,7 +106,7 @@ describe("msgpackr-records", () => {
   test("gives the commonest keys one byte, and shares more than the default 32 lists", async () => {
     const samples = Array.from({ length: 70 }, (_, index) => ({ [`k${index}`]: 1 }));
     const fields = Object.fromEntries(samples.map((_, index) => [`k${index}?`, uint(8)]));
-    const workload = typed(object(fields), ...samples, { k69: 2 });
+    const workload = typed(object(fields), ...samples, ...samples, { k69: 2 });
     const { payloads, decoded } = await roundTrip("msgpackr-records", workload);
     expect(decoded).toEqual(workload.samples);
     expect([payloads[69], payloads[0], payloads[68]].map(toHex)).toEqual([

@@ -1,5 +1,6 @@
 import { expect, test } from "bun:test";
 import { join } from "node:path";
+import { withShared } from "../../../src/capture/shareable.ts";
 import { bundleBytes } from "../../../src/codec/formats/bundle-bytes.ts";
 import { inferSchema } from "../../../src/codec/schema/infer/index.ts";
 import { allowSlowTests } from "../../helpers/timeout.ts";
@@ -8,9 +9,9 @@ allowSlowTests();
 
 const samples = Array.from({ length: 300 }, (_, id) => ({
   id,
-  text: Bun.hash(`${id}`).toString(36),
+  cells: Array.from({ length: 8 }, (_, at) => Number(Bun.hash(`${id % 30} ${at}`) % 100_000n)),
 }));
-const context = { schema: inferSchema(samples), samples };
+const context = await withShared({ schema: inferSchema(samples), samples });
 
 function bytesOf(name, pluginPath) {
   const [base, ...stages] = name.split("+");
@@ -23,8 +24,8 @@ test.each([
   ["binary", 1000, 5000],
   ["msgpack", 5000, 8000],
   ["protobuf", 8000, 20_000],
-  // fflate takes about 4,500 bytes, and the 300 hashes about 3,000.
-  ["json+deflate-dict", 7000, 10_000],
+  // fflate takes about 4,500 bytes, and the 30 lists of cells about 700.
+  ["json+deflate-dict", 5000, 6000],
 ])("%s adds %i to %i bytes to a page", async (name, min, max) => {
   expect(await bytesOf(name)).toBeWithin(min, max + 1);
 });

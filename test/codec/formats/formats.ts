@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { withShared } from "../../../src/capture/shareable.ts";
 import { BUILT_IN_FORMATS } from "../../../src/codec/formats/catalog.ts";
 import { judgeFidelity, worseFidelity } from "../../../src/codec/formats/fidelity.ts";
 import { prepared } from "../../../src/codec/formats/format.ts";
@@ -16,8 +17,9 @@ export function formatNamed(name) {
 }
 
 /** Each instance gets its own copy of the schema, through JSON, as a worker does. */
-export function createCodec(name, { schema, samples }) {
-  return formatNamed(name).create({ schema: JSON.parse(JSON.stringify(schema)), samples });
+export async function createCodec(name, { schema, samples }) {
+  const context = { schema: JSON.parse(JSON.stringify(schema)), samples };
+  return formatNamed(name).create(name.includes("-dict") ? await withShared(context) : context);
 }
 
 export const encodeWith = (codec, value) => codec.encode(prepared(codec, value));

@@ -1,6 +1,7 @@
 import type * as Zlib from "node:zlib";
 import { MAX_MESSAGE_BYTES } from "../../../support/limits.ts";
 import { RUNTIME } from "../runtime.ts";
+import { deflateOptions } from "./shipped/deflate-options.ts";
 
 export interface Compressor {
   compress(bytes: Uint8Array): Uint8Array;
@@ -40,13 +41,22 @@ async function importZlib(stage: string): Promise<typeof Zlib> {
   return import(["node", "zlib"].join(":"));
 }
 
-function zlibCompressor(zlib: typeof Zlib, algorithm: Algorithm, dictionary?: Uint8Array) {
+function zlibCompressor(
+  zlib: typeof Zlib,
+  algorithm: Algorithm,
+  dictionary?: Uint8Array,
+): Compressor {
   const level = DEFLATE_LEVEL;
   switch (algorithm) {
     case "gzip":
       return compressor(zlib.gzipSync, zlib.gunzipSync, { level });
-    case "deflate":
-      return compressor(zlib.deflateRawSync, zlib.inflateRawSync, { level }, dictionary);
+    case "deflate": {
+      const usual = compressor(zlib.deflateRawSync, zlib.inflateRawSync, { level }, dictionary);
+      if (!dictionary) return usual;
+      const compress = (bytes: Uint8Array) =>
+        zlib.deflateRawSync(bytes, deflateOptions(dictionary, bytes.length));
+      return { ...usual, compress };
+    }
     case "brotli": {
       const params = { [zlib.constants.BROTLI_PARAM_QUALITY]: BROTLI_QUALITY };
       return compressor(zlib.brotliCompressSync, zlib.brotliDecompressSync, { params });

@@ -2,16 +2,23 @@ import { createHash } from "node:crypto";
 import { BUILT_IN_FORMATS, builtInFormat } from "../catalog.ts";
 import type { CodecContext } from "../format.ts";
 import { type FormatName, parseFormatName } from "../format-name.ts";
-import { wholeDictionary } from "./dictionary.ts";
-import { encodeSamples, stageNamed, withStages } from "./index.ts";
+import { dictionaryFor } from "./dictionary.ts";
+import { stageNamed, withStages } from "./index.ts";
 import deflateBrowser from "./shipped/deflate-browser.ts" with { type: "text" };
+import deflateOptions from "./shipped/deflate-options.ts" with { type: "text" };
 import deflateServer from "./shipped/deflate-server.ts" with { type: "text" };
 import zstdServer from "./shipped/zstd-server.ts" with { type: "text" };
 
 /** The module for each end. No browser has Zstandard with a dictionary. */
 export const DICTIONARY_MODULES: Record<"deflate" | "zstd", { server: string; browser?: string }> =
   {
-    deflate: { server: deflateServer, browser: deflateBrowser },
+    deflate: {
+      server: deflateServer.replace(
+        /^import .*deflate-options.ts";$/m,
+        () => `\n${deflateOptions.replace("export ", "").trim()}`,
+      ),
+      browser: deflateBrowser,
+    },
     zstd: { server: zstdServer },
   };
 
@@ -20,7 +27,7 @@ export async function dictionaryAfter(
   { base, stages }: FormatName,
   context: CodecContext,
 ): Promise<Uint8Array> {
-  return wholeDictionary(await encodeSamples(withStages(builtInFormat(base), stages), context));
+  return (await dictionaryFor(withStages(builtInFormat(base), stages), context)).bytes;
 }
 
 /** `dictionary.bin` and a module for each end; no files if the format has no dictionary stage. */
@@ -39,7 +46,7 @@ export async function dictionaryFiles(
   const digest = createHash("sha256").update(dictionary).digest("hex").slice(0, 16);
   const header = `// Written by \`wirebench generate\`. Compresses messages that are encoded as ${[base, ...before].join("+")}.
 // Send each result as a binary frame. \`decompress\` gives bytes: pass text through a TextDecoder.
-// dictionary.bin is made of captured messages, and every client can read it.`;
+// Every client can read dictionary.bin. It is made of received messages, with what is private blanked.`;
   const footer = `/** Put this in the subprotocol: with another dictionary, a peer reads wrong bytes without an error. */
 export const dictionaryId = "${algorithm}-dict.${digest}";`;
   const modules = Object.entries(DICTIONARY_MODULES[algorithm]).map(([end, source]) => [

@@ -1,125 +1,135 @@
-// Preset dictionaries, made from the encoded samples.
+// Preset dictionaries, made from a workload's blanked examples.
+import { type CodecContext, type Format, prepared, writesText } from "../format.ts";
+import { fromUtf8, toUtf8 } from "../utf8.ts";
 import type { Compressor } from "./compression.ts";
 
 /** Deflate's whole window. */
-export const DICTIONARY_BYTES = 32 * 1024;
+export const MAX_DICTIONARY_BYTES = 32 * 1024;
 /** A long message gives only its start, so that it cannot crowd out the other kinds. */
-const MAX_BYTES_PER_MESSAGE = 4 * 1024;
-/** A bound on memory, for a server that is sent ever new messages. */
-const MAX_REMEMBERED = 2 ** 22;
+export const MAX_EXAMPLE_BYTES = 2 * 1024;
+/** Bounds on memory, for a server that is sent ever new batches. */
+const MAX_FRAMES_REMEMBERED = 2 ** 20;
+const MAX_COMPRESSORS = 1024;
 
-/** The samples' encoded bytes, by index. They are made on demand, since there may be millions. */
-export interface EncodedSamples {
-  count: number;
-  at(index: number): Uint8Array;
+export interface Dictionary {
+  bytes: Uint8Array;
+  /** Where each example lies, and the encoded message that it was made from. */
+  parts: { start: number; end: number; original: Uint8Array }[];
+  /** With a batch: a frame's messages, each as it is encoded alone. */
+  messagesIn?(frame: Uint8Array): Uint8Array[];
 }
 
-interface Distinct {
-  index: number;
-  hash: number;
-  byteCount: number;
+interface EncodedExample {
+  blanked: Uint8Array;
+  original?: Uint8Array;
 }
 
-/** FNV-1a. Two messages that collide are taken for one, which keeps both out of a dictionary. */
-export function hashOf(bytes: Uint8Array): number {
+/** The most useful example goes last, where a reference to it is shortest. */
+export function joinExamples(examples: EncodedExample[]): Dictionary {
+  const bytes = new Uint8Array(MAX_DICTIONARY_BYTES);
+  let first = bytes.length;
+  const parts = examples.flatMap(({ blanked, original }) => {
+    const end = first;
+    first = Math.max(0, end - Math.min(blanked.length, MAX_EXAMPLE_BYTES));
+    bytes.set(blanked.subarray(0, end - first), first);
+    return original ? { start: first, end, original } : [];
+  });
+  return {
+    bytes: bytes.slice(first),
+    parts: parts.map((part) => ({ ...part, start: part.start - first, end: part.end - first })),
+  };
+}
+
+/** The one dictionary that is both measured and shipped for messages in this format. */
+export async function dictionaryFor(format: Format, context: CodecContext): Promise<Dictionary> {
+  const { shared, single = context } = context;
+  if (shared?.deployed) return { bytes: shared.deployed, parts: [] };
+  // An instance of its own, so that a codec with state sees only the real messages.
+  const codec = await format.create({ schema: single.schema, samples: single.samples, shared });
+  const encode = (value: unknown): Uint8Array => {
+    const data = codec.encode(prepared(codec, value));
+    return typeof data === "string" ? toUtf8(data) : data;
+  };
+  const examples = (shared?.examples ?? []).flatMap(({ blanked, original }) => {
+    try {
+      return {
+        blanked: encode(blanked),
+        original: original === undefined ? undefined : encode(original),
+      };
+    } catch {
+      // A format may refuse a blank, such as an empty string where it expects an id.
+      return [];
+    }
+  });
+  if (!context.single) return joinExamples(examples);
+
+  const batches = await format.create(context);
+  const isText = writesText(codec, single.samples[0]);
+  const messagesIn = (frame: Uint8Array): Uint8Array[] =>
+    (batches.decode(isText ? fromUtf8(frame) : frame) as unknown[]).map(encode);
+  return { ...joinExamples(examples), messagesIn };
+}
+
+/**
+ * Compresses as a deployment would, whose dictionary was made before its messages were. A message
+ * would shrink to a few bytes by referring to its own example, so that part is hidden while it is
+ * compressed. All else stays in place, so the whole dictionary reads every frame.
+ */
+export function heldOutCompressor(
+  { bytes: dictionary, parts, messagesIn }: Dictionary,
+  compressorFor: (dictionary: Uint8Array) => Compressor,
+): Compressor {
+  const whole = compressorFor(dictionary);
+  const plain = compressorFor(new Uint8Array(0));
+  const byHash = new Map<number, Compressor>();
+  const byHidden = new Map<string, Compressor>();
+  const partsByHash = Map.groupBy(parts, ({ original }) => hashOf(original));
+
+  function choose(frame: Uint8Array): Compressor {
+    const messages = messagesIn?.(frame) ?? [frame];
+    const own = messages.flatMap((message) => partsByHash.get(hashOf(message)) ?? []);
+    if (own.length === 0) return whole;
+    // The frame cannot refer to a run of a byte that it lacks.
+    const filler = rarestByte(frame);
+    const id = `${filler} ${own.map(({ start }) => start)}`;
+    let hiding = byHidden.get(id);
+    if (!hiding) {
+      const hidden = dictionary.slice();
+      for (const { start, end } of own) hidden.fill(filler, start, end);
+      hiding = compressorFor(hidden);
+      if (byHidden.size < MAX_COMPRESSORS) byHidden.set(id, hiding);
+    }
+    if (!frame.includes(filler)) return hiding;
+    return hashOf(whole.decompress(hiding.compress(frame))) === hashOf(frame) ? hiding : plain;
+  }
+
+  const lengths = new Set(parts.map(({ original }) => original.length));
+  return {
+    compress(frame) {
+      if (!messagesIn && !lengths.has(frame.length)) return whole.compress(frame);
+      const hash = hashOf(frame);
+      let chosen = byHash.get(hash);
+      if (!chosen) {
+        chosen = choose(frame);
+        if (byHash.size < MAX_FRAMES_REMEMBERED) byHash.set(hash, chosen);
+      }
+      return chosen.compress(frame);
+    },
+    decompress: whole.decompress,
+  };
+}
+
+function rarestByte(bytes: Uint8Array): number {
+  const counts = new Uint32Array(256);
+  for (const byte of bytes) counts[byte] = (counts[byte] as number) + 1;
+  return counts.lastIndexOf(Math.min(...counts));
+}
+
+/** FNV-1a. */
+function hashOf(bytes: Uint8Array): number {
   let hash = 0x811c9dc5;
   for (let at = 0; at < bytes.length; at++) {
     hash = Math.imul(hash ^ (bytes[at] as number), 0x01000193);
   }
   return hash;
-}
-
-/** The first of each set of equal messages, in their order. */
-function distinctMessages(samples: EncodedSamples): Distinct[] {
-  const found = new Map<number, Distinct>();
-  for (let index = 0; index < samples.count; index++) {
-    const bytes = samples.at(index);
-    const hash = hashOf(bytes);
-    const byteCount = Math.min(bytes.length, MAX_BYTES_PER_MESSAGE);
-    if (!found.has(hash)) found.set(hash, { index, hash, byteCount });
-  }
-  return [...found.values()];
-}
-
-/** Joins messages that are drawn evenly from `messages`, until the dictionary is full. */
-function drawDictionary(samples: EncodedSamples, messages: Distinct[]): Uint8Array {
-  const dictionary = new Uint8Array(DICTIONARY_BYTES);
-  let bytesLeft = messages.reduce((sum, { byteCount }) => sum + byteCount, 0);
-  let [used, credit] = [0, 0];
-  for (const { index, byteCount } of messages) {
-    // Each message earns the share of what is left that there is still room for.
-    credit += Math.min(1, (DICTIONARY_BYTES - used) / bytesLeft);
-    bytesLeft -= byteCount;
-    if (credit < 1) continue;
-    credit--;
-    const piece = samples.at(index).subarray(0, Math.min(byteCount, DICTIONARY_BYTES - used));
-    dictionary.set(piece, used);
-    used += piece.length;
-  }
-  return dictionary.subarray(0, used);
-}
-
-/** The dictionary to deploy: one for all the samples. */
-export function wholeDictionary(samples: EncodedSamples): Uint8Array {
-  return drawDictionary(samples, distinctMessages(samples));
-}
-
-/**
- * Compresses as a deployment would, whose dictionary was made before its messages were. A message
- * that is in the dictionary would shrink to a few bytes, so each half of the distinct samples is
- * compressed with a dictionary made from the other half.
- */
-export function heldOutCompressor(
-  samples: EncodedSamples,
-  compressorFor: (dictionary: Uint8Array) => Compressor,
-  usualLowBit: number,
-): Compressor {
-  const messages = distinctMessages(samples);
-  const middle = Math.ceil(messages.length / 2);
-  const halfOf = new Map(messages.map(({ hash }, position) => [hash, position < middle ? 0 : 1]));
-  // The first of each half is left out: a replayed batch can run on into it from the other half.
-  const compressors = [messages.slice(middle + 1), messages.slice(1, middle)].map((others) =>
-    compressorFor(drawDictionary(samples, others)),
-  ) as [Compressor, Compressor];
-
-  /** For bytes that are no sample, such as a batch cut elsewhere: the dictionary that helps less. */
-  function chooseHalf(bytes: Uint8Array, hash: number): 0 | 1 {
-    const [first, second] = compressors;
-    const half = first.compress(bytes).length >= second.compress(bytes).length ? 0 : 1;
-    if (halfOf.size < MAX_REMEMBERED) halfOf.set(hash, half);
-    return half;
-  }
-
-  return {
-    compress(bytes) {
-      const hash = hashOf(bytes);
-      const half = (halfOf.get(hash) as 0 | 1 | undefined) ?? chooseHalf(bytes, hash);
-      return mark(compressors[half].compress(bytes), half, usualLowBit);
-    },
-    decompress(marked) {
-      const [bytes, half] = unmark(marked, usualLowBit);
-      return compressors[half].decompress(bytes);
-    },
-  };
-}
-
-// A deployment has one dictionary, so saying which of the two was used must cost no byte. The
-// lowest bit of the first byte is nearly always the same, and is flipped for the second half. Only
-// a deflate stream of several blocks, kilobytes long, differs. It gets a prefix whose next two bits
-// are set, as they never are in deflate or Zstandard.
-const PREFIX = 0b110;
-
-function mark(bytes: Uint8Array, half: number, usualLowBit: number): Uint8Array {
-  const first = bytes[0] as number;
-  if ((first & 1) === usualLowBit) return bytes.fill(first ^ half, 0, 1);
-  const prefixed = new Uint8Array(1 + bytes.length).fill(PREFIX | half, 0, 1);
-  prefixed.set(bytes, 1);
-  return prefixed;
-}
-
-function unmark(marked: Uint8Array, usualLowBit: number): [bytes: Uint8Array, half: 0 | 1] {
-  const first = marked[0] as number;
-  if ((first & PREFIX) === PREFIX) return [marked.subarray(1), (first & 1) as 0 | 1];
-  if ((first & 1) === usualLowBit) return [marked, 0];
-  return [new Uint8Array(marked).fill(first ^ 1, 0, 1), 1];
 }

@@ -5,7 +5,6 @@ import {
   type CodecContext,
   type Format,
   type Payload,
-  prepared,
   type Traits,
   writesText,
 } from "../format.ts";
@@ -20,7 +19,7 @@ import {
   loadDictionaryCompressor,
   ZSTD_LEVEL,
 } from "./compression.ts";
-import { type EncodedSamples, heldOutCompressor, wholeDictionary } from "./dictionary.ts";
+import { dictionaryFor, heldOutCompressor } from "./dictionary.ts";
 
 interface Stage {
   name: string;
@@ -33,12 +32,7 @@ interface Stage {
   dictionary?: DictionaryAlgorithm;
   /** A module of what a page would ship for it, other than for a dictionary. */
   pageSource?(context: CodecContext): string | Promise<string>;
-  wrap(inner: Format, context: CodecContext, options: StageOptions): Promise<Codec>;
-}
-
-interface StageOptions {
-  /** Use the dictionary that `generate` writes. It has seen the samples, so measure nothing with it. */
-  deployed?: boolean;
+  wrap(inner: Format, context: CodecContext): Promise<Codec>;
 }
 
 /** A plug-in's codec may be a class instance, so its methods are called on it, never copied. */
@@ -53,26 +47,13 @@ function around(inner: Codec, methods: Pick<Codec, "encode" | "decode">): Codec 
 
 const toBytes = (data: Payload) => (typeof data === "string" ? toUtf8(data) : data);
 
-/** Uses an instance of its own, so that a codec with state sees only the real messages. */
-export async function encodeSamples(
-  format: Format,
-  context: CodecContext,
-): Promise<EncodedSamples & { isText: boolean }> {
-  const { samples } = context;
-  const codec = await format.create(context);
-  return {
-    isText: writesText(codec, samples[0]),
-    count: samples.length,
-    at: (index) => toBytes(codec.encode(prepared(codec, samples[index]))),
-  };
-}
-
 function compressing(
-  load: (samples: EncodedSamples, options: StageOptions) => Promise<Compressor>,
+  load: (format: Format, context: CodecContext) => Promise<Compressor>,
 ): Stage["wrap"] {
-  return async (format, context, options) => {
-    const { isText, ...samples } = await encodeSamples(format, context);
-    const { compress, decompress } = await load(samples, options);
+  return async (format, context) => {
+    // Asks an instance of its own, so that a codec with state sees only the real messages.
+    const isText = writesText(await format.create(context), context.samples[0]);
+    const { compress, decompress } = await load(format, context);
     const inner = await format.create(context);
     return around(inner, {
       encode: (value) => compress(toBytes(inner.encode(value))),
@@ -91,17 +72,15 @@ function compression(name: Algorithm, setting: string): Stage {
   return { name, description, pageSource, wrap: compressing(() => loadCompressor(name)) };
 }
 
-/** `usualLowBit` is that of the first byte: deflate's mark of a last block, or Zstandard's magic. */
-function dictionaryCompression(algorithm: DictionaryAlgorithm, usualLowBit: number): Stage {
+function dictionaryCompression(algorithm: DictionaryAlgorithm): Stage {
   return {
     name: `${algorithm}-dict`,
-    description: `+${algorithm} with a preset dictionary made from the messages`,
+    description: `+${algorithm} with a preset dictionary made from the received messages`,
     traits: { sharedState: true },
     dictionary: algorithm,
-    wrap: compressing(async (samples, { deployed }) => {
+    wrap: compressing(async (format, context) => {
       const compressorFor = await loadDictionaryCompressor(algorithm);
-      if (deployed) return compressorFor(wholeDictionary(samples));
-      return heldOutCompressor(samples, compressorFor, usualLowBit);
+      return heldOutCompressor(await dictionaryFor(format, context), compressorFor);
     }),
   };
 }
@@ -133,8 +112,8 @@ export const STAGES: readonly Stage[] = [
   compression("deflate", `raw deflate at level ${DEFLATE_LEVEL}`),
   compression("brotli", `Brotli at quality ${BROTLI_QUALITY}`),
   compression("zstd", `Zstandard at level ${ZSTD_LEVEL}`),
-  dictionaryCompression("deflate", 1),
-  dictionaryCompression("zstd", 0),
+  dictionaryCompression("deflate"),
+  dictionaryCompression("zstd"),
   validation,
 ];
 
@@ -146,12 +125,12 @@ export function stageNamed(name: string): Stage {
 }
 
 /** Each stage wraps what the ones before it made: `json+gzip+zod` unzips, parses, validates. */
-export function withStages(format: Format, names: string[], options: StageOptions = {}): Format {
+export function withStages(format: Format, names: string[], _options?: object): Format {
   return names.map(stageNamed).reduce(
     (inner: Format, stage): Format => ({
       name: `${inner.name}+${stage.name}`,
       traits: { ...inner.traits, ...stage.traits },
-      create: (context) => stage.wrap(inner, context, options),
+      create: (context) => stage.wrap(inner, context),
     }),
     format,
   );

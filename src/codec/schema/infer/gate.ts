@@ -7,9 +7,13 @@ import {
   endsInFieldWord,
   endsInProtocolWord,
   hasOnlyFieldWords,
+  isCatalogueKey,
   isDirectoryKey,
   isFreeTextKey,
+  isIdentityKey,
   isPatchKey,
+  isPersonalFactKey,
+  isPrivateKey,
   isProtocolTerm,
   isTagKey,
 } from "./vocabulary.ts";
@@ -59,7 +63,8 @@ function givesValues({ privacy, key }: Place): boolean {
 
 /** Spelled as a name in a program, and not seen as that of a person or a thing, or as a secret. */
 function isProgramName(text: string, place: Place): boolean {
-  return isProtocolTerm(text) || (isName(text) && !place.context.survey.identities.has(text));
+  if (isProtocolTerm(text)) return true;
+  return isName(text) && !place.context.survey.identities.has(text) && !namesSomeone(text, place);
 }
 
 /**
@@ -92,15 +97,34 @@ export function allowedTags(values: readonly Tag[], place: Place): Set<Tag> {
   const isAllowed = (tag: Tag): boolean =>
     typeof tag !== "string" ||
     /^\d{1,3}$/.test(tag) ||
-    (holdsTags ? isProgramName(tag, place) && !namesSomeone(tag, place) : isProtocolTerm(tag));
+    (holdsTags ? isProgramName(tag, place) : isProtocolTerm(tag));
   return new Set(values.filter(isAllowed));
 }
 
 /** As `dm:ann` does, in a capture where `ann` is a sender. */
 function namesSomeone(tag: string, place: Place): boolean {
-  const parts = tag.split(/[:/ @#]/);
+  const parts = tag.split(/[:/ @#._-]/);
   return parts.some(
     (part) =>
       /\p{L}/u.test(part) && !hasOnlyFieldWords(part) && place.context.survey.identities.has(part),
   );
+}
+
+/** Whether a dictionary may hold anything of the scalars at this place. */
+export function sharesValues(place: Place): boolean {
+  return (
+    givesValues(place) &&
+    !isIdentityKey(place.key) &&
+    !place.steps.some((step) => typeof step === "string" && isPersonalFactKey(step))
+  );
+}
+
+/**
+ * Whether a dictionary may hold the string, at a place that shares its values. Besides what may be
+ * a member, that is a name from a catalogue, such as a symbol's or a model's, or `book-1000`.
+ */
+export function mayBeShared(text: string, place: Place): boolean {
+  if (mayBeMember(text.replace(/[-_.:]\d{1,4}$/, ""), place)) return true;
+  const isPersonal = text.split(/[^\p{L}]+/u).some((word) => isPrivateKey(word) || word === "dm");
+  return isCatalogueKey(place.key) && mayJoinList(text, place) && !isPersonal;
 }

@@ -23,6 +23,9 @@ export interface Context {
 export class Place {
   readonly path: string;
   readonly privacy: Privacy;
+  readonly #children = new Map<PathStep, Place>();
+  readonly #mapValues = new Map<Privacy, Place>();
+  readonly #mapKeys = new Map<string, Privacy>();
 
   private constructor(
     readonly context: Context,
@@ -68,25 +71,39 @@ export class Place {
 
   /** `symbols` describes each of its items, but `command` does not describe its arguments. */
   at(step: PathStep): Place {
-    const itemKey = step !== MAP_KEY && isCollectionKey(this.key) ? this.key : "";
-    const key = typeof step === "string" ? step : itemKey;
-    return new Place(this.context, [...this.steps, step], key, this.privacy);
+    return cached(this.#children, step, () => {
+      const itemKey = step !== MAP_KEY && isCollectionKey(this.key) ? this.key : "";
+      const key = typeof step === "string" ? step : itemKey;
+      return new Place(this.context, [...this.steps, step], key, this.privacy);
+    });
   }
 
   /** A map's values share one place, which is as private as that of any of its keys. */
   atValuesOf(keys: Iterable<string>): Place {
+    const { context, steps } = this;
     let privacy = this.privacy;
     for (const key of keys) {
-      const isExcluded = this.context.privatePaths.match([...this.steps, key]);
-      privacy = stricter(privacy, isExcluded ? "excluded" : privacyOfMapKey(key));
+      const own = cached(this.#mapKeys, key, () =>
+        context.privatePaths.match([...steps, key]) ? "excluded" : privacyOfMapKey(key),
+      );
+      privacy = stricter(privacy, own);
     }
-    return new Place(this.context, [...this.steps, MAP_KEY], "", privacy);
+    return cached(
+      this.#mapValues,
+      privacy,
+      () => new Place(context, [...steps, MAP_KEY], "", privacy),
+    );
   }
 
   warn(type: InferenceWarning["type"]): void {
     const { warnings } = this.context;
     if (!warnings.some((other) => other.type === type)) warnings.push({ type, path: this.path });
   }
+}
+
+function cached<K, V>(cache: Map<K, V>, key: K, make: () => V): V {
+  if (!cache.has(key)) cache.set(key, make());
+  return cache.get(key) as V;
 }
 
 /** Whether no value at this path may enter a schema. */

@@ -8,6 +8,10 @@ const stems = (words: string): RegExp => new RegExp([...list(words)].join("|"));
 const TAG_KEYS = list(`type typename kind event op opcode operation action method cmd command verb
   typ tipo art aktion ereignis accion evento acao тип событие 类型 事件 タイプ 種類 타입`);
 
+/** Keys whose values come from a list that is the same for every client. */
+const CATALOGUE_KEYS = list(`symbol ticker pair instrument market exchange currency unit format
+  encoding model object table stream channel topic severity animation anim modality subtype`);
+
 /** A key that contains one of these, in any position, holds a secret. */
 const SECRET_STEMS = stems(`passw passphrase passcode pwd secret token credential cookie signature
   apikey accesskey privkey privatekey keystore bearer oauth authoriz authent jwt csrf mnemonic
@@ -131,6 +135,10 @@ export function isSecretKey(key: string): boolean {
 
 export function isPrivateKey(key: string): boolean {
   return isSecretKey(key) || hasStem(PRIVATE_STEMS, key) || isAbout(PRIVATE_KEYS, key);
+}
+
+export function isCatalogueKey(key: string): boolean {
+  return listed(CATALOGUE_KEYS, wordsOf(key).at(-1));
 }
 
 export function isPersonalFactKey(key: string): boolean {

@@ -44,6 +44,25 @@ describe("a schema holds no secret that is", () => {
       (secret) => ({ wer: secret, uhr: { zelda: 1, quentin: 2 } }),
     ],
     ["a key beside a sender's name", () => ({ from: "zelda", uhr: { zelda: 1, quentin: 2 } })],
+    ["a state", (secret) => ({ state: secret })],
+    [
+      "a state that predicts the shape",
+      (secret, shape) => ({ state: `${secret}_online`, ...shape }),
+    ],
+    [
+      "a key beside a familiar one, under a secret",
+      (secret) => ({ password: { x: 1, [`${secret}Name`]: 1 } }),
+    ],
+    ["a key that only some users have", (secret) => ({ user: { id: 1, [secret]: 1 } })],
+    [
+      "a key under a secret in a map",
+      () => ({ "a@example.org": { x: 1 }, password: { zelda: 1 } }),
+    ],
+    ["a sender's name among fields", () => ({ from: "zelda", clock: { total: 1, zelda: 1 } })],
+    [
+      "a tag that holds a sender's name",
+      (secret, shape) => ({ from: secret, m: { type: `dm:${secret}`, ...shape } }),
+    ],
     ["a random key among fields", () => ({ x: 1, y: 1, zelda8Kq2LmZ9vTbR4wA7: 1 })],
     [
       "at a private level of a recursive type",
@@ -54,6 +73,14 @@ describe("a schema holds no secret that is", () => {
     const schema = inferSchema(samples);
     expect(JSON.stringify(schema)).not.toMatch(/zelda|quentin/i);
     expect(samples.filter((sample) => findMisfit(schema, sample))).toEqual([]);
+  });
+
+  test("a rare state among those of the vocabulary that tell shapes apart", () => {
+    const states = often('{"state":"open","x":1}', '{"state":"closed","y":1}');
+    const schema = inferSchema([...states, ...many(3, () => ({ state: "zelda", z: 1 }))]);
+    expect(spell(schema)).toBe(
+      '({state:"open",x:u32}|{state:"closed",y:u32}|{state:string,z:u32})',
+    );
   });
 
   test("the value of an acknowledgement", () => {
@@ -80,6 +107,11 @@ describe("a private path leaves out", () => {
   test.each([
     ["members, by the path as listed", "[1].units[].state", /walk|crouch/],
     ["members, by the field's name", "state", /walk|crouch/],
+    [
+      "members, by a path from a capture that had a list for the tuple",
+      "[].units[].state",
+      /walk|crouch/,
+    ],
     ["members below it", "units", /walk|crouch/],
     ["tags", "kind", /fire|ice/],
     ["a tuple's tags", "[0]", /"hit"/],

@@ -1,6 +1,6 @@
-import type { Place } from "../codec/schema/infer/place.ts";
-import { ANY_INDEX, type PathStep } from "../codec/schema/path.ts";
-import { type Leaf, leavesOf, type Schema, type SchemaNode } from "../codec/schema/tree.ts";
+import type { Place } from "../../codec/schema/infer/place.ts";
+import { ANY_INDEX, type PathStep } from "../../codec/schema/path.ts";
+import { type Leaf, leavesOf, type Schema, type SchemaNode } from "../../codec/schema/tree.ts";
 
 /**
  * A place in the messages, with every type that the schema allows there. A key enters its path only
@@ -8,6 +8,8 @@ import { type Leaf, leavesOf, type Schema, type SchemaNode } from "../codec/sche
  */
 export class TypedPlace {
   readonly types: Leaf[];
+  /** The same place as inferred, where the schema has `any`, or text that holds JSON. */
+  inside?: TypedPlace;
   readonly #children = new Map<PathStep, TypedPlace>();
   readonly #fieldNames: Set<string>;
 
