@@ -65,15 +65,19 @@ var libraries = []library{
 
 var stages = map[string]func(codec) codec{"gzip": withGzip}
 
-// As json.Marshal, which would write each of <, > and & as six bytes.
+var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
+
+// As json.Marshal, and with its buffers pooled as fast, but <, > and & do not become six bytes each.
 func marshalJSON(value any) ([]byte, error) {
-	var out bytes.Buffer
+	buffer := buffers.Get().(*bytes.Buffer)
+	defer buffers.Put(buffer)
+	buffer.Reset()
 	// #region minify
-	encoder := json.NewEncoder(&out) // In place of json.Marshal.
+	encoder := json.NewEncoder(buffer) // In place of json.Marshal.
 	encoder.SetEscapeHTML(false)
 	err := encoder.Encode(value) // Trim the line feed that this adds.
 	// #endregion
-	return bytes.TrimSuffix(out.Bytes(), []byte("\n")), err
+	return bytes.Clone(bytes.TrimSuffix(buffer.Bytes(), []byte("\n"))), err
 }
 
 func messageCodec(

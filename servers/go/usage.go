@@ -23,9 +23,22 @@ func (s *session) usage(collect bool) (object, error) {
 		// A sync.Pool lets go of its compressors only in the second collection.
 		runtime.GC()
 		debug.FreeOSMemory()
-		answer["rssBytes"], answer["peakRssBytes"] = memoryBytes(int64(used.Maxrss))
+		now, peak := memoryBytes(int64(used.Maxrss))
+		if len(s.replaying.connections()) > 0 {
+			now += garbageAllowance()
+		}
+		answer["rssBytes"], answer["peakRssBytes"] = now, max(now, peak)
 	}
 	return answer, err
+}
+
+// By default Go lets garbage grow to the size of the live heap, so a server that keeps sending has
+// that much more resident than just after a collection. With takeover that is most of its memory:
+// a compressor counts as 1.2 MB of heap, though it touches a sixth of that.
+func garbageAllowance() int64 {
+	var stats runtime.MemStats
+	runtime.ReadMemStats(&stats)
+	return int64(stats.HeapAlloc)
 }
 
 // Resident memory, now and at its peak. macOS has no /proc, and tells only the peak.

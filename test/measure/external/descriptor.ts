@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test";
 import { findFolder, readStack } from "../../../src/stacks/folders.ts";
-import { connect } from "./support.ts";
+import { connect, readFrames } from "./support.ts";
 
 const MAX_COLUMNS = 74;
 const MAX_SETTING_LINES = 3;
@@ -31,6 +31,12 @@ export function descriptorTests(name, subject) {
   test.if(Boolean(tick))("has a short tick, which names its time once", () => {
     expect(tick.length).toBeLessThanOrEqual(MAX_TICK_LINES);
     expect(tick.join("\n").match(/\btick_?ms\b/gi)).toHaveLength(1);
+  });
+
+  test.if(Boolean(minify))("minifies: its JSON has no space or escape to spare", async () => {
+    const { outputPath } = await subject().load(subject().textAndBinary[0]);
+    const text = readFrames(outputPath).join("");
+    expect(text).toMatch(/"text":"héllo \S+ <&>"/);
   });
 
   test.each(modesOf(stack))("gives the window that %s negotiates", async (mode) => {

@@ -1,8 +1,17 @@
 import { describe, expect, test } from "bun:test";
+import { EVERY_CONNECTION } from "../../../src/measure/protocol/server.ts";
 import { createGoDeflateSizer } from "../../../src/stacks/go-deflate.ts";
 import { stackOf } from "./descriptor.ts";
 import { startSubject } from "./subject.ts";
-import { connect, isMissing, range, readFrames, SET_UP_MS, writeFrames } from "./support.ts";
+import {
+  connect,
+  isMissing,
+  range,
+  readFrames,
+  SET_UP_MS,
+  writeFrames,
+  writeSchedule,
+} from "./support.ts";
 import { irregular, regular } from "./workloads.ts";
 
 async function genericFormatsOf(server) {
@@ -72,6 +81,24 @@ describe.skipIf(isMissing("go"))("the go server", () => {
         }
       }
       expect(misses).toEqual([]);
+    },
+    SET_UP_MS,
+  );
+
+  test(
+    "counts the megabyte that each compressor costs a server that keeps sending",
+    async () => {
+      await using server = await startSubject("go", regular);
+      await server.load(server.libraries[0]);
+      const { port } = await server.ask("serve", { scenario: "replay", compression: "takeover" });
+      using clients = new DisposableStack();
+      const memoryWith = async (more) => {
+        for (let opened = 0; opened < more; opened++) clients.use(await connect(port, {}));
+        await server.ask("replay", writeSchedule(server.dir, [[0, EVERY_CONNECTION, 0, 3]]));
+        return (await server.ask("usage", { collect: true })).rssBytes;
+      };
+      const before = await memoryWith(1);
+      expect(((await memoryWith(50)) - before) / 50).toBeWithin(0.8e6, 2.6e6);
     },
     SET_UP_MS,
   );

@@ -1,9 +1,11 @@
 import { expect, test } from "bun:test";
-import { cpSync } from "node:fs";
+import { cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { measureCases, SECRET } from "../../helpers/measure.ts";
 import { ROOT, useFolders } from "../../helpers/programs.ts";
+import { STANDARD_FORMATS, startSubject } from "./subject.ts";
 import { isMissing, SET_UP_MS } from "./support.ts";
+import { regular } from "./workloads.ts";
 
 const folder = useFolders();
 const outcomesOf = ({ cases }) =>
@@ -60,6 +62,22 @@ test.skipIf(isMissing("ruby"))(
 );
 
 test.skipIf(isMissing("ruby"))(
+  "a folder with no descriptor, whose server has no replay, still runs",
+  async () => {
+    const dir = join(folder(), "older");
+    cpSync(join(ROOT, "servers/ruby"), dir, { recursive: true });
+    rmSync(join(dir, "stack.json"));
+    const source = readFileSync(join(dir, "server.rb"), "utf8");
+    const older = source.replace(", requests: ['replay']", "").replace("def replay", "def unused");
+    expect(older).not.toMatch(/requests:|def replay/);
+    writeFileSync(join(dir, "server.rb"), older);
+    const { cases } = await measureCases({ server: [dir], format: ["cbor"] });
+    expect(cases).toMatchObject([{ status: "ok", server: { name: "older" } }]);
+  },
+  SET_UP_MS,
+);
+
+test.skipIf(isMissing("ruby"))(
   "a library that refuses or changes a value is unsupported, and the value is not saved",
   async () => {
     const samples = [{ note: `\ud83c ${SECRET}` }, { note: `${SECRET} \ud83c` }];
@@ -69,3 +87,16 @@ test.skipIf(isMissing("ruby"))(
   },
   SET_UP_MS,
 );
+
+for (const name of Object.keys(EXPECTED)) {
+  test.skipIf(isMissing(name))(
+    `${name} has every standard format, and gzip`,
+    async () => {
+      await using server = await startSubject(name, regular);
+      const formats = server.libraries.map(({ format }) => format);
+      expect(formats).toEqual(expect.arrayContaining(STANDARD_FORMATS));
+      expect(server.description.stages).toContain("gzip");
+    },
+    SET_UP_MS,
+  );
+}
