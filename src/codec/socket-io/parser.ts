@@ -6,7 +6,7 @@
 //
 // A frame is one byte, the address as socket.io writes it (`/chat,12`, or nothing), and the message.
 // The byte is the address's length, plus 128 in the reply to an acknowledgement.
-import { Decoder, Encoder, isPacketValid, type Packet, PacketType } from "socket.io-parser";
+import { Decoder, Encoder, type Packet, PacketType } from "socket.io-parser";
 
 export interface Codec {
   /** Must throw on a message that it cannot carry. */
@@ -46,6 +46,10 @@ const ADDRESS = /^(?:(\/[^,]*),)?(\d+)?$/;
 const NO_ADDRESS = new Uint8Array();
 const SLAB_BYTES = 8192;
 
+/** The check that text gets. Among others, it refuses reserved names such as "disconnect". */
+const { isPayloadValid } = Decoder as unknown as {
+  isPayloadValid(type: PacketType, data: unknown): boolean;
+};
 const textEncoder = new Encoder();
 let slab = new Uint8Array();
 let slabOffset = 0;
@@ -89,8 +93,7 @@ function fromFrame(frame: Uint8Array, codec: Codec): Packet {
     if (address[1]) packet.nsp = address[1];
     if (address[2]) packet.id = Number(address[2]);
   }
-  // Among others, this refuses the names that socket.io reserves, such as "disconnect".
-  if (!isPacketValid(packet)) throw new Error("invalid payload");
+  if (!isPayloadValid(type, packet.data)) throw new Error("invalid payload");
   return packet;
 }
 
