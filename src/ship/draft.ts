@@ -4,6 +4,7 @@ import { writeCodecModule } from "../codec/formats/binary/module.ts";
 import { judgeFidelity } from "../codec/formats/fidelity.ts";
 import type { Codec } from "../codec/formats/format.ts";
 import type { CapturedValues } from "../codec/schema/infer/captured-values.ts";
+import { contains, type SchemaNode } from "../codec/schema/tree.ts";
 import { InputError, messageOf } from "../support/errors.ts";
 import { type Control, forEachPausing } from "../support/progress.ts";
 
@@ -23,9 +24,19 @@ export interface Draft {
   capturedValues: CapturedValues[];
 }
 
+function isOddLiteral(node: SchemaNode): boolean {
+  return node.kind === "literal" && !Object.is(JSON.parse(JSON.stringify(node.value)), node.value);
+}
+
 /** The text of codec.ts, once that very text has carried every message. */
 export async function checkedCodec(workload: Workload, control: Control): Promise<string> {
   const { name, schema, samples } = workload;
+  if (contains(schema, schema.root, isOddLiteral)) {
+    throw new InputError(
+      `${name}: the schema has -0, NaN or Infinity as a literal, which JSON.stringify would change.\n` +
+        "Nothing was written. Make it 0, another finite number or a string.",
+    );
+  }
   const text = writeCodecModule(schema);
   const { encode, decode } = evaluate<Codec>(text);
   await forEachPausing(samples, control, (sample, index) => {

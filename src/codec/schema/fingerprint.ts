@@ -1,8 +1,14 @@
-import { type Field, resolve, type Schema, type SchemaNode } from "./tree.ts";
+import { type Field, type LiteralNode, resolve, type Schema, type SchemaNode } from "./tree.ts";
 
 /** Takes a piece of text for every property, so that a new one does not compile until it is signed. */
 function sign<Node>(_: Node, pieces: Record<Exclude<keyof Node, "kind" | "proto">, string>) {
   return Object.values(pieces).join("");
+}
+
+/** As JSON does, but -0, NaN and the infinities stay themselves. */
+function spell(value: LiteralNode["value"]): string {
+  if (typeof value === "string") return JSON.stringify(value);
+  return Object.is(value, -0) ? "-0" : String(value);
 }
 
 /**
@@ -24,7 +30,7 @@ export function signatureOf(node: SchemaNode, renameRef = (name: string) => name
     case "float64":
       return sign(node, { decimal: node.decimal ? "decimal" : "float64" });
     case "literal":
-      return sign(node, { value: `literal(${JSON.stringify(node.value)})` });
+      return sign(node, { value: `literal(${spell(node.value)})` });
     case "enum": {
       const members = `enum(${JSON.stringify(node.members)})`;
       return sign(node, { open: node.open ? "open-" : "", members });
