@@ -1,14 +1,19 @@
-import { existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { InputError, messageOf } from "./errors.ts";
+
+export const isFile = (path: string): boolean => existsSync(path) && statSync(path).isFile();
 
 /**
  * Writes every file, keyed by its path, or replaces none. All are written in full beside their
  * places before the first is renamed into its own, and a rename needs no free space.
+ * A caller that holds a lock gives a fixed `suffix`, and so reuses the drafts that a kill left.
  */
-export function writeFilesAtomically(files: Record<string, string | Uint8Array>): void {
-  const draftOf = (path: string): string =>
-    join(dirname(path), `.${basename(path)}.${process.pid}`);
+export function writeFilesAtomically(
+  files: Record<string, string | Uint8Array>,
+  suffix = String(process.pid),
+): void {
+  const draftOf = (path: string): string => join(dirname(path), `.${basename(path)}.${suffix}`);
   const drafted: string[] = [];
   try {
     for (const [path, content] of Object.entries(files)) {
@@ -18,10 +23,14 @@ export function writeFilesAtomically(files: Record<string, string | Uint8Array>)
     }
   } catch (error) {
     for (const draft of drafted.map(draftOf).filter(existsSync)) rmSync(draft);
-    throw new InputError(
-      `Cannot write ${drafted.at(-1)}: ${messageOf(error)}\n` +
-        "No file was changed. Make room there, or choose another --out.",
-    );
+    throw cannotWrite(drafted.at(-1) as string, error);
   }
   for (const path of drafted) renameSync(draftOf(path), path);
+}
+
+export function cannotWrite(path: string, cause: unknown): InputError {
+  return new InputError(
+    `Cannot write ${path}: ${messageOf(cause)}\n` +
+      "No file was changed. Make room there, or choose another --out.",
+  );
 }

@@ -12,6 +12,22 @@ export const messagesIn = (file) =>
     .split("\n")
     .map((line) => JSON.parse(line));
 
+/** A HAR's text. Each socket is a URL and its frames: text, bytes, or a value to send as JSON. */
+function harOf(...sockets) {
+  const toMessage = (frame, index) => ({
+    type: "receive",
+    time: 1e9 + index,
+    ...(frame instanceof Uint8Array
+      ? { opcode: 2, data: Buffer.from(frame).toString("base64") }
+      : { opcode: 1, data: typeof frame === "string" ? frame : JSON.stringify(frame) }),
+  });
+  const entries = sockets.map(([url, frames]) => ({
+    request: { url },
+    _webSocketMessages: frames.map(toMessage),
+  }));
+  return JSON.stringify({ log: { entries } });
+}
+
 /** Every file under the folder, by name. */
 export function snapshot(folder) {
   const files = readdirSync(folder, { recursive: true, withFileTypes: true }).filter((entry) =>
@@ -42,6 +58,7 @@ export function useWire() {
     const read = (name) => readFileSync(path(name), "utf8");
     return {
       out,
+      har: (...sockets) => join(newFolder({ "c.har": harOf(...sockets) }), "c.har"),
       path,
       read,
       generate: run,

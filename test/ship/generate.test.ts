@@ -76,6 +76,19 @@ test("the zod schema written from a .proto has its fingerprint", async () => {
   expect(fingerprint(zod.schema)).toBe(fingerprint(schema));
 });
 
+test("0, -0, NaN and the infinities differ as literals, and only 0 is given a protocol", async () => {
+  const literals = ["0", "-0", "NaN", "Infinity", "-Infinity"];
+  const schemaOf = (text) => ({ root: { kind: "literal", value: Number(text) }, definitions: {} });
+  const fingerprints = literals.map((text) => fingerprint(schemaOf(text)));
+  expect([fingerprints[0], new Set(fingerprints).size]).toEqual(["052d1374cc485f2f", 5]);
+  for (const text of literals.slice(1)) {
+    const source = `z.object({ a: z.literal(${text}).optional() })`;
+    const wire = newWire({ "mine.ts": `import { z } from "zod"; export default ${source};` });
+    const generating = wire.generate([{}], { schema: wire.path("mine.ts") });
+    await expect(generating).rejects.toThrow("-0, NaN or Infinity as a literal");
+  }
+});
+
 test("one existing file stops every write, unless forced", async () => {
   const wire = newWire({ "schema.proto": "mine" });
   await expect(wire.generate(ODD_KEYS)).rejects.toThrow(/schema\.proto already exists.*--force/s);
@@ -137,12 +150,12 @@ test("sockets to different addresses get a folder each, and a reconnection share
   expect(wire.read("schema.zod.ts")).toContain("c: z.uint32().optional()");
 });
 
-test("a dictionary is written only when asked, with a warning, and an update keeps it", async () => {
+test("a dictionary is written only when asked, with a list of what it holds, and an update keeps it", async () => {
   const [wire, format] = [newWire(), "json+deflate-dict"];
   await wire.generate(WEEK_1, { format, onProgress: wire.onProgress });
-  expect(wire.said("warning")).toMatch(/dictionary\.bin is made of captured messages/);
+  expect(wire.said("note")).toMatch(/Every client can read .*dictionary\.bin/);
   const dictionary = wire.read("dictionary.bin");
-  expect(dictionary).toContain(messagesIn(WEEK_1)[1][1].players[0].id);
+  expect(dictionary).toContain('"players"');
   await wire.update(WEEK_2, { format });
   expect(wire.read("dictionary.bin")).toBe(dictionary);
   await expect(wire.generate(WEEK_1, { format: "jsno" })).rejects.toThrow(/Unknown format "jsno"/);

@@ -2,7 +2,7 @@ import { describe, expect, test } from "bun:test";
 import { cpSync, existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { InputError } from "../../src/support/errors.ts";
-import { execute, ROOT, wirebench } from "../helpers/programs.ts";
+import { execute, INPUTS, ROOT, wirebench } from "../helpers/programs.ts";
 import { allowSlowTests } from "../helpers/timeout.ts";
 import { messagesIn, snapshot, useWire, WEEK_1, WEEK_2 } from "./folders.ts";
 
@@ -170,6 +170,56 @@ describe("what an old client gets", () => {
     const { server } = await evolve([move], [{ ...move, z: 7 }]);
     expect(() => server.encode({ ...move, zz: 7 })).toThrow(/^zz: /);
   });
+});
+
+test("an old client gets JSON text rather than bytes without a field that it knows", async () => {
+  const wire = await freshWire(join(INPUTS, "bin-loss/w0.ndjson"));
+  for (const week of [1, 2, 3]) await wire.update(join(INPUTS, `bin-loss/w${week}.ndjson`));
+  const previous = await wire.load("codec.ts");
+  await wire.update(join(INPUTS, "bin-loss/w4.ndjson"));
+  const server = (await wire.load("versions.ts")).codecFor(previous.protocol);
+  const message = { type: "move", total: 426, status: 738, min: null };
+  expect(server.encodeOrJson({ ...message, height: [] })).toBe(JSON.stringify(message));
+  for (const { height, ...known } of messagesIn(join(INPUTS, "bin-loss/w4.ndjson"))) {
+    expect(previous.decode(server.encodeOrJson({ ...known, height }))).toEqual(known);
+  }
+});
+
+/** The server's codec for an old client, and that client's, after the schema's text changed. */
+async function evolveSchema(before, after, message) {
+  const wire = newWire({ "mine.ts": `import { z } from "zod"; export default ${before};` });
+  const options = { schema: wire.path("mine.ts") };
+  await wire.generate([message], options);
+  const old = await wire.load("codec.ts");
+  wire.edit("mine.ts", before, after);
+  await wire.update([message], options);
+  return { old, server: (await wire.load("versions.ts")).codecFor(old.protocol) };
+}
+
+test("where kinds overlap, an old client keeps the fields that any of them knows", async () => {
+  const kinds = (first, second) =>
+    `z.union([z.object({ p: z.int32(), ${first} }), z.object({ q: z.int32(), ${second} })])`;
+  const after = kinds("q: z.int32().optional(), r: z.null().optional()", "p: z.int32().optional()");
+  const { old, server } = await evolveSchema(kinds("", ""), after, { p: 1 });
+  expect(server.encodeOrJson({ p: 1, q: 2, r: null })).toBe('{"p":1,"q":2}');
+  expect(server.encodeOrJson({ p: 1, r: null })).toEqual(old.encode({ p: 1 }));
+});
+
+test("an old float32 rounds only what the newest version rounds too", async () => {
+  const type = (price) => `z.object({ x: z.float32(), prices: z.array(z.${price}()) })`;
+  const exact = { x: 0.1, prices: [0.5] };
+  const { old, server } = await evolveSchema(type("float32"), type("number"), exact);
+  expect(server.encodeOrJson(exact)).toEqual(old.encode(exact));
+  const message = { x: 0.1, prices: [0.5, 16777217] };
+  expect(server.encodeOrJson(message)).toBe(JSON.stringify(message));
+  expect(() => server.encode(message)).toThrow(/^prices\[1\]: .* exactly/);
+});
+
+test("an old client does not read a zero for a field that is now absent", async () => {
+  const type = (rest) => `z.object({ hp: z.uint32()${rest} })`;
+  const before = type(".meta({ zeroIsAbsent: true })");
+  const { server } = await evolveSchema(before, type(".optional()"), { hp: 1 });
+  expect(server.encodeOrJson({})).toBe("{}");
 });
 
 test("a change of type is refused by its path, and nothing is written", async () => {

@@ -56,5 +56,5 @@ function formatNamed(name: string): Format {
       `The load test cannot send ${name}: Python's websocket-client has no socket compression. Use --format ${[base, ...stages].join("+")}.`,
     );
   }
-  return withStages(builtInFormat(base), stages, { deployed: true });
+  return withStages(builtInFormat(base), stages);
 }

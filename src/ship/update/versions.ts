@@ -1,13 +1,20 @@
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { link } from "../../codec/codegen/linker.ts";
 import { list } from "../../codec/codegen/printer.ts";
+import jsonFrames from "../../codec/formats/binary/runtime/json-frames.ts" with { type: "text" };
+import misfits from "../../codec/formats/binary/runtime/misfits.ts" with { type: "text" };
 import values from "../../codec/schema/runtime/values.ts" with { type: "text" };
 import type { Schema } from "../../codec/schema/tree.ts";
 import { InputError } from "../../support/errors.ts";
+import limits from "../../support/limits.ts" with { type: "text" };
+import type { Folder } from "../migrate.ts";
 import { compareVersions } from "./compatibility.ts";
 import { type Deployed, readDeployed } from "./deployed.ts";
+import adapting from "./runtime/adapt.ts" with { type: "text" };
 import narrowing from "./runtime/narrow.ts" with { type: "text" };
+
+const RUNTIME = [limits, values, misfits, jsonFrames, narrowing, adapting];
 
 /** A codec that a later one has replaced. The first is number 1. */
 export interface OldVersion extends Deployed {
@@ -16,16 +23,20 @@ export interface OldVersion extends Deployed {
 
 export const fileOf = ({ number }: Pick<OldVersion, "number">): string => `versions/${number}.ts`;
 
-/** Newest first. */
-export function readOldVersions(folder: string): OldVersion[] {
-  if (!existsSync(join(folder, "versions"))) return [];
-  return readdirSync(join(folder, "versions"))
-    .filter((name) => /^[1-9]\d*\.ts$/.test(name))
-    .map((name) => {
-      const path = join(folder, "versions", name);
-      return { ...readDeployed(path, readFileSync(path, "utf8")), number: parseInt(name, 10) };
-    })
-    .sort((a, b) => b.number - a.number);
+/** The numbers of the versions that versions.ts serves or the folder holds, newest first. */
+export function listOldVersions(folder: Folder): number[] {
+  const path = join(folder.path, "versions");
+  const held = existsSync(path) ? readdirSync(path) : [];
+  const served = folder.read("versions.ts")?.match(/(?<=["']\.\/versions\/)\d+/g) ?? [];
+  const names = [...held.filter((name) => /^[1-9]\d*\.ts$/.test(name)), ...served];
+  return [...new Set(names.map((name) => parseInt(name, 10)))].sort((a, b) => b - a);
+}
+
+/** Undefined if its file is missing. */
+export function readOldVersion(folder: Folder, number: number): OldVersion | undefined {
+  const name = fileOf({ number });
+  const text = folder.read(name);
+  return text === undefined ? text : { ...readDeployed(join(folder.path, name), text), number };
 }
 
 /** The text of versions.ts. It refuses a schema that does not take what an old version sends. */
@@ -39,17 +50,9 @@ export function writeVersionsModule(newest: Schema, versions: OldVersion[]): str
           `Nothing was written. Undo that edit, or retire those clients with --keep ${index + 1}.`,
       );
     }
-    return `[v${number}.protocol, adapt(v${number}, ${JSON.stringify(outline)})]`;
+    return `[v${number}.protocol, adapt(v${number}, newest, ${JSON.stringify(outline)})]`;
   });
-  const adapt = `/** Makes an old version's codec take messages of the newest version. */
-function adapt(old: Unchecked, outline: Outline): Codec {
-  return {
-    encode: (message) => old.encode(narrow(outline, outline.root, message)),
-    encodeOrJson: (message) => old.encodeOrJson(narrow(outline, outline.root, message)),
-    decode: old.decode,
-  };
-}`;
-  const helpers = versions.length > 0 ? [adapt, ...link(adapt, [values, narrowing])] : [];
+  const helpers = link(entries.length > 0 ? "adapt" : "", RUNTIME);
   return `// Written by \`wirebench generate --update\`, for the server. A page imports codec.ts alone.
 ${['import * as newest from "./codec.ts";', ...imports].join("\n")}
 
@@ -63,7 +66,7 @@ export const protocols: string[] = Array.from(codecs.keys());
 /**
  * The codec for a client that agreed on \`protocol\`. It takes a message of the newest version, and
  * leaves out the fields that its own version does not know. For a kind or a value that its version
- * cannot carry, \`encode\` throws and \`encodeOrJson\` gives JSON, to be sent as a text frame.
+ * cannot carry exactly, \`encode\` throws and \`encodeOrJson\` gives JSON, to be sent as a text frame.
  */
 export function codecFor(protocol: string): Codec | undefined {
   return codecs.get(protocol);
