@@ -11,7 +11,7 @@ import { printable } from "./text.ts";
 const ENTITIES: Record<string, string> = { "<": "&lt;", ">": "&gt;", "&": "&amp;" };
 
 /** Text that GitHub shows as it is: no markup, table break, mathematics, link or mention. */
-function plain(text: string): string {
+export function plain(text: string): string {
   return printable(text)
     .replace(/[\\`*_[\]|~$#]/g, "\\$&")
     .replace(/[<>&]/g, (mark) => ENTITIES[mark] ?? mark)
@@ -19,12 +19,12 @@ function plain(text: string): string {
 }
 
 /** At the start of a line, more than that would be markup: a list's marker, a rule, an indent. */
-function line(text: string): string {
+export function line(text: string): string {
   return plain(text.trim()).replace(/^(\d*)([-+=]|(?<=\d)[.)])/, "$1\\$2");
 }
 
 /** Code is indented and not fenced, since nothing in it can end an indented block. */
-function list(items: Note[]): string {
+export function list(items: Note[]): string {
   const block = (code: string[]) =>
     `\n\n${code.map((text) => `      ${printable(text)}\n`).join("")}`;
   return items
@@ -32,7 +32,7 @@ function list(items: Note[]): string {
     .join("\n");
 }
 
-function markdownTable({ headings, rows }: Table): string {
+export function markdownTable({ headings, rows }: Table): string {
   return [
     headings.map(({ header }) => plain(header)),
     headings.map(({ align }) => (align === "left" ? ":--" : "--:")),

@@ -39,6 +39,8 @@ export const flows = z.object({
   batched: flow.optional(),
   /** By stack, the factor by which its own deflate changes these wire bytes. */
   deflateFactors: z.record(z.string(), amount).optional(),
+  /** Where these compressed bytes rest on observed ones: how much larger those were than calculated. */
+  observedFactor: amount.optional(),
 });
 
 /** CPU per message of the client's rate, uploads included, with a 95% interval from two rounds. */

@@ -94,7 +94,7 @@ export class Egress {
       const busiest = this.#received.reduce((a, b) => (b.length > a.length ? b : a), []);
       const payloads = this.#payloads(busiest, payloadOf).map(([, payload]) => payload);
       flows.deflateFactors = await deflateFactors(this.session, payloads, deflate);
-    }
+    } else if (deflate) flows.observedFactor = await this.#factorOf(format);
 
     const received = frames.filter(({ direction }) => direction === "receive");
     const count = sum(received.map(({ samples }) => samples.length));
@@ -154,11 +154,15 @@ export class Egress {
   /** Where today's compressor was observed, it does as much better or worse on any other format. */
   async #corrected(format: PlannedFormat, payloadOf: PayloadOf): Promise<Float64Array> {
     if (!format.spec.compression || !this.settles(format)) return this.#sizes(format, payloadOf);
+    return this.#sizes(format, payloadOf, await this.#factorOf(format));
+  }
+
+  #factorOf(format: PlannedFormat): Promise<number> {
     const total = (sizes: Float64Array): number => sizes.reduce((a, b) => a + b, 0);
     this.#observedFactor ??= this.#sizes(format, asCaptured).then(
       (calculated) => total(this.#observed()) / total(calculated),
     );
-    return this.#sizes(format, payloadOf, await this.#observedFactor);
+    return this.#observedFactor;
   }
 
   async #batched(format: PlannedFormat, batches: Uint8Array[], count: number) {
