@@ -83,15 +83,17 @@ export async function readConnections(
       } else sampler.add(toPiece(part, recording, "unwanted", controlNoun(part)), 0, 0);
     }
   }
-  isSampled ||= sampler.stride > 1;
+  isSampled ||= sampler.share < 1;
   const byRecording = Map.groupBy(sampler.items(), ({ recording }) => recording);
   const connections: Connection[] = [];
   for (const [recording, envelopes] of opened) {
     const pieces = byRecording.get(recording) ?? [];
-    for (const { name } of envelopes) recording.notes.add(`Stripped the ${name} envelope.`);
+    const isStripped = pieces.some(({ before, after }) => before.length + after.length > 0);
+    for (const { name } of envelopes)
+      recording.notes.add(`${isStripped ? "Stripped" : "Recognised"} the ${name} envelope.`);
     const examples = unreadable.get(recording) ?? [];
     if (examples.length > 0)
-      recording.remedy ??= describeUnreadable(examples, (await decoding.declared()).length > 0);
+      recording.remedy ??= describeUnreadable(examples, await decoding.declared());
     connections.push({ recording, envelopes, pieces, messages: tally(pieces), isSampled });
   }
   return { connections, used: sampler.used };

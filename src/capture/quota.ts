@@ -7,9 +7,11 @@ export const MAX_FRAMES = 4_000_000;
 export const MAX_MESSAGES = 250_000;
 export const MAX_TRAFFIC_BYTES = 32 * MIB;
 
-/** Long enough for a compressor to warm up, and prime so as not to keep step with the traffic. */
-const STRETCH_FRAMES = 101;
+/** Long enough for a compressor to warm up. */
+const STRETCH_FRAMES = 100;
 const STRETCH_BYTES = 64 * 1024;
+/** Its multiples' fractions spread evenly, and never keep step with traffic that repeats. */
+const GOLDEN_RATIO = (1 + Math.sqrt(5)) / 2;
 
 /** Counts the frames that a reader lists. */
 export class Quota {
@@ -35,12 +37,12 @@ interface Stretch<T> extends Room {
 }
 
 /**
- * Keeps evenly spaced stretches of frames: all of them while they fit, then every second, every
- * fourth and so on. So the start of a long capture counts for no more than its end.
+ * Keeps evenly spaced stretches of frames: all of them while they fit, then a smaller and
+ * smaller share. So the start of a long capture counts for no more than its end.
  */
 export class Sampler<T> {
-  /** One stretch in this many is kept. */
-  stride = 1;
+  /** Of the stretches. */
+  share = 1;
   readonly used: Room = { messages: 0, bytes: 0 };
   private kept: Stretch<T>[] = [];
   private stretch?: Stretch<T>;
@@ -70,7 +72,7 @@ export class Sampler<T> {
       total.messages += messages;
       total.bytes += bytes;
     }
-    while (this.isFull && this.kept.length > 1) this.halve();
+    while (this.isFull && this.kept.length > 1) this.thin();
   }
 
   items(): T[] {
@@ -85,16 +87,20 @@ export class Sampler<T> {
     const index = (this.stretch?.index ?? -1) + 1;
     this.stretch = { index, items: [], messages: 0, bytes: 0 };
     this.frames = this.frameBytes = 0;
-    if (index % this.stride === 0 && !this.isFull) this.kept.push(this.stretch);
+    if (this.takes(index) && !this.isFull) this.kept.push(this.stretch);
   }
 
-  private halve(): void {
-    this.stride *= 2;
+  private takes(index: number): boolean {
+    return (index * GOLDEN_RATIO) % 1 < this.share;
+  }
+
+  private thin(): void {
+    this.share /= 2;
     for (const { index, messages, bytes } of this.kept) {
-      if (index % this.stride === 0) continue;
+      if (this.takes(index)) continue;
       this.used.messages -= messages;
       this.used.bytes -= bytes;
     }
-    this.kept = this.kept.filter(({ index }) => index % this.stride === 0);
+    this.kept = this.kept.filter(({ index }) => this.takes(index));
   }
 }

@@ -1,6 +1,7 @@
 import { isUtf8 } from "node:buffer";
 import { endsInFlush } from "../deflate-stream.ts";
 import { toBuffer } from "../envelopes/envelope.ts";
+import type { Decoder } from "./decoder.ts";
 
 const MEDIA =
   /^(89504e47|ffd8ff|47494638|52494646|4f676753|1a45dfa3|494433|.{8}(66747970|6d6f6f66))/;
@@ -34,11 +35,12 @@ const GUESSES: [(bytes: Buffer) => boolean, string][] = [
 ];
 
 /** Says what binary payloads that no decoder reads seem to be, and what to do. */
-export function describeUnreadable(payloads: Uint8Array[], hasDecoder: boolean): string {
+export function describeUnreadable(payloads: Uint8Array[], declared: Decoder[]): string {
   const examples = payloads.map(toBuffer);
   const [test, guess] =
     GUESSES.find(([isLike]) => examples.filter(isLike).length > 0.75 * examples.length) ?? [];
-  if (hasDecoder && (!guess || test === isLikeProtobuf)) {
+  const hasProto = declared.some(({ format }) => format === "protobuf");
+  if (test === isLikeProtobuf ? hasProto : declared.length > 0 && !guess) {
     return "The binary frames do not fit the schema or the codec. Check --type and the version, and give --direction if each side sends its own type.";
   }
   const otherwise = `are not JSON, MessagePack, CBOR or protobuf. If they are ${OWN_BINARY}; for another format, give a plug-in to --codec.`;
@@ -60,8 +62,13 @@ function isLikeProtobuf(bytes: Buffer): boolean {
   while (at < bytes.length) {
     const tag = varint();
     if (!(tag >= 8 && tag < 8 * MAX_FIELD_NUMBER)) return false;
-    const size = tag % 8 === 0 || tag % 8 === 2 ? varint() : 0;
-    at += [0 * size, 8, size, Number.NaN, Number.NaN, 4][tag % 8] ?? Number.NaN;
+    const type = tag % 8;
+    if (type === 0 || type === 2) {
+      const value = varint();
+      if (Number.isNaN(value)) return false;
+      if (type === 2) at += value;
+    } else if (type === 1 || type === 5) at += type === 1 ? 8 : 4;
+    else return false;
   }
   return at === bytes.length;
 }

@@ -40,8 +40,8 @@ export function inside(outer: Part, before: Payload, payload: Payload, after: Pa
   return {
     ...outer,
     payload,
-    before: join([outer.before, spell(outer, before)]),
-    after: join([spell(outer, after), outer.after]),
+    before: outer.before ? join([outer.before, spell(outer, before)]) : spell(outer, before),
+    after: outer.after ? join([spell(outer, after), outer.after]) : spell(outer, after),
   };
 }
 
@@ -66,12 +66,14 @@ export function spell({ quote }: Pick<Part, "quote">, payload: Payload): Payload
 
 /** Text stays text, and a single run of bytes is not copied. */
 export function join(payloads: Payload[]): Payload {
-  if (payloads.every((payload) => typeof payload === "string")) return payloads.join("");
-  const filled = payloads.filter(({ length }) => length > 0).map(toBuffer);
-  return filled.length === 1 ? (filled[0] as Buffer) : Buffer.concat(filled);
+  const filled = payloads.filter(({ length }) => length > 0);
+  if (filled.length <= 1) return filled[0] ?? "";
+  const isText = filled.every((payload) => typeof payload === "string");
+  return isText ? filled.join("") : Buffer.concat(filled.map(toBuffer));
 }
 
 export function toBuffer(payload: Payload): Buffer {
   if (typeof payload === "string") return Buffer.from(payload);
+  if (Buffer.isBuffer(payload)) return payload;
   return Buffer.from(payload.buffer, payload.byteOffset, payload.length);
 }

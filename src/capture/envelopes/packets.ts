@@ -38,6 +38,7 @@ export function packetOpener({ lengthOf, open }: Packets): Opener {
       const payloads: Payload[] = [];
       let rest = toBuffer(whole.payload);
       let length = lengthOf(rest, whole);
+      if (length && length === rest.length) return [open(whole)];
       while (length && length <= rest.length) {
         payloads.push(like(rest.subarray(0, length)));
         rest = rest.subarray(length);

@@ -24,9 +24,9 @@ export const signalR: Envelope = {
   recognizes(start) {
     if (typeof start === "string") return HANDSHAKE.test(start) || INVOCATION.test(start);
     // An array of five or six: type 1, no headers, no id, and the target as a string.
-    const { value, end } = readLength(start, 0);
+    const { end } = readLength(start, 0);
     const head = Buffer.from(start.subarray(end, end + 5)).toString("hex");
-    return isHandshake(start) || (value >= start.length - end && /^9[56]0180c0[abd]/.test(head));
+    return isHandshake(start) || /^9[56]0180c0[abd]/.test(head);
   },
   open: () => packetOpener({ lengthOf, open }),
 };

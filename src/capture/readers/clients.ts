@@ -24,8 +24,8 @@ const SERVER_IDS = [
 
 const LINES_EXAMINED = 200;
 const MIN_NAMED_SHARE = 0.8;
-/** An id with fewer frames than this, on average, is a request's. */
-const MIN_FRAMES_PER_CLIENT = 2;
+/** Unless it is called a connection's, an id with fewer frames on average is a request's. */
+const MIN_FRAMES_PER_CLIENT = 3;
 /** The copies of a broadcast are logged within this time of one another. */
 const MAX_BROADCAST_MS = 50;
 const MIN_BROADCASTS = 5;
@@ -34,7 +34,7 @@ const MIN_BROADCASTS = 5;
 export function settleClients(log: Recording): void {
   const { frames, side } = log;
   const patterns = side === "server" ? [CONNECTION_ID, ...SERVER_IDS] : [CONNECTION_ID];
-  const counts = patterns.values().map((pattern) => nameClients(frames, pattern));
+  const counts = patterns.values().map((pattern) => nameClients(log, pattern));
   let isNamed = false;
   const hasSeveral = counts.some((count) => {
     isNamed ||= count > 0;
@@ -55,16 +55,15 @@ export function settleClients(log: Recording): void {
 }
 
 /** Gives how many clients the pattern finds, and marks the frames if that is several. */
-function nameClients(frames: Frame[], pattern: RegExp): number {
+function nameClients({ frames, side }: Recording, pattern: RegExp): number {
   const idOf = ({ label = "", bytes }: Frame): string | undefined => {
     const [, given, loose] = pattern.exec(label) ?? [];
     return given ?? (loose === String(bytes) ? undefined : loose);
   };
   const isId = (frame: Frame): boolean => {
-    const id = idOf(frame);
-    const at = frame.label?.indexOf(id ?? "") ?? 0;
-    const isTime = findTimes(frame.label ?? "").some(
-      ({ start, end }) => at >= start && at < end && (id?.length ?? 0) > 9,
+    const [id, label = ""] = [idOf(frame), frame.label];
+    const isTime = findTimes(label).some(
+      ({ start }) => id && label.startsWith(id, start) && id.length > 7,
     );
     return id !== undefined && !isTime && !findDirection(id);
   };
@@ -72,7 +71,9 @@ function nameClients(frames: Frame[], pattern: RegExp): number {
   if (examined.filter(isId).length < MIN_NAMED_SHARE * examined.length) return 0;
   const ids = frames.map(idOf);
   const count = new Set(ids.filter((id) => id !== undefined)).size;
-  if (frames.length < MIN_FRAMES_PER_CLIENT * count) return 0;
+  // A client may call its own sockets by what they carry, as in socket=chat.
+  if (side !== "server" && !ids.some((id) => /\d/.test(id ?? ""))) return 0;
+  if (pattern !== CONNECTION_ID && frames.length < MIN_FRAMES_PER_CLIENT * count) return 0;
   let client = ids.find((id) => id !== undefined);
   for (const [index, frame] of count > 1 ? frames.entries() : []) {
     client = ids[index] ?? client;

@@ -35,12 +35,9 @@ function chooseColumn(lines: Time[][]): number {
     const isBare = times.some(({ doubt }) => doubt >= BARE_NUMBER);
     if (!isOrdered) return isBare ? 0 : 1;
     if (2 * times.length < lines.length) return 1;
-    const isCounter =
-      isBare &&
-      steps.length === times.length - 1 &&
-      steps.every((step) => step === steps[0]) &&
-      [1, 1000].includes(steps[0] as number);
-    return isCounter ? 2 : 3;
+    const isCounter = [1, 1000].some((unit) => steps.filter((step) => step === unit).length === times.length - 1);
+    if (isBare && isCounter) return 2;
+    return times.some(({ doubt }) => doubt <= BARE_NUMBER) ? 4 : 3;
   });
   const best = Math.max(0, ...scores);
   return best > 0 ? scores.indexOf(best) : -1;

@@ -11,6 +11,8 @@ import { fromBrowser } from "./records/record.ts";
 
 /** The fields of a HAR's entry that are read. Any may be missing, or of another type. */
 interface Entry {
+  startedDateTime?: string;
+  time?: number;
   request?: { url?: string; postData?: Body };
   response?: { status?: number; headers?: { name?: string; value?: string }[]; content?: Body };
   _resourceType?: string;
@@ -26,6 +28,8 @@ interface Body {
 }
 
 const ENTRY_KEYS = [
+  "startedDateTime",
+  "time",
   "request",
   "response",
   "_resourceType",
@@ -141,6 +145,9 @@ class Har {
     const extensions = header?.value ?? _webSocketExtensions ?? (response?.headers && "");
     socket.url = url;
     socket.extensions = extensions === undefined ? undefined : String(extensions);
+    // A browser's `time` may be that of the handshake alone.
+    if (this.isFromRecord && Number(entry.time) > 0)
+      socket.closeMs = Date.parse(String(entry.startedDateTime)) + Number(entry.time) || undefined;
     recording.isOwnClient = entry._relayed === true || this.isFromRecord;
     const attachment = listsFrames ? undefined : response?.content?._file;
     if (attachment) await this.readAttachment(recording, String(attachment));

@@ -6,7 +6,7 @@ export interface Time {
   timeMs: number;
   start: number;
   end: number;
-  /** From 0 for a date and a clock to 4 for a bare number, which may as well be an id. */
+  /** 0 for a date and a clock, 1 for a clock, 2 for a number named as a time, and more for a bare one. */
   doubt: number;
 }
 
@@ -14,7 +14,7 @@ export const BARE_NUMBER = 3;
 
 const MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split(" ");
 const CLOCK =
-  /(\d\d?):([0-5]\d):([0-5]\d)(?:[.,:](\d+))?(?![:\d]\w)(?:\s?([AP])M\b)?(?:Z| ?(?:GMT|UTC)?([+-])([01]\d):?([0-5]\d)\b|([+-])([01]\d)\b)?/gi;
+  /(?:^|\D)(\d\d?):([0-5]\d):([0-5]\d)(?:[.,:](\d+))?(?![:\d]\w)(?:\s?([AP])M\b)?(?:Z| ?(?:GMT|UTC)?([+-])([01]\d):?([0-5]\d)\b|([+-])([01]\d)\b)?/gi;
 const MONTH = `(?<month>${MONTHS.join("|")})[a-z]*`;
 /** What may stand right before a clock. Day and month in the wrong order only make a false gap. */
 const DATES = [
@@ -57,16 +57,18 @@ export function findTimes(text: string): Time[] {
       doubt,
     });
   }
-  return times.sort((a, b) => a.doubt - b.doubt);
+  // Bare numbers keep their order, so that each has the same place on every line.
+  return times.sort((a, b) => Math.min(a.doubt, BARE_NUMBER) - Math.min(b.doubt, BARE_NUMBER));
 }
 
 function readClock(match: RegExpExecArray, text: string): Time | undefined {
-  const { 0: whole, index } = match;
+  const end = match.index + match[0].length;
+  const index = match.index + Number(/^\D/.test(match[0]));
   const [, hour, minute, second, fraction = 0, half] = match;
   const [sign = match[9], offsetHours = match[10] ?? 0, offsetMinutes = 0] = match.slice(6, 9);
   const date = dateBefore(text.substring(index - MAX_DATE_LENGTH, index));
   // A hardware address has such pairs of digits too.
-  const isInAddress = /(\d|\b[\da-f]{2}:)$/i.test(text.substring(index - 4, index));
+  const isInAddress = /\b[\da-f]{2}:$/i.test(text.substring(index - 4, index));
   if (Number(hour) > 24 || (!date && isInAddress)) return undefined;
   const hours = half ? (Number(hour) % 12) + (/p/i.test(half) ? 12 : 0) : Number(hour);
   const offset = (sign === "-" ? -1 : 1) * (60 * Number(offsetHours) + Number(offsetMinutes));
@@ -74,7 +76,7 @@ function readClock(match: RegExpExecArray, text: string): Time | undefined {
   return {
     timeMs: (date?.dayMs ?? 0) + 1000 * seconds + 1000 * Number(`0.${fraction}`),
     start: index - (date?.length ?? 0),
-    end: index + whole.length,
+    end,
     doubt: date ? 0 : 1,
   };
 }

@@ -106,7 +106,10 @@ class Layout {
       } else timeMs = times[at++] as number;
       const held = contents.of(frame);
       if (!held) continue;
-      const one: TimelineFrame = { socket, direction: frame.direction ?? "receive", ...held };
+      const one: TimelineFrame = Object.assign(held, {
+        socket,
+        direction: frame.direction ?? "receive",
+      });
       if (hasRate) one.timeMs = clockMs + timeMs;
       if (frame.timeMs !== undefined) one.clockMs = frame.timeMs;
       if (opening) one.opening = true;

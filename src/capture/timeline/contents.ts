@@ -17,7 +17,7 @@ export class FrameContents {
   /** The pieces that start in each frame. One that only continues a piece has none. */
   private readonly starting = new Map<Frame, Piece[]>();
   private readonly continuing = new Map<Frame, Piece>();
-  private readonly sampleIndexes: Map<Piece, number>;
+  private readonly sampleIndexes = new Map<Piece, number>();
   private slab = Buffer.alloc(0);
   private used = 0;
   private lastEnvelope: { text: Payload; bytes: Uint8Array } = { text: "", bytes: NOTHING };
@@ -28,13 +28,13 @@ export class FrameContents {
     samples: Message[],
     private readonly keepsControl: boolean,
   ) {
-    this.sampleIndexes = new Map(samples.map((message, index) => [message, index]));
+    for (const message of samples) this.sampleIndexes.set(message, this.sampleIndexes.size);
     for (const piece of pieces) {
-      const [first, ...rest] = piece.frames;
+      const first = piece.frames[0];
       const earlier = this.starting.get(first);
       if (earlier) earlier.push(piece);
       else this.starting.set(first, [piece]);
-      for (const frame of rest) this.continuing.set(frame, piece);
+      for (const frame of piece.frames) if (frame !== first) this.continuing.set(frame, piece);
     }
   }
 
@@ -62,24 +62,24 @@ export class FrameContents {
       const payload = this.toBytes(frame.payload);
       return { samples: [], payload, envelope: NOTHING, wireBytes, attachment: true };
     }
-    const rebuilt = (body: (piece: Piece) => Payload): Payload =>
-      join(kept.flatMap((piece) => [piece.before, spell(piece, body(piece)), piece.after]));
     const isWhole = kept.length === all.length;
-    const payload = this.toBytes(isWhole ? frame.payload : rebuilt(({ source }) => source));
-    const samples = kept.flatMap((piece) => this.sampleIndexes.get(piece) ?? []);
+    const payload = this.toBytes(isWhole ? frame.payload : rebuild(kept, ({ source }) => source));
+    const samples = kept.filter(isMessage).map((piece) => this.sampleIndexes.get(piece) as number);
     const contents: Contents = { samples, payload, envelope: payload };
     if (wireBytes)
       contents.wireBytes = Math.ceil(wireBytes * (isWhole ? 1 : payload.length / frame.bytes));
     if (samples.length === 0) return contents;
 
-    contents.envelope = this.toEnvelope(rebuilt((piece) => (isMessage(piece) ? "" : piece.source)));
+    contents.envelope = this.toEnvelope(
+      rebuild(kept, (piece) => (isMessage(piece) ? "" : piece.source)),
+    );
     // Spaces around a message, such as the line end that Go's encoder adds, are needless too.
     const isLoose = (piece: Piece): boolean =>
       isMessage(piece) &&
       piece.format === "json" &&
       (piece.minified !== undefined || endsInSpace(payload));
     if (kept.some(isLoose)) {
-      const minified = rebuilt((piece) => (piece as Message).minified ?? piece.source);
+      const minified = rebuild(kept, (piece) => (piece as Message).minified ?? piece.source);
       if (Buffer.byteLength(minified) < payload.length) contents.minified = this.toBytes(minified);
     }
     return contents;
@@ -110,6 +110,13 @@ export class FrameContents {
     this.used += this.slab.write(payload, this.used);
     return this.slab.subarray(this.used - length, this.used);
   }
+}
+
+/** A frame's payload, with `body` in place of what each of its pieces wraps. */
+function rebuild(pieces: Piece[], body: (piece: Piece) => Payload): Payload {
+  const payloads: Payload[] = [];
+  for (const piece of pieces) payloads.push(piece.before, spell(piece, body(piece)), piece.after);
+  return join(payloads);
 }
 
 function endsInSpace(payload: Uint8Array): boolean {

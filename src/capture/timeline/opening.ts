@@ -1,12 +1,16 @@
+import { sum } from "../../support/statistics.ts";
 import type { TimedFrame } from "../recording.ts";
 
 /** A burst is this many times as busy as anything after it. */
 const BURST_FACTOR = 3;
-const MAX_BURST_MS = 60_000;
+const MAX_BURST_MS = 30_000;
+/** A longer burst must have larger frames too, or it is ordinary traffic that then slowed. */
+const SHORT_BURST_MS = 2000;
 /** A shorter burst is compared with what this much time holds later. */
 const MIN_WINDOW_MS = 100;
-/** With fewer frames after it, a burst cannot be told from the traffic. */
+/** With fewer frames and less time after it, a burst cannot be told from the traffic. */
 const MIN_LATER_FRAMES = 5;
+const MIN_LATER_MS = 20_000;
 
 /** The last frame of what a socket carries only on opening, if there is any. */
 export function endOfOpening(frames: TimedFrame[]): TimedFrame | undefined {
@@ -40,8 +44,12 @@ function endOfBurst(received: TimedFrame[]): TimedFrame | undefined {
     if (ahead > lead) [count, burstBytes, lead] = [index + 1, total, ahead];
   }
   const last = received[count - 1];
-  if (!last || received.length - count < MIN_LATER_FRAMES) return undefined;
+  const isFollowed = received.length - count >= MIN_LATER_FRAMES || 2 * halfMs >= MIN_LATER_MS;
+  if (!last || !isFollowed) return undefined;
   const windowMs = Math.max(last.timeMs - startMs, MIN_WINDOW_MS);
+  const laterMean =
+    sum(received.slice(count).map(({ bytes }) => bytes)) / (received.length - count);
+  if (windowMs > SHORT_BURST_MS && burstBytes / count < BURST_FACTOR * laterMean) return undefined;
   return burstBytes > BURST_FACTOR * mostBytesIn(windowMs, received, count) ? last : undefined;
 }
 

@@ -122,7 +122,7 @@ function measure(sockets: SocketLife[], isTraffic: (frame: Frame) => boolean): S
   let [openMs, closeMs] = [Number.POSITIVE_INFINITY, Number.NEGATIVE_INFINITY];
   for (const life of sockets) {
     openMs = Math.min(openMs, life.frames[life.burst - 1]?.timeMs ?? startOf(life));
-    closeMs = Math.max(closeMs, endOf(life));
+    closeMs = Math.max(closeMs, endOf(life), life.recording.socket?.closeMs ?? 0);
   }
   const idleMs = closeMs - openMs - HANDSHAKE_MS;
   if (activeMs >= idleMs) return { sockets, startMs: firstMs, lengthMs: activeMs };

@@ -55,8 +55,10 @@ export const frameRecords: RecordForm = {
       ? frame
       : { ...frame, direction, timeMs: timeIn(value), label: labelOf(value) };
   },
-  socketOf(value) {
-    if (!isRecord(value) || !("opcode" in value || value.url)) return undefined;
+  socketOf(value, { options }) {
+    // A server's sockets are its clients, which its log is split by later.
+    if (!isRecord(value) || options.side === "server") return undefined;
+    if (!("opcode" in value || value.url || value.socket)) return undefined;
     return [value.socket ?? value.url, typeof value.url === "string" ? { url: value.url } : {}];
   },
 };

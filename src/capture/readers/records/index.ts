@@ -40,7 +40,7 @@ export async function unwrapRecords(log: Recording, source: Source): Promise<Rec
     await source.pacer.tick(1);
     const json = String(frame.payload);
     const value = parseJson(json);
-    const [id, facts] = form.socketOf?.(value) ?? [];
+    const [id, facts] = form.socketOf?.(value, source) ?? [];
     if (facts && !sockets.has(id))
       sockets.set(id, new Recording(log.file, form.name, log.place, {}));
     const recording = (facts && sockets.get(id)) || rest;

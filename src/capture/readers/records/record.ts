@@ -14,7 +14,7 @@ export interface RecordForm {
   matches(values: { value: unknown; json: string }[], source: Source): boolean;
   unwrap(value: unknown, json: string, source: Source): Unwrapped;
   /** For a form that a browser writes: the socket's id, and what this record tells of it. */
-  socketOf?(value: unknown): [id: unknown, facts: Socket] | undefined;
+  socketOf?(value: unknown, source: Source): [id: unknown, facts: Socket] | undefined;
 }
 
 const BINARY_OPCODE = 2;
