@@ -5,7 +5,7 @@ import type { Control } from "../support/progress.ts";
 import { median } from "../support/statistics.ts";
 import { counted } from "../support/words.ts";
 import { declaredDecoders, OWN_FORMAT } from "./decoders/codec.ts";
-import type { Decoder } from "./decoders/decoder.ts";
+import { type Decoder, OWN_PROTOCOL } from "./decoders/decoder.ts";
 import { STANDARD_INPUT } from "./file.ts";
 import { findKinds, poolMinorKinds } from "./kinds.ts";
 import type { Message } from "./messages.ts";
@@ -20,6 +20,9 @@ import type { Timeline } from "./timeline/timeline.ts";
 import { describeTraffic } from "./traffic.ts";
 import { inferredTyping, loadTyping, type Typing } from "./typing.ts";
 import type { Workload } from "./workload.ts";
+
+const UNCONFIRMED =
+  "The capture does not name its codec, so make sure that the one given is the version that wrote it.";
 
 /**
  * One workload per file, or where a file has several kinds of socket, one for each. `decoder` is
@@ -120,12 +123,16 @@ async function toWorkload(
   await pacer.tick(1);
   const traffic = describeTraffic(messages, timeline);
   await pacer.tick(1);
+  const isUnconfirmed = messages.some(
+    (message) => isOwn(message) && !OWN_PROTOCOL.test(message.recording.socket?.protocol ?? ""),
+  );
   const capture = {
     file,
     address: addressOf((messages[0] as Message).recording) || undefined,
     summary: [
       ...stream.summary.toSpliced(1, 0, ...describeTimeline(timeline, span)),
       ...describeBatches(timeline),
+      ...(isUnconfirmed ? [UNCONFIRMED] : []),
       ...describeMisfit(holdout),
     ],
     warnings: [...stream.warnings, ...warnings].map((warning) => `${name}: ${warning}`),

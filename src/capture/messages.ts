@@ -66,6 +66,7 @@ export async function readConnections(
     const read = await chooseReader(
       binaryExamples(recording, envelopes, isWanted),
       decoding.declared,
+      recording.socket?.protocol,
     );
     const examples: Uint8Array[] = [];
     unreadable.set(recording, examples);
@@ -93,7 +94,11 @@ export async function readConnections(
       recording.notes.add(`${isStripped ? "Stripped" : "Recognised"} the ${name} envelope.`);
     const examples = unreadable.get(recording) ?? [];
     if (examples.length > 0)
-      recording.remedy ??= describeUnreadable(examples, await decoding.declared());
+      recording.remedy ??= describeUnreadable(
+        examples,
+        await decoding.declared(),
+        recording.socket?.protocol,
+      );
     connections.push({ recording, envelopes, pieces, messages: tally(pieces), isSampled });
   }
   return { connections, used: sampler.used };

@@ -33,6 +33,8 @@ export interface Socket {
   url?: string;
   /** The server's Sec-WebSocket-Extensions header. Absent where the file has no handshake. */
   extensions?: string;
+  /** The subprotocol that the server chose, or the codec that a socket.io parser agreed on. */
+  protocol?: string;
   /** When it closed, where the file says so. */
   closeMs?: number;
   /** The application sent its frames as one deflate stream, with this window. */

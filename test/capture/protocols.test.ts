@@ -11,7 +11,17 @@ import { create } from "../../src/codec/formats/binary/index.ts";
 import { writeCodecModule } from "../../src/codec/formats/binary/module.ts";
 import { writeZodModule } from "../../src/codec/schema/zod/to-zod.ts";
 import { createServerParser } from "../../src/codec/socket-io/parser.ts";
-import { fixture, load, ndjson, received, refusal, withFiles } from "./support.ts";
+import {
+  fixture,
+  frame,
+  har,
+  load,
+  ndjson,
+  received,
+  refusal,
+  socketTo,
+  withFiles,
+} from "./support.ts";
 
 const MESSAGES = Array.from({ length: 12 }, (_, n) => ({ type: "berth", ferry: n, cars: 3 * n }));
 const loadSaved = (name, options) => load(readFileSync(fixture(`frames/${name}`)), options);
@@ -134,16 +144,28 @@ describe("Phoenix", () => {
 });
 
 describe("our own binary", () => {
+  const speaking = (value, payloads) =>
+    har(
+      socketTo(
+        "wss://a.example/",
+        payloads.map((payload, at) => frame("receive", at, payload)),
+        {
+          response: { headers: [{ name: "Sec-WebSocket-Protocol", value }] },
+        },
+      ),
+    );
+
   async function shipped(messages) {
     const { schema } = await load(ndjson(messages));
     const files = { "codec.ts": writeCodecModule(schema), "schema.zod.ts": writeZodModule(schema) };
-    const read = (frames, option) =>
-      withFiles({ ...files, feed: received(...frames) }, async (path) => {
+    const read = (frames, option, protocol = "") =>
+      withFiles({ ...files, feed: speaking(protocol, frames) }, async (path) => {
         const options =
           option === "schema" ? { schema: path("schema.zod.ts") } : { codec: [path("codec.ts")] };
         return (await loadFileWorkloads([path("feed")], options))[0];
       });
-    return { codec: create({ schema }), read };
+    const [protocol] = /wirebench\.\d\.\w+/.exec(files["codec.ts"]);
+    return { codec: create({ schema }), protocol, read };
   }
 
   test.each(["schema", "codec"])(
@@ -160,17 +182,28 @@ describe("our own binary", () => {
     },
   );
 
-  test("is asked for by name, and is not read by another schema", async () => {
-    const { codec } = await shipped(MESSAGES);
+  test.each(["schema", "codec"])("is not read with another version's --%s", async (option) => {
+    const { codec, protocol, read } = await shipped(MESSAGES);
     const frames = MESSAGES.map((message) => codec.encode(message));
-    expect(await refusal(load(received(...frames)))).toContain("--codec codec.ts");
     const other = await shipped([
       { name: "ada", at: 1.5 },
       { name: "bo", at: 2.25 },
     ]);
-    expect(await refusal(other.read(frames, "codec"))).toContain(
-      "do not fit the schema or the codec",
-    );
+    expect(await refusal(other.read(frames, option, protocol))).toContain(`frames are ${protocol}`);
+    const summaryOf = async (named) => (await read(frames, option, named)).capture.summary.join();
+    expect(await summaryOf(protocol)).not.toContain("does not name its codec");
+    expect(await summaryOf("")).toContain("does not name its codec");
+  });
+
+  test("is suggested for unknown frames, and not tried on protobuf", async () => {
+    const { codec, read } = await shipped([
+      { name: "ada", at: 1 },
+      { name: "bo", at: 2 },
+    ]);
+    const frames = ["ada", "bo"].map((name) => codec.encode({ name, at: 7 }));
+    expect(await refusal(load(received(...frames)))).toContain("--codec codec.ts");
+    const protobuf = [Buffer.from("08011203616461", "hex")];
+    expect(await refusal(read(protobuf, "schema"))).toContain("look like protobuf");
   });
 
   test("is read inside the socket.io parser", async () => {

@@ -2,14 +2,14 @@ import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { type Codec, prepared } from "../../codec/formats/format.ts";
 import { pluginFrom } from "../../codec/formats/plugin.ts";
+import { fingerprint } from "../../codec/schema/fingerprint.ts";
 import type { Schema } from "../../codec/schema/tree.ts";
 import { InputError, messageOf } from "../../support/errors.ts";
 import type { Typing } from "../typing.ts";
-import type { Decoder } from "./decoder.ts";
+import { type Decoder, OWN_PROTOCOL } from "./decoder.ts";
 import type { Declared } from "./index.ts";
 
 export const OWN_FORMAT = "binary";
-const OWN_PROTOCOL = /^wirebench\.\d+\./;
 const ANY_MESSAGE: Schema = { root: { kind: "any" }, definitions: {} };
 
 /** The decoders that `--schema` and `--codec` give, loaded once and only when asked for. */
@@ -31,7 +31,7 @@ export function declaredDecoders(
 async function schemaDecoder(source: Typing["source"], schema: Schema): Promise<Decoder> {
   if (source === "proto") return (await import("./protobuf.ts")).protobufDecoder(schema);
   const { create } = await import("../../codec/formats/binary/index.ts");
-  return codecDecoder(OWN_FORMAT, create({ schema }));
+  return { ...codecDecoder(OWN_FORMAT, create({ schema })), fingerprint: fingerprint(schema) };
 }
 
 /** Reads with a module given to `--codec`, unless that needs messages before it can read any. */
@@ -42,7 +42,8 @@ async function pluginDecoders(file: string, schema = ANY_MESSAGE): Promise<Decod
   try {
     const { name, create } = pluginFrom(module);
     const codec = await create.call(module.default, { schema, samples: [] });
-    return [codecDecoder(OWN_PROTOCOL.test(module.protocol) ? OWN_FORMAT : name, codec)];
+    const own = OWN_PROTOCOL.exec(module.protocol)?.[1];
+    return [{ ...codecDecoder(own ? OWN_FORMAT : name, codec), fingerprint: own }];
   } catch {
     return [];
   }

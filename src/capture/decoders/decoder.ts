@@ -21,9 +21,14 @@ export interface Decoded {
 export interface Decoder {
   /** As `--format` names it. */
   format: string;
+  /** For `binary`, that of its schema, with which its subprotocol ends. */
+  fingerprint?: string;
   /** The messages in a payload. It gives none, or throws, unless all of it is in this format. */
   decode(payload: Uint8Array): Decoded[];
 }
+
+/** How a codec of `binary` names its layout and its schema. */
+export const OWN_PROTOCOL = /^wirebench\.\d+\.(\w+)$/;
 
 /** A message is past a limit, which is an error and no reason to skip it. */
 export class OverLimit extends Error {}

@@ -6,6 +6,7 @@ import { type Decoded, type Decoder, OverLimit } from "./decoder.ts";
 import { markedPacking, type Packing, UNMARKED_PACKINGS, unpack } from "./inflate.ts";
 import { decodeJson, json } from "./json.ts";
 import { msgpack } from "./msgpack.ts";
+import { plausible } from "./unreadable.ts";
 
 /** The formats that a binary payload can be read in with no schema. The first wins a tie. */
 const DECODERS: Decoder[] = [json, msgpack, cbor];
@@ -40,10 +41,11 @@ interface Choice {
 export async function chooseReader(
   examples: Uint8Array[],
   declared: Declared,
+  protocol?: string,
 ): Promise<PayloadReader> {
   let best = choose(examples, DECODERS);
   if (best.share < 1 && examples.length > 0) {
-    const own = await declared();
+    const own = plausible(await declared(), examples, protocol);
     const choices = [undefined, ...UNMARKED_PACKINGS].map((unmarked) =>
       choose(examples, [...DECODERS, ...own], unmarked),
     );

@@ -12,7 +12,7 @@ const HEARTBEAT = /^[23]\s*$/;
 const UNMISTAKABLE_PACKET =
   /^(0\{"|[23]probe$|4[04]?(\/[^,\n]*,)?\{"|4[2356](\d+-)?(\/[^,\n]*,)?\d*\[)/;
 /** How the parser that `generate` writes names its codec on connecting. */
-const PARSER_CONNECT = /^40.*"wirebench":"/;
+const PARSER_CONNECT = /^40.*"wirebench":"([^"]*)"/;
 const PARSER_ADDRESS = /^(\/[^,]*,)?\d*$/;
 
 /** A packet whose attachments follow it, each in a binary frame. */
@@ -51,7 +51,9 @@ export const socketIo: Envelope = {
         return [complete(held)];
       }
       if (CONTROL_PACKET.test(payload)) {
-        hasParser ||= PARSER_CONNECT.test(payload);
+        const protocol = PARSER_CONNECT.exec(payload)?.[1];
+        hasParser ||= protocol !== undefined;
+        if (protocol && recording.socket) recording.socket.protocol = protocol;
         return [asControl(part, "socket.io control packet", !HEARTBEAT.test(payload))];
       }
       const parts = abandon(direction);

@@ -141,8 +141,10 @@ class Har {
       return;
     }
     const headers = Array.isArray(response?.headers) ? response.headers : [];
-    const header = headers.find((one) => /^sec-websocket-extensions$/i.test(String(one?.name)));
-    const extensions = header?.value ?? _webSocketExtensions ?? (response?.headers && "");
+    const header = (name: string): string | undefined =>
+      headers.find((one) => String(one?.name).toLowerCase() === `sec-websocket-${name}`)?.value;
+    const extensions = header("extensions") ?? _webSocketExtensions ?? (response?.headers && "");
+    socket.protocol = header("protocol");
     socket.url = url;
     socket.extensions = extensions === undefined ? undefined : String(extensions);
     // A browser's `time` may be that of the handshake alone.
