@@ -1,12 +1,15 @@
 import { describe, expect, test } from "bun:test";
 import { once } from "node:events";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { Sender } from "ws-package";
 import { Meter } from "../../../src/capture/record/meter.ts";
+import { execute, startWirebench, wirebench } from "../../helpers/programs.ts";
 import { allowSlowTests } from "../../helpers/timeout.ts";
 import { echo, useSockets } from "./support.ts";
 
 allowSlowTests();
-const { serve, startRecording, startRelay, connect } = useSockets();
+const { folder, serve, startRecording, startRelay, connect } = useSockets();
 
 const frame = (bytes, { opcode = 2, fin = true, mask = false } = {}) =>
   Buffer.concat(Sender.frame(Buffer.alloc(bytes, 0xff), { opcode, fin, mask }));
@@ -101,4 +104,33 @@ test("as a client, it offers compression in a browser's words", async () => {
   });
   await startRecording(url).done;
   expect(offer).toBe("permessage-deflate; client_max_window_bits");
+});
+
+test.skipIf(!Bun.which("openssl"))("over TLS, the bytes are the frames' own", async () => {
+  const cwd = folder();
+  const request = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 1";
+  const subject = "-subj /CN=test -addext subjectAltName=IP:127.0.0.1 -keyout key -out cert";
+  await execute(["openssl", ...`${request} ${subject}`.split(" ")], { cwd });
+  await using server = Bun.serve({
+    hostname: "127.0.0.1",
+    port: 0,
+    tls: { key: Bun.file(join(cwd, "key")), cert: Bun.file(join(cwd, "cert")) },
+    fetch: (upgrade, self) => void self.upgrade(upgrade),
+    websocket: { open: (socket) => socket.send("x".repeat(40_000)), message() {} },
+  });
+  const options = { cwd, env: { ...process.env, NODE_EXTRA_CA_CERTS: join(cwd, "cert") } };
+  const args = ["record", `wss://127.0.0.1:${server.port}`, "--messages", "1", "--out"];
+  await wirebench([...args, "client.har"], options);
+  const relay = await startWirebench(
+    [...args, "relay.har", "--listen", "0"],
+    "stdout",
+    /ws:\S+/,
+    options,
+  );
+  await connect(relay.match[0]);
+  await relay.child.exited;
+  for (const name of ["client.har", "relay.har"]) {
+    const { entries } = JSON.parse(readFileSync(join(cwd, name), "utf8")).log;
+    expect(entries).toMatchObject([{ _webSocketMessages: [{ _wireBytes: 40_004 }] }]);
+  }
 });
