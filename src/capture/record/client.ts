@@ -21,7 +21,7 @@ export function runClient(url: URL, settings: RecordSettings, recording: Recordi
     socket.once("open", () => {
       isOpen = true;
       recording.start();
-      const report = recording.addSocket(url, headers["sec-websocket-extensions"] ?? "");
+      const report = recording.addSocket(stream, url, headers["sec-websocket-extensions"] ?? "");
       const meter = new Meter();
       stream.prependListener("data", meter.read);
       socket.on("message", (payload: Buffer, isBinary) =>

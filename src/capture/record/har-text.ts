@@ -18,6 +18,8 @@ export interface Handshake {
   /** The server's answer to the offer of compression. */
   extensions: string;
   isRelayed: boolean;
+  /** In seconds since 1970. */
+  time: number;
 }
 
 export const LOG_START = `{"log":{"version":"1.2","creator":{"name":"wirebench","version":"${VERSION}"},"entries":[`;
@@ -28,12 +30,11 @@ export const LOG_END = "]}}\n";
  * An entry, open at its list of messages. Of the URL it keeps no credentials, query or token. The HAR
  * format requires the empty fields.
  */
-export function entryStart({ url, extensions, isRelayed }: Handshake): string {
+export function entryStart({ url, extensions, isRelayed, time }: Handshake): string {
   const empty = { httpVersion: "HTTP/1.1", headers: [], cookies: [], headersSize: -1, bodySize: 0 };
   const content = { size: 0, mimeType: "x-unknown" };
   const entry = {
-    startedDateTime: new Date().toISOString(),
-    time: 0,
+    startedDateTime: new Date(time * 1000).toISOString(),
     request: {
       method: "GET",
       url: url.origin + withoutTokens(url.pathname),
@@ -55,7 +56,12 @@ export function entryStart({ url, extensions, isRelayed }: Handshake): string {
     _webSocketExtensions: extensions,
     _webSocketMessages: [],
   };
-  return `\n${JSON.stringify(entry).slice(0, -"]}".length)}`;
+  return entryHead(0) + JSON.stringify(entry).slice("{".length, -"]}".length);
+}
+
+/** An entry's first field. It is padded, so that the real duration can later be written over it. */
+export function entryHead(seconds: number): string {
+  return `\n{"time":${Math.ceil(seconds * 1000)},`.padEnd(24);
 }
 
 export function messageText({ direction, payload, isBinary, time, wireBytes }: Message): string {

@@ -17,6 +17,7 @@ import { dirname } from "node:path";
 import { MIB } from "../../support/limits.ts";
 import {
   ENTRY_END,
+  entryHead,
   entryStart,
   type Handshake,
   LOG_END,
@@ -29,11 +30,19 @@ const BUFFER_BYTES = MIB;
 const OWNER_ONLY = 0o600;
 const BETWEEN_ENTRIES = `${ENTRY_END},`;
 
-/** Adds a message to a socket's entry. Gives false, and adds nothing, if the file has no room. */
-export type AddMessage = (message: Message) => boolean;
+export interface Entry {
+  /** Gives false, and adds nothing, if the file has no room. */
+  add(message: Message): boolean;
+  /** The socket closed at this time. */
+  end(time: number): void;
+}
 
 interface Socket {
   entryStart: string;
+  /** Where the file holds its first entry. */
+  position?: number;
+  openedAt: number;
+  closedAt: number;
   /** Where the file holds its messages, a run of them for each write. */
   runs: { position: number; bytes: number }[];
 }
@@ -72,14 +81,21 @@ export class HarWriter {
     this.#append(LOG_START, LOG_END);
   }
 
-  addSocket(handshake: Handshake): AddMessage {
-    const socket: Socket = { entryStart: entryStart(handshake), runs: [] };
-    if (!this.#queue(socket)) return () => false;
+  /** Starts an entry, if the file has room. */
+  addSocket(handshake: Handshake): Entry | undefined {
+    const times = { openedAt: handshake.time, closedAt: Infinity };
+    const socket: Socket = { entryStart: entryStart(handshake), ...times, runs: [] };
+    if (!this.#queue(socket)) return undefined;
     this.#sockets.push(socket);
-    return (message) => {
-      if (!this.#queue(socket, messageText(message))) return false;
-      if (this.#pendingBytes > BUFFER_BYTES) this.flush();
-      return true;
+    return {
+      add: (message) => {
+        if (!this.#queue(socket, messageText(message))) return false;
+        if (this.#pendingBytes > BUFFER_BYTES) this.flush();
+        return true;
+      },
+      end(time) {
+        socket.closedAt = time;
+      },
     };
   }
 
@@ -87,9 +103,10 @@ export class HarWriter {
     for (const [socket, messages] of this.#pending) {
       const isNewEntry = socket !== this.#last;
       const run = messages.join(",");
-      const opening = (this.#last ? BETWEEN_ENTRIES : "") + socket.entryStart;
+      const between = this.#last ? BETWEEN_ENTRIES : "";
+      socket.position ??= this.#length + between.length;
       const comma = socket.runs.length > 0 ? "," : "";
-      this.#append((isNewEntry ? opening : comma) + run, ENTRY_END + LOG_END);
+      this.#append((isNewEntry ? between + socket.entryStart : comma) + run, ENTRY_END + LOG_END);
       const bytes = Buffer.byteLength(run);
       if (bytes > 0) socket.runs.push({ position: this.#length - bytes, bytes });
       if (isNewEntry) this.#entries++;
@@ -97,6 +114,16 @@ export class HarWriter {
     }
     this.#pending.clear();
     this.#pendingBytes = 0;
+  }
+
+  /** Saves how long each socket was open, since a quiet end is a part of its rate. */
+  finish(time: number): void {
+    this.flush();
+    for (const socket of this.#sockets) {
+      const head = entryHead(Math.min(time, socket.closedAt) - socket.openedAt);
+      socket.entryStart = head + socket.entryStart.slice(head.length);
+      this.#writeAt(socket.position as number, Buffer.from(head));
+    }
   }
 
   /** Gives each socket one entry, in a copy that then replaces the file. A failure changes nothing. */

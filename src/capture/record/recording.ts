@@ -1,7 +1,9 @@
+import type { Socket } from "node:net";
 import { InputError, messageOf } from "../../support/errors.ts";
 import { MIB } from "../../support/limits.ts";
 import type { Message } from "./har-text.ts";
 import { HarWriter } from "./har-writer.ts";
+import { now } from "./meter.ts";
 import type { RecordSettings } from "./options.ts";
 
 const FLUSH_MS = 200;
@@ -39,6 +41,7 @@ export class Recording implements Disposable {
   readonly #control: RecordControl;
   #har: HarWriter | undefined;
   #failure: InputError | undefined;
+  #stoppedAt: number | undefined;
 
   constructor(
     settings: RecordSettings & { out: string; maxBytes: number },
@@ -47,6 +50,9 @@ export class Recording implements Disposable {
     this.#settings = settings;
     this.#control = control;
     this.stopped = AbortSignal.any([this.#stop.signal, control.signal ?? []].flat());
+    this.stopped.addEventListener("abort", () => {
+      this.#stoppedAt = now();
+    });
   }
 
   /** The client has connected, or the relay is listening at `address`. */
@@ -64,17 +70,18 @@ export class Recording implements Disposable {
     if (seconds) this.#timers.push(setTimeout(() => this.#stop.abort(), seconds * 1000));
   }
 
-  /** A handshake has succeeded, and `extensions` is the server's answer. */
-  addSocket(url: URL, extensions: string): OnMessage {
+  /** The handshake on `stream` has succeeded, and `extensions` is the server's answer. */
+  addSocket(stream: Socket, url: URL, extensions: string): OnMessage {
     if (this.stopped.aborted) return () => {};
     const { messages = Infinity, send = [], listen, maxBytes } = this.#settings;
     const counts = this.#counts;
-    const isRelayed = listen !== undefined;
-    const addMessage = this.#write((har) => har.addSocket({ url, extensions, isRelayed }));
+    const handshake = { url, extensions, isRelayed: listen !== undefined, time: now() };
+    const entry = this.#write((har) => har.addSocket(handshake));
+    stream.once("close", () => entry?.end(now()));
     counts.sockets++;
     return (message) => {
       if (this.stopped.aborted) return;
-      const fits = this.#write(() => addMessage?.(message));
+      const fits = this.#write(() => entry?.add(message));
       if (fits) {
         counts[message.direction]++;
         counts.bytes += message.payload.length;
@@ -93,7 +100,7 @@ export class Recording implements Disposable {
   finish(): Counts {
     // Interrupted while connecting, so there is nothing to save.
     if (!this.#har && !this.#failure) this.stopped.throwIfAborted();
-    this.#write((har) => har.flush());
+    this.#write((har) => har.finish(this.#stoppedAt ?? now()));
     if (this.#failure) throw this.#failure;
     try {
       this.#har?.joinEntries();

@@ -88,7 +88,11 @@ export async function runRelay(
     upstream.once("upgrade", (answer, remote, remoteHead) => {
       client.write(headOf(answer, answer.headersDistinct));
       const target = targetOf(url, request.url ?? "/");
-      const report = recording.addSocket(target, answer.headers["sec-websocket-extensions"] ?? "");
+      const report = recording.addSocket(
+        client,
+        target,
+        answer.headers["sec-websocket-extensions"] ?? "",
+      );
       const warn = (error: Error) =>
         recording.warn(`A socket is relayed but no longer recorded: ${causeOf(error)}.`);
       // Each socket is in two pipelines, whose listeners would trip the warning about leaks.

@@ -110,3 +110,27 @@ test("where the entries cannot be joined, they stay as they are", async () => {
   ]);
   expect(socketsOf(relay.out)).toEqual(EXPECTED);
 });
+
+test.each([false, true])(
+  "an entry says how long its socket was open (joined: %p)",
+  async (isJoined) => {
+    const relay = await startRelay(await serve(echo));
+    const [early, late] = [await connect(relay.address), await connect(relay.address)];
+    await Bun.sleep(250);
+    if (isJoined) early.send("a further entry");
+    early.close();
+    await once(early, "close");
+    late.ping();
+    await once(late, "pong");
+    await Bun.sleep(250);
+    const before = Date.now();
+    const finished = relay.finish();
+    const after = Date.now();
+    const [first, second] = (await finished).entries.map(
+      ({ startedDateTime, time }) => Date.parse(startedDateTime) + time,
+    );
+    // The relay then waits for the open socket, which is no part of the recording.
+    expect(second).toBeWithin(before - 50, after + 50);
+    expect(first).toBeWithin(Date.parse((await finished).entries[0].startedDateTime) + 240, second);
+  },
+);

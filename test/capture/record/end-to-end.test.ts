@@ -5,6 +5,7 @@ import { createServer } from "node:http";
 import { join } from "node:path";
 import { Server } from "socket.io";
 import { io } from "socket.io-client";
+import { loadFileWorkloads } from "../../../src/capture/index.ts";
 import { advise, sizes } from "../../../src/index.ts";
 import { BIN, execute, ROOT, startWirebench } from "../../helpers/programs.ts";
 import { allowSlowTests } from "../../helpers/timeout.ts";
@@ -77,15 +78,19 @@ test("the documented logging recipes give files that wirebench reads", async () 
     );
 
   const wsLog = join(folder(), "socket.log");
-  const client = await connect(await serve((socket) => logTo(wsLog, forWs)(echo(socket))));
-  for (const n of [1, 2]) {
+  const url = await serve((socket) => logTo(wsLog, forWs)(echo(socket)));
+  const clients = [await connect(url), await connect(url)];
+  for (const [n, client] of [...clients, ...clients].entries()) {
     client.send(JSON.stringify(tick(n)));
     await once(client, "message");
   }
-  expect(await trafficIn(wsLog)).toEqual({ received: 2, sent: 2 });
+  expect(await trafficIn(wsLog)).toEqual({ received: 4, sent: 4 });
+  expect((await loadFileWorkloads([wsLog], {}))[0].capture.timeline.clients).toBe(2);
 
   const socketIoLog = join(folder(), "socket.log");
-  await playSocketIo(logTo(socketIoLog, `${forWs.split("\n")[0]}\n${forSocketIo}`));
+  await playSocketIo(
+    logTo(socketIoLog, `${forWs.split("\n").slice(0, 2).join("\n")}\n${forSocketIo}`),
+  );
   expect(await trafficIn(socketIoLog)).toEqual({ received: 6, sent: 3 });
 });
 
