@@ -7,7 +7,7 @@ import { excerpt } from "../codec/schema/infer/excerpt.ts";
 import { isCredential } from "../codec/schema/infer/names.ts";
 import { type InferOptions, Place } from "../codec/schema/infer/place.ts";
 import { type Privacy, stricter } from "../codec/schema/infer/privacy.ts";
-import { hasOnlyFieldWords } from "../codec/schema/infer/vocabulary.ts";
+import { hasOnlyFieldWords, isTagKey } from "../codec/schema/infer/vocabulary.ts";
 import { isRecord } from "../codec/schema/value-type.ts";
 import type { Control } from "../support/progress.ts";
 import type { Kept } from "./shareable/blank.ts";
@@ -82,6 +82,7 @@ function privacyOf(value: unknown, { privacy, key }: Place): Privacy {
   if (value === null || value === "" || typeof value === "boolean") return "public";
   if (privacy === "excluded") return privacy;
   if (typeof value === "string" && isCredential(value)) return "secret";
+  if (isTagKey(key)) return "public";
   // Neither `"total_tokens": 512` nor `"keys": ["symbol"]` is a secret.
   const isCount = /tokens$/i.test(key) && /^(\d{1,7}|inf)$/.test(String(value));
   return isCount || (typeof value === "string" && hasOnlyFieldWords(value)) ? "public" : privacy;

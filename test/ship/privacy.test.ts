@@ -215,6 +215,13 @@ describe("a dictionary", () => {
     );
   });
 
+  test("gives Node nearly the same sizes", async () => {
+    const files = [join(ROOT, "examples/capture.ndjson")];
+    const { cases } = await sizes({ files, format: [format], runtime: ["bun", "node"] });
+    const [bun, node] = cases.filter((one) => one.format === format);
+    expect(node.bytes.mean).toBeWithin(bun.bytes.mean - 2, bun.bytes.mean + 2);
+  });
+
   test("that an update leaves in place is the one that a load test uses", async () => {
     const wire = newWire();
     await wire.generate(

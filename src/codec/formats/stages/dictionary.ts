@@ -83,11 +83,11 @@ export function heldOutCompressor(
   const plain = compressorFor(new Uint8Array(0));
   const byHash = new Map<number, Compressor>();
   const byHidden = new Map<string, Compressor>();
-  const partsByHash = Map.groupBy(parts, ({ original }) => hashOf(original));
+  const hashes = parts.map(({ original }) => hashOf(original));
 
   function choose(frame: Uint8Array): Compressor {
-    const messages = messagesIn?.(frame) ?? [frame];
-    const own = messages.flatMap((message) => partsByHash.get(hashOf(message)) ?? []);
+    const messages = new Set((messagesIn?.(frame) ?? [frame]).map(hashOf));
+    const own = parts.filter((_, index) => messages.has(hashes[index] as number));
     if (own.length === 0) return whole;
     // The frame cannot refer to a run of a byte that it lacks.
     const filler = rarestByte(frame);

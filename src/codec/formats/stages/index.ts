@@ -125,7 +125,7 @@ export function stageNamed(name: string): Stage {
 }
 
 /** Each stage wraps what the ones before it made: `json+gzip+zod` unzips, parses, validates. */
-export function withStages(format: Format, names: string[], _options?: object): Format {
+export function withStages(format: Format, names: string[]): Format {
   return names.map(stageNamed).reduce(
     (inner: Format, stage): Format => ({
       name: `${inner.name}+${stage.name}`,

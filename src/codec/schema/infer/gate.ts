@@ -24,7 +24,8 @@ const MIN_RANDOM_KEY_LENGTH = 8;
 
 /** Keys that hold a tag in one protocol, and a time, a count or text in another. */
 export const AMBIGUOUS_KEY = /^(e|ev|evt|t|T|0|tag)$/;
-const FULL_NAME = /^\p{Lu}[\p{Ll}.'’-]+(,? \p{Lu}[\p{L}.'’-]*)+$/u;
+/** Such as a full name or a street. */
+const PHRASE = /[\p{L}\d]{2}[.,]? \p{L}{2}/u;
 
 /** Whether this key, of an object at this place, is safe to ship whatever its neighbours are. */
 export function isFamiliarKey(key: string, place: Place): boolean {
@@ -38,7 +39,7 @@ export function mayBeField(key: string, place: Place, isInEveryObject: boolean):
   const isRandom = key.length >= MIN_RANDOM_KEY_LENGTH && /\d/.test(key) && isShortId(key);
   if (key.length > MAX_KEY_LENGTH || isRandom || isId(key)) return false;
   if (place.context.survey.identities.has(key)) return false;
-  if (FULL_NAME.test(key) && !hasOnlyFieldWords(key.replaceAll(" ", "_"))) return false;
+  if (PHRASE.test(key) && !hasOnlyFieldWords(key.replaceAll(" ", "_"))) return false;
   return place.privacy === "public" || isInEveryObject || endsInFieldWord(key);
 }
 

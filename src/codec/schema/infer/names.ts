@@ -37,11 +37,17 @@ function looksRandom(text: string, minLength: number): boolean {
   );
 }
 
+/** A token in one case has no such switches, but fewer vowels than words have. */
+function lacksVowels(letters: string): boolean {
+  return letters.replace(/[^aeiouy]/gi, "").length < 0.3 * letters.length;
+}
+
 /** Certainly identifies one person, session or thing, so it must stay out of a schema. */
 export function isIdentifying(text: string): boolean {
   const start = text.slice(0, CHARACTERS_EXAMINED);
   return (
     IDENTIFYING.some((pattern) => pattern.test(start)) ||
+    (start.match(/[a-z]{16,}|[A-Z]{20,}/g) ?? []).some(lacksVowels) ||
     start.split(/[:/ ._]/).some((part) => looksRandom(part, MIN_TOKEN_PART_LENGTH))
   );
 }

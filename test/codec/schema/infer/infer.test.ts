@@ -121,6 +121,19 @@ describe("objects", () => {
   });
 
   test.each([
+    "12 Oak Street",
+    "ann smith",
+    "555-867-5309",
+    "qzkxjvbwplmtrdhfanoc",
+    "U024BE7LH",
+    "a4:83:e7:0b:1c:9f",
+    "/home/ann/notes",
+    "ann@example.org (work)",
+  ])("so does %s among fields", (key) => {
+    expectInferred(key, [{ count: 1, total: 1, [key]: 1 }], "map<u32>");
+  });
+
+  test.each([
     ["symbols that come and go", often('{"BTC":1,"ETH":2}', '{"SOL":3}'), "map<u32>"],
     [
       "records of one shape, each missing now and then",
