@@ -1,12 +1,9 @@
-import {
-  BASELINE,
-  type Case,
-  type Estimate,
-  type Result,
-  type WorkloadFacts,
-} from "../../result/result.ts";
+import { BUILT_IN_FORMATS } from "../../codec/formats/catalog.ts";
+import { partsOf } from "../../codec/formats/format-name.ts";
+import { BASELINE, type Case, type Estimate, type Result } from "../../result/result.ts";
 import { scenarioFacts } from "../../result/scenarios.ts";
 import { type Change, changeBetween } from "./welch.ts";
+import type { WorkloadPair } from "./workloads.ts";
 
 export interface Comparison {
   /** Whether there is no regression. Always true without `failAbove`. */
@@ -16,10 +13,21 @@ export interface Comparison {
   regressions: string[];
   /** What makes the comparison less sure, such as different machines. */
   warnings: string[];
+  /** Each side's own today. A socket that one capture lacks costs nothing there. */
+  bills: { workload: string; before: Bill; after: Bill }[];
   cases: CaseChange[];
   /** The ids of cases that only one side has. */
   onlyOld: string[];
   onlyNew: string[];
+}
+
+/** A workload as it is deployed. A figure that needs a rate or a scale may be absent. */
+export interface Bill {
+  format: string;
+  /** Egress, with every network header. */
+  bytesPerClientSecond?: number;
+  /** In dollars. */
+  monthlyCost?: number;
 }
 
 /** A case that both results have. */
@@ -33,6 +41,9 @@ export interface CaseChange {
   /** In bytes per message. */
   sizes: { measure: string; before: number; after: number }[];
 }
+
+export const isBuiltIn = (format: string): boolean =>
+  BUILT_IN_FORMATS.some(({ name }) => name === partsOf(format).base);
 
 function timesOf(c: Case): Record<string, Estimate | undefined> {
   return {
@@ -55,10 +66,12 @@ const payloadSizesOf = (c: Case) => ({
   "Redis bytes": c.store?.redisBytes,
 });
 
+export const EGRESS = "egress bytes";
+
 const wireSizesOf = (c: Case) => ({
   "wire bytes up": c.wireBytes?.sent || undefined,
   "wire bytes down": c.wireBytes?.received,
-  "egress bytes": c.egress?.wireBytes,
+  [EGRESS]: c.egress?.wireBytes,
 });
 
 /** The measures that both cases have. */
@@ -78,18 +91,6 @@ function sizeChanges(old: Case, next: Case): CaseChange["sizes"] {
   return [...shared(old, next, payloadSizesOf), ...wire];
 }
 
-/** Workloads pair by name, except that two results of one workload each always pair. */
-export function workloadPairs(
-  old: Result,
-  next: Result,
-): Record<"before" | "after", WorkloadFacts>[] {
-  const areSingle = old.workloads.length === 1 && next.workloads.length === 1;
-  return next.workloads.flatMap((after) => {
-    const before = old.workloads.find(({ name }) => areSingle || name === after.name);
-    return before ? { before, after } : [];
-  });
-}
-
 /** Of a server's JSON cases, the first uses its language's standard library. */
 function baselineOf({ workload, runtime, server }: Case, { cases }: Result): Case | undefined {
   return cases.find(
@@ -101,14 +102,12 @@ function baselineOf({ workload, runtime, server }: Case, { cases }: Result): Cas
   );
 }
 
-export function caseChanges(old: Result, next: Result): CaseChange[] {
-  const oldNames = new Map(
-    workloadPairs(old, next).map(({ before, after }) => [after.name, before.name]),
-  );
+export function caseChanges(old: Result, next: Result, pairs: WorkloadPair[]): CaseChange[] {
+  const oldNames = new Map(pairs.map(({ before, after }) => [after.name, before.name]));
   return next.cases.flatMap((after) => {
+    const oldName = oldNames.get(after.workload);
     // An id begins with its workload's name.
-    const oldId =
-      (oldNames.get(after.workload) ?? after.workload) + after.id.slice(after.workload.length);
+    const oldId = oldName && oldName + after.id.slice(after.workload.length);
     const before = old.cases.find(({ id }) => id === oldId);
     if (!before) return [];
     const isBaseline = after === baselineOf(after, next);

@@ -1,5 +1,5 @@
 import type { Result, WorkloadFacts } from "../../result/result.ts";
-import { workloadPairs } from "./changes.ts";
+import { areOneFileEach, type WorkloadPair } from "./workloads.ts";
 
 type Facts = Record<string, unknown>;
 
@@ -44,25 +44,36 @@ function loadDifferences(before: WorkloadFacts, after: WorkloadFacts): string[] 
 }
 
 /** A warning for each way in which the two results were not made alike. */
-export function settingWarnings(old: Result, next: Result): string[] {
-  const workloads = workloadPairs(old, next);
+export function settingWarnings(old: Result, next: Result, workloads: WorkloadPair[]): string[] {
+  // Kinds tell how two captures differ, so that they do needs no warning.
+  const unexplained = workloads.filter(({ before, after }) => !before.kinds || !after.kinds);
   const [was, is] = [softwareFacts(old), softwareFacts(next)];
   // Software that only one side used explains no change in the cases that both have.
   const usedByBoth = Object.keys(was).filter((name) => Object.hasOwn(is, name));
+  const isTimed = [old, next].every(({ options }) => options.command === "run");
   const found = {
-    "The machines differ": differences(machineFacts(old), machineFacts(next)),
+    "The machines differ": isTimed ? differences(machineFacts(old), machineFacts(next)) : [],
     "The software differs": differences(was, is, usedByBoth),
     "The options differ": [
       ...differences(optionFacts(old), optionFacts(next)),
       ...workloads.flatMap(({ before, after }) => loadDifferences(before, after)),
     ],
-    "Workloads of different names were compared": workloads
+    "Workloads of different names were compared": unexplained
       .filter(({ before, after }) => before.name !== after.name)
       .map(({ before, after }) => `${before.name} → ${after.name}`),
     "The new result lacks these workloads, so they were not compared": old.workloads
-      .filter((workload) => !workloads.some(({ before }) => before === workload))
+      .filter(({ name }) => !workloads.some(({ before }) => before.name === name))
+      .filter(() => !areOneFileEach(old, next))
       .map(({ name }) => name),
-    "The inputs differ, in messages or schema": workloads
+    "Without times in both captures, their rates were not compared": workloads
+      .filter(({ before, after }) => before.kinds && after.kinds && before.digest !== after.digest)
+      .filter((pair) => !Object.values(pair).every(({ traffic }) => traffic?.received.perSecond))
+      .map(({ after }) => after.name),
+    "One result is from an earlier release, which worked out egress another way, so the bills compare only roughly":
+      workloads
+        .filter(({ before, after }) => !before.kinds !== !after.kinds)
+        .map(({ after }) => after.name),
+    "The inputs differ, in messages or schema": unexplained
       .filter(({ before, after }) => before.digest !== after.digest)
       .map(({ after }) => after.name),
   };

@@ -1,93 +1,108 @@
-import type { Case } from "../../result/result.ts";
-import { judgeRatio } from "../../support/statistics.ts";
-import { formatChange, formatMargin, formatSize } from "../../support/units.ts";
+import { flag, oneOf } from "../../support/options.ts";
 import { counted } from "../../support/words.ts";
-import { type Cell, type Column, type Table, type Tone, tabulate } from "../table.ts";
+import { line, list, markdownTable, plain } from "../markdown.ts";
+import type { Tone } from "../table.ts";
 import { terminalPen } from "../terminal.ts";
-import type { CaseChange, Comparison } from "./changes.ts";
+import { billBlocks, headlineOf } from "./bill-blocks.ts";
+import type { Block } from "./blocks.ts";
+import { caseBlocks } from "./case-blocks.ts";
+import type { FullComparison } from "./index.ts";
 
-const LEGEND =
-  "Each time is the change in that format's ratio to JSON, which a faster or slower machine leaves alone. ± is a 95% interval, and ~ marks a change within the noise.";
-
-/** Some of a case's cells, each with its column's header. */
-type Cells = (change: CaseChange) => [string, Cell][];
-
-function timeCells({ times }: CaseChange): [string, Cell][] {
-  return times.map(({ measure, ratio }) => {
-    const call = judgeRatio(ratio);
-    const text = `${call === "tie" ? "~ " : ""}${formatChange(ratio.value)} ${formatMargin(ratio)}`;
-    const tone = call === "slower" ? "bad" : call === "faster" ? "good" : "quiet";
-    return [measure, { text: text.trim(), tone }];
-  });
-}
-
-function sizeCells({ sizes }: CaseChange): [string, Cell][] {
-  return sizes.map(({ measure, before, after }) => {
-    if (before === after) return [measure, { text: formatSize(after), tone: "quiet" }];
-    const text = `${formatSize(before)} → ${formatSize(after)} (${formatChange(after / before)})`;
-    return [measure, { text, tone: after > before ? "bad" : "good" }];
-  });
-}
-
-function fidelityCells({ before, after }: CaseChange): [string, Cell][] {
-  const outcome = (c: Case) => (c.status === "ok" && c.fidelity?.level) || c.status;
-  const [was, is] = [outcome(before), outcome(after)];
-  return [
-    [
-      "fidelity",
-      was === is ? { text: is, tone: "quiet" } : { text: `${was} → ${is}`, tone: "caution" },
-    ],
-  ];
-}
-
-function titleOf({ after: { workload, runtime, server } }: CaseChange): string {
-  return `${workload} on ${runtime}${server ? `, served by ${server.name}` : ""}`;
-}
-
-const FORMAT_COLUMN: Column<CaseChange> = {
-  header: "format",
-  cell: ({ after: { format, server } }) => (server ? `${format} (${server.library})` : format),
+export const formOptions = {
+  as: flag(oneOf(["terminal", "markdown", "json"]), {
+    value: "form",
+    help: "terminal (the default), markdown for a pull request, or json",
+  }),
 };
 
-function tableOf(cases: CaseChange[], key: Column<CaseChange>, ...groups: Cells[]): Table {
-  const columns = groups.flatMap((cellsOf) =>
-    [...new Map(cases.flatMap(cellsOf)).keys()].map((header) => ({
-      header,
-      cell: (change: CaseChange) => new Map(cellsOf(change)).get(header),
-    })),
-  );
-  return tabulate(cases, [{ ...key, align: "left", key: true }, ...columns]);
+interface Form {
+  as?: "terminal" | "markdown" | "json";
+  color?: boolean;
+  /** Whether to list each format. Of a capture, only today's is asked about. */
+  showsCases?: boolean;
 }
 
-/** Everything but the warnings, which belong on standard error. */
-export function renderComparison(comparison: Comparison, { color }: { color: boolean }): string {
-  const { cases, onlyOld, onlyNew, failAbove, regressions } = comparison;
-  const pen = terminalPen(color);
-  const list = (title: string, items: string[], tone?: Tone) =>
-    items.length > 0
-      ? [pen.heading(title), ...items.map((item) => pen.item(item, tone))].join("\n")
-      : "";
-  const ratioCells: Cells = (change) => (change.isBaseline ? [] : timeCells(change));
-  const blocks = [...Map.groupBy(cases, titleOf)].map(
-    ([title, group]) =>
-      `${pen.heading(title)}\n${pen.table(tableOf(group, FORMAT_COLUMN, ratioCells, sizeCells, fidelityCells))}`,
-  );
-  const baselines = cases.filter(({ isBaseline, times }) => isBaseline && times.length > 0);
-  if (baselines.length > 0) {
-    const heading = pen.heading("JSON's own time, which follows the machine and fails no gate");
-    const table = tableOf(baselines, { header: "workload", cell: titleOf }, timeCells);
-    blocks.push(pen.paragraph(LEGEND, "quiet"), `${heading}\n${pen.table(table)}`);
-  }
+interface Outline {
+  /** Each starts with its headline. */
+  sections: [Block, ...Block[]][];
+  verdict: Block[];
+  details: Block[];
+}
+
+function listed(heading: string, items: string[], tone?: Tone): Block[] {
+  return items.length > 0 ? [{ heading, items, tone }] : [];
+}
+
+function outlineOf({ comparison, bills, clients }: FullComparison, showsCases: boolean): Outline {
+  const { cases, onlyOld, onlyNew, failAbove, regressions, passed } = comparison;
+  const sections = bills.flatMap((together): Outline["sections"] => {
+    const [first] = together;
+    const headline = first && headlineOf(together, clients);
+    const blocks = together.flatMap((bill) => billBlocks(bill, together.length === 1));
+    if (!headline)
+      return first?.facts?.after.kinds ? [[{ heading: "Egress per message" }, ...blocks]] : [];
+    return [
+      [{ heading: bills.length > 1 ? `${first.workload}: ${headline}` : headline }, ...blocks],
+    ];
+  });
   const limit = `at --fail-above ${failAbove}`;
-  blocks.push(
-    list("Only in the old result", onlyOld),
-    list("Only in the new result", onlyNew),
-    list(`${counted(regressions.length, "regression")} ${limit}`, regressions, "bad"),
-  );
-  if (failAbove !== undefined && comparison.passed) {
-    blocks.push(
-      pen.paragraph(`No regression ${limit}, in ${counted(cases.length, "case")}.`, "good"),
-    );
-  }
-  return pen.page(blocks);
+  const scope = showsCases ? `, in ${counted(cases.length, "case")}` : "";
+  const verdict: Block[] =
+    failAbove !== undefined && passed
+      ? [{ note: `No regression ${limit}${scope}.`, tone: "good" }]
+      : listed(`${counted(regressions.length, "regression")} ${limit}`, regressions, "bad");
+  const details = [
+    ...caseBlocks(cases),
+    ...listed("Only in the old result", onlyOld),
+    ...listed("Only in the new result", onlyNew),
+  ];
+  return { sections, verdict, details: showsCases ? details : [] };
+}
+
+/** The verdict is last, where a terminal leaves it in view. Warnings belong on standard error. */
+function drawTerminal({ sections, verdict, details }: Outline, color: boolean): string {
+  const pen = terminalPen(color);
+  const draw = ({ heading, table, items = [], note, tone }: Block): string =>
+    [
+      heading && pen.heading(heading),
+      table && pen.table(table),
+      ...items.map((item) => pen.item(item, tone)),
+      note && pen.paragraph(note, tone ?? "quiet"),
+    ]
+      .filter(Boolean)
+      .join("\n");
+  return pen.page([...sections.flat(), ...details, ...verdict].map(draw));
+}
+
+function writeMarkdown({ sections, verdict, details }: Outline, warnings: string[]): string {
+  const [[headline, ...first] = [], ...others] = sections;
+  const write = ({ heading, table, items = [], note }: Block, level = "####") => [
+    heading && `${level} ${plain(heading)}`,
+    table && markdownTable(table),
+    list(items.map((text) => ({ text }))),
+    note && line(note),
+  ];
+  const writeAll = (blocks: Block[]) => blocks.flatMap((block) => write(block));
+  const formats = writeAll(details);
+  const parts = [
+    ...(headline ? write(headline, "###") : []),
+    ...writeAll([...verdict, ...first]),
+    ...others.flatMap(([title, ...blocks]) => [...write(title, "###"), ...writeAll(blocks)]),
+    ...writeAll(listed("Warnings", warnings)),
+    ...(headline && details.length > 0
+      ? ["<details><summary>Every format</summary>", ...formats, "</details>"]
+      : formats),
+  ];
+  return `${parts.filter(Boolean).join("\n\n")}\n`;
+}
+
+export function renderComparison(
+  full: FullComparison,
+  { as = "terminal", color = false, showsCases = true }: Form = {},
+): string {
+  if (as === "json") return `${JSON.stringify(full.comparison, null, 2)}\n`;
+  const outline = outlineOf(full, showsCases);
+  return as === "markdown"
+    ? writeMarkdown(outline, full.comparison.warnings)
+    : drawTerminal(outline, color);
 }

@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import { compare } from "../../../src/report/compare/index.ts";
+import { compare, compareInFull } from "../../../src/report/compare/index.ts";
 import { renderComparison } from "../../../src/report/compare/render.ts";
 import { changeBetween } from "../../../src/report/compare/welch.ts";
 import { InputError } from "../../../src/support/errors.ts";
@@ -17,6 +17,7 @@ import {
 } from "../../helpers/results.ts";
 
 const gate = (old, next, failAbove = 10) => compare(old, next, { failAbove });
+const shown = (old, next, options) => renderComparison(compareInFull(old, next, options));
 const withBinary = (change, options) => buildResult([JSON_CASE, { ...BINARY, ...change }], options);
 const regressionsOf = (change) => gate(withBinary({}), withBinary(change)).regressions;
 
@@ -61,7 +62,7 @@ test("a machine twice as slow raises no alarm, and JSON's own change is shown ap
     { ...BINARY, codecNs: 400, roundTripNs: 3000 },
   ]);
   const comparison = gate(withBinary({}), slow);
-  const text = renderComparison(comparison, { color: false });
+  const text = shown(withBinary({}), slow, { failAbove: 10 });
   expect(comparison.regressions).toEqual([]);
   expect(text).toMatch(/JSON's own time.*\n.*\nfeed on bun +\+100% ±4%/);
   expect(text).toEndWith("No regression at --fail-above 10, in 2 cases.\n");
@@ -97,7 +98,7 @@ test("a case that was already broken, or is mended, does not fail", () => {
 test("without a limit changes are shown, and nothing fails", () => {
   const comparison = compare(withBinary({}), withBinary({ bytes: 80 }));
   expect(comparison.regressions).toEqual([]);
-  expect(renderComparison(comparison, { color: false })).toContain("40 → 80 (+100%)");
+  expect(shown(withBinary({}), withBinary({ bytes: 80 }))).toContain("40 → 80 (+100%)");
 });
 
 test("one run cannot show a slowdown, and it says so", () => {
@@ -123,7 +124,7 @@ test("it warns of other machines, options and inputs, and lists one-sided cases"
     "The options differ: batch 1 → 10, messages of feed 100000 → 500.",
     "The inputs differ, in messages or schema: feed.",
   ]);
-  expect(renderComparison(comparison, { color: false })).toContain(
+  expect(shown(buildResult([JSON_CASE, PROTOBUF]), next)).toContain(
     "Only in the old result\n- feed/protobuf/bun\n\nOnly in the new result\n- feed/msgpack/bun",
   );
 });
@@ -157,9 +158,7 @@ test("noise alone seldom fails the gate over two dozen cases, and a doubling alw
 });
 
 test("hostile names stay text", () => {
-  const text = renderComparison(gate(hostileResult(), hostileResult()), {
-    color: false,
-  });
+  const text = shown(hostileResult(), hostileResult(), { failAbove: 10 });
   expect(text).toContain("\\x1b[31mred\\u202e\\x0a");
   expect(text).not.toContain("\u001b");
 });
@@ -240,5 +239,15 @@ test("each of a server's libraries is judged by its own times, except the standa
   expect(slower.regressions).toEqual([
     "feed/json/bun/go/goccy: server codec time +100% ±4% against JSON.",
   ]);
-  expect(renderComparison(slower, { color: false })).toMatch(/served by go\n(.*\n)+json \(goccy\)/);
+  expect(shown(served(900, 300), served(900, 600))).toMatch(/served by go\n(.*\n)+json \(goccy\)/);
+});
+
+test("without kinds, as from a release, other messages are one regression, today's format first", () => {
+  const grown = FIELD.map((spec) => ({ ...spec, bytes: (spec.bytes ?? 100) + 30 }));
+  const deployment = { today: "protobuf" };
+  const old = buildResult(FIELD, { deployment });
+  const next = buildResult(grown, { deployment, facts: { digest: "other" } });
+  expect(gate(old, next).regressions).toEqual([
+    "feed/protobuf/bun: bytes grew from 50 to 80 (+60%). So too for json, binary, msgpack and json+ws-deflate.",
+  ]);
 });
