@@ -1,4 +1,6 @@
 import { toJavaScript } from "../../codegen/javascript.ts";
+import { literalSource } from "../../codegen/source-text.ts";
+import { fingerprint } from "../../schema/fingerprint.ts";
 import { writeTypes } from "../../schema/to-typescript.ts";
 import type { Schema } from "../../schema/tree.ts";
 import { reflect } from "./compile.ts";
@@ -7,7 +9,6 @@ import { writeMapping } from "./mapping/index.ts";
 import { writeStaticCodec } from "./mapping/static-codec.ts";
 import { layoutOf } from "./schema/layout.ts";
 import { fullNameOf, type Layout } from "./schema/model.ts";
-import { parseDeployed } from "./schema/parse.ts";
 import { printLayout } from "./schema/to-proto.ts";
 
 const USAGE = `// Written by \`wirebench generate\`. Converts between plain values and the messages of schema.proto.
@@ -32,21 +33,31 @@ export const parseOptions: { keepCase: boolean };
 export function toMessage(message: Message): { [field: string]: unknown };
 export function fromMessage(decoded: object): Message | undefined;`;
 
-/**
- * `schema.proto` and its mapping: the same code that is measured. With the text of a `deployed`
- * `schema.proto`, no field or number moves, and `warn` is told what older peers will misread.
- */
+const RECORD = "// For generate --update, the layout as it was written: ";
+
+/** What a mapping was written with. Unlike schema.proto, no one edits it. */
+export interface LayoutRecord {
+  fingerprint: string;
+  proto: string;
+}
+
+/** `schema.proto` and its mapping: the same code that is measured. */
 export function protobufFiles(
   schema: Schema,
-  deployed?: string,
-  warn: (text: string) => void = () => {},
-): Record<string, string> {
-  const layout = layoutOf(schema, deployed ? { root: parseDeployed(deployed), warn } : undefined);
+  layout = layoutOf(schema),
+  version = fingerprint(schema),
+): Record<"schema.proto" | "mapping.js" | "mapping.d.ts", string> {
+  const proto = printLayout({ ...layout, isDesigned: true });
   return {
     "schema.proto": printLayout(layout),
-    "mapping.js": mappingModule(schema, layout),
+    "mapping.js": `${mappingModule(schema, layout)}\n${RECORD}${version} ${literalSource(proto)}\n`,
     "mapping.d.ts": `// The types of mapping.js.\n\n${writeTypes(schema)}\n\n${DECLARATIONS}\n`,
   };
+}
+
+export function readRecord(mapping = ""): LayoutRecord | undefined {
+  const [, fingerprint, text] = new RegExp(`^${RECORD}(\\w+) (".*")`, "m").exec(mapping) ?? [];
+  return fingerprint && text ? { fingerprint, proto: JSON.parse(text) } : undefined;
 }
 
 /** The text of mapping.js. */

@@ -256,7 +256,7 @@ test.each([
   expect(() => encode(message)).toThrow(problem);
 });
 
-test("whatever it is given, the mapping throws or carries it", () => {
+test("whatever it is given, the mapping throws or carries it", async () => {
   const strays = fc.array(valuesOf(ANY), { minLength: 6, maxLength: 6 });
   /** A copy with one part, chosen by `at`, replaced or added. */
   const spoil = (value, stray, at) => {
@@ -285,6 +285,6 @@ test("whatever it is given, the mapping throws or carries it", () => {
       counts.carried++;
     }
   });
-  fc.assert(property, { seed: 1, numRuns: 60 });
+  await fc.assert(property, { seed: 1, numRuns: 60 });
   expect(Math.min(counts.carried, counts.refused)).toBeGreaterThan(30);
 });

@@ -13,7 +13,7 @@ import {
   type ProtoType,
   type Slot,
 } from "../schema/model.ts";
-import { constantNode, scalarNode } from "../schema/nodes.ts";
+import { constantNode, nodeOf, scalarNode } from "../schema/nodes.ts";
 import { identifierOf, valueIn } from "./source.ts";
 
 /** The source of a value, and of the steps that lead to it from its function's argument. */
@@ -57,6 +57,7 @@ export function checkDeclarations(schema: Schema, layout: Layout, tester: Varian
       case "string":
         return demand(`${test} && ${value}.isWellFormed()`, `notText(${value})`, place);
       case "enum":
+      case "union":
         return demand(test, `notMember(${value})`, place);
       case "null":
       case "literal": {
@@ -78,7 +79,11 @@ export function checkDeclarations(schema: Schema, layout: Layout, tester: Varian
       const isAny = type.shape === "any";
       return call(isAny ? `checkAny(${value}, false)` : `${identifierOf("check", type)}(${value})`);
     }
-    if (type.kind !== "wellKnown" || isWrapper(type.name)) return [checkScalar(node, place)];
+    if (type.kind !== "wellKnown" || isWrapper(type.name)) {
+      // After an update, one scalar may stand for several variants.
+      const isMixed = node.kind === "union" || (node.kind === "enum" && node.open);
+      return [checkScalar(isMixed && type.kind !== "enum" ? nodeOf(type) : node, place)];
+    }
     const form = TEXT_FORMS[type.name];
     if (form) {
       const test = `typeof ${value} === "string" && is${type.name}(${value})`;
@@ -182,16 +187,17 @@ export function checkDeclarations(schema: Schema, layout: Layout, tester: Varian
     const names = slots.map(({ key }) => literalSource(String(key))).join(", ");
     const optional = slots.filter((slot) => slot.optional);
     const count = `${slots.length - optional.length}${optional.length > 0 ? ` + ${countSet(optional)}` : ""}`;
-    const oneofs = Map.groupBy(optional, ({ cases }) => cases[0]?.field.oneof);
+    const oneofs = new Set(optional.flatMap(({ cases }) => cases[0]?.field.oneof ?? []));
     return [
       ...others,
       demand(tester.isPlainObject("value"), 'refuse("an object", value)', place),
       ...slots.flatMap(checkSlot),
       // Counting the keys is enough to know that there is no other, so names are seldom compared.
       `if (Object.keys(value).length !== ${count} && hasOtherKey(value, [${names}])) return MISFIT;`,
-      ...[...oneofs].flatMap(([name, members]) => {
+      ...[...oneofs].flatMap((name) => {
+        const members = optional.filter(({ cases }) => cases[0]?.field.oneof === name);
         const misfit = `refuseAs("one field of the oneof ${name}", "several")`;
-        return name && members.length > 1 ? demand(`${countSet(members)} < 2`, misfit, place) : [];
+        return members.length > 1 ? demand(`${countSet(members)} < 2`, misfit, place) : [];
       }),
     ];
   }

@@ -2,6 +2,7 @@ import type { ProtoHints } from "../../../schema/proto-hints.ts";
 import { type Field, resolve, type Schema, type SchemaNode } from "../../../schema/tree.ts";
 import { jsonValueType } from "./json-value.ts";
 import {
+  type Case,
   type ConstantType,
   type Declaration,
   type EnumType,
@@ -35,9 +36,15 @@ export class Designer {
   /** The hints of each type that a `.proto` declared; the first is the root's. */
   readonly origins: ProtoHints[] = [];
   private readonly typesByShape = new Map<string, Declaration>();
+  private readonly shared = new Map<string, ProtoType>();
   private readonly anyType = jsonValueType();
 
   constructor(private readonly schema: Schema) {}
+
+  /** Makes a type that exists already the one for this node. */
+  share(node: SchemaNode, type: ProtoType): void {
+    this.shared.set(JSON.stringify(resolve(this.schema, node)), type);
+  }
 
   rootType(): Layout["root"] {
     const node = resolve(this.schema, this.schema.root);
@@ -50,8 +57,9 @@ export class Designer {
   private typeOf(declared: SchemaNode, wantedName: string): ProtoType {
     const node = resolve(this.schema, declared);
     const name = declared.kind === "ref" ? declared.name : wantedName;
-    const constant = constantOf(node);
-    if (constant) return constant;
+    const shared = this.shared.size > 0 && this.shared.get(JSON.stringify(node));
+    const known = shared || constantOf(node);
+    if (known) return known;
     if (node.proto?.wellKnown) return { kind: "wellKnown", name: node.proto.wellKnown };
     const scalar = scalarOf(node);
     if (scalar) return { kind: "scalar", name: scalar };
@@ -158,7 +166,7 @@ export class Designer {
     return slots;
   }
 
-  private slot(member: Member, names: FieldScope): Slot {
+  slot(member: Member, names: FieldScope): Slot {
     const { key, optional, fieldName, typeName } = member;
     const { variants, unset } = this.alternatives(member);
     const [first] = variants;
@@ -186,14 +194,25 @@ export class Designer {
 
     const oneof = names.take(key === undefined ? "kind" : fieldName);
     const cases = variants.flatMap((variant) => splitOpenEnum(resolve(this.schema, variant)));
-    return slotOf(
-      ...variantNames(cases).map((name, index) => {
-        const node = cases[index] as SchemaNode;
-        const type = this.typeOf(node, variantTypeName(name, typeName));
-        const prefix = key === undefined ? "" : fieldName;
-        return caseOf(node, `${prefix} ${name.words}`, { label: "optional", type, oneof });
-      }),
-    );
+    return slotOf(...this.oneofCases(member, cases, oneof, names));
+  }
+
+  /** A field of the oneof for each `wanted` variant, named by what tells it from the others. */
+  oneofCases(
+    { key, fieldName, typeName }: Omit<Member, "node" | "optional">,
+    variants: SchemaNode[],
+    oneof: string,
+    names: FieldScope,
+    wanted = variants,
+  ): Case[] {
+    return variantNames(variants).flatMap((name, index) => {
+      const node = variants[index] as SchemaNode;
+      if (wanted !== variants && !wanted.includes(node)) return [];
+      const type = this.typeOf(node, variantTypeName(name, typeName));
+      const field = { label: "optional", type, oneof, number: 0 } as const;
+      const words = `${key === undefined ? "" : fieldName} ${name.words}`;
+      return { node, field: { name: names.take(words, field), ...field } };
+    });
   }
 
   /** Leaving every field unset is free, and stands for absence, null, or the only value there is. */
@@ -218,7 +237,7 @@ export class Designer {
   }
 }
 
-function objectMember({ name, type, optional }: Field): Member {
+export function objectMember({ name, type, optional }: Field): Member {
   return { key: name, node: type, optional, fieldName: name, typeName: name };
 }
 
@@ -242,7 +261,7 @@ function listItemOf(node: SchemaNode): SchemaNode | undefined {
   return others.length === 0 && /int|float|double|bool/.test(scalar) ? node.items[0] : undefined;
 }
 
-function splitOpenEnum(node: SchemaNode): SchemaNode[] {
+export function splitOpenEnum(node: SchemaNode): SchemaNode[] {
   if (node.kind !== "enum" || !node.open) return [node];
   return [{ ...node, open: false }, { kind: "string" }];
 }

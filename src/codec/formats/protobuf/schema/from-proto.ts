@@ -1,13 +1,13 @@
 import { readFileSync } from "node:fs";
 import protobuf from "protobufjs";
 import { InputError, unknownName } from "../../../../support/errors.ts";
-import type { ProtoHints, Scalar } from "../../../schema/proto-hints.ts";
+import type { Scalar } from "../../../schema/proto-hints.ts";
 import type { Field, Schema, SchemaNode } from "../../../schema/tree.ts";
-import { readDesignedSchema } from "./from-notes.ts";
+import { readDesigned } from "./from-notes.ts";
 import { type LoadedProto, loadProto } from "./load.ts";
 import { scalarNode, wellKnownNode } from "./nodes.ts";
 import { readFileNotes } from "./notes.ts";
-import { declarationHints } from "./parse.ts";
+import { declarationHints, fieldHints } from "./parse.ts";
 
 export interface ProtoOptions {
   type?: string;
@@ -25,7 +25,13 @@ export function readProtoSchema(file: string, options: ProtoOptions = {}): Schem
   const loaded = loadProto(file, options.protoPath ?? []);
   const notes = readFileNotes(readFileSync(file, "utf8"));
   const message = chooseMessage(file, loaded, options.type ?? notes.root);
-  if (notes.isDesigned) return readDesignedSchema(message, notes.keepCase);
+  if (notes.isDesigned) {
+    const { root, definitions } = readDesigned(message, notes.keepCase).schema;
+    const json = message.root.toJSON({ keepComments: true });
+    const types = { ...json, ...(notes.keepCase && { keepCase: true }) };
+    const source = { types, root: message.fullName };
+    return { root: { ...root, proto: { ...root.proto, source } }, definitions };
+  }
   const referred = new Set<Declared>();
   const root = wellKnownNode(message) ?? messageNode(message, referred);
   const definitions: Schema["definitions"] = {};
@@ -105,23 +111,6 @@ function readField(field: protobuf.Field, referred: Set<Declared>): Field {
     optional: !field.required,
     ...(!hasPresence && { zeroIsAbsent: true }),
     proto,
-  };
-}
-
-function fieldHints(field: protobuf.Field): ProtoHints {
-  const extension = field.declaringField;
-  const isGroup = field.delimited && (field.resolvedType as { group?: boolean }).group;
-  const name = isGroup ? (extension ?? field).name.toLowerCase() : (extension ?? field).name;
-  const jsonName = field.options?.json_name ?? protobuf.util.jsonName(name);
-  const canPack =
-    field.resolvedType instanceof protobuf.Enum || Object.hasOwn(protobuf.types.packed, field.type);
-  return {
-    name,
-    number: field.id,
-    jsonName: extension ? `[${fullName(extension).replace(/[^.]+$/, name)}]` : jsonName,
-    ...(field.partOf && !field.options?.proto3_optional && { oneof: field.partOf.name }),
-    ...(field.repeated && canPack && { packed: field.packed }),
-    ...(field.delimited && !field.map && { delimited: true }),
   };
 }
 

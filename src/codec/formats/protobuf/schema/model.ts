@@ -61,13 +61,18 @@ export interface MessageType extends Named {
 export interface Slot {
   key?: string | number;
   /** The value goes in the field of the first case that it fits. */
-  cases: { node: SchemaNode; field: ProtoField }[];
+  cases: Case[];
   /** What it means when no field is set. Without it a field reads as its zero, or one must be set. */
   unset?: ConstantType | { kind: "absent" };
   /** The key may be missing from a value that is to be encoded. */
   optional: boolean;
-  /** Only on the oneof that an update adds to an object or a tuple: the values that do not use it. */
+  /** Only on a oneof that is set in place of the other slots: the values that use those. */
   ownNode?: SchemaNode;
+}
+
+export interface Case {
+  node: SchemaNode;
+  field: ProtoField;
 }
 
 export interface ProtoField {
@@ -87,6 +92,14 @@ export interface ProtoField {
 /** The next field number. Protobuf keeps 19,000 to 19,999 for itself. */
 export function numberAfter(number: number): number {
   return number === 18_999 ? 20_000 : number + 1;
+}
+
+export function reservedRange(
+  { reserved = [] }: Declaration,
+  number: number,
+): number[] | undefined {
+  const ranges = reserved.filter((entry) => typeof entry !== "string");
+  return ranges.find(([first = 0, last = first]) => first <= number && number <= last);
 }
 
 export function isCollection({ label }: Pick<ProtoField, "label">): boolean {

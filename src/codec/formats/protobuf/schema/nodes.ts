@@ -8,6 +8,7 @@ import {
   WRAPPERS,
 } from "../../../schema/proto-hints.ts";
 import type { SchemaNode } from "../../../schema/tree.ts";
+import type { Declaration, ProtoType } from "./model.ts";
 
 const WELL_KNOWN_NODES: Record<keyof typeof WELL_KNOWN_FILES, SchemaNode> = {
   Timestamp: { kind: "string" },
@@ -47,4 +48,11 @@ export function scalarOf(node: SchemaNode): Scalar | undefined {
 
 export function constantNode(value: string | number | boolean | null): SchemaNode {
   return value === null ? { kind: "null" } : { kind: "literal", value };
+}
+
+/** All the values of a type that is not declared in the file. */
+export function nodeOf(type: Exclude<ProtoType, Declaration>): SchemaNode {
+  if (type.kind === "constant") return constantNode(type.value);
+  if (type.kind === "scalar") return scalarNode(type.name);
+  return wellKnownNode({ fullName: `.google.protobuf.${type.name}` }) as SchemaNode;
 }

@@ -29,8 +29,6 @@ const SENTENCES = {
   wider: "Holds the values that the field above cannot.",
   alternatives: "Set in place of the other fields, for a value of another kind.",
   separate: "Each field has a key of its own.",
-  // Version 0.1 wrote this on the first field of an open enum, in place of `wider` on the second.
-  openEnum: "The string holds what the enum does not list.",
 };
 type NoteKind = keyof typeof SENTENCES;
 
@@ -102,39 +100,6 @@ export function constantsOf(type: protobuf.Type): Map<string | number | undefine
     ...notes.all("constantItem").map(([place, value]) => [Number(place) - 1, value]),
     ...notes.all("constantValue").map(([value]) => [undefined, value]),
   ] as [string | number | undefined, Value][]);
-}
-
-/** The fields that hold one key, one item of a tuple, or the content of a box. */
-export interface FieldGroup {
-  /** The first field or oneof, whose name and notes are the group's. */
-  head: protobuf.Field | protobuf.OneOf;
-  /** A field, or the fields of a oneof. Each part holds the values that those before it cannot. */
-  parts: protobuf.Field[][];
-}
-
-export function oneofOf({ partOf }: protobuf.Field): protobuf.OneOf | undefined {
-  return partOf && !partOf.isProto3Optional ? partOf : undefined;
-}
-
-export function groupsOf(type: protobuf.Type): FieldGroup[] {
-  const groups: FieldGroup[] = [];
-  const headOf = (field: protobuf.Field) => {
-    const oneof = oneofOf(field);
-    return oneof && !notesOn(oneof).has("separate") ? oneof : field;
-  };
-  for (const head of new Set(type.fieldsArray.map(headOf))) {
-    const part = head instanceof protobuf.OneOf ? head.fieldsArray : [head];
-    const last = groups.at(-1);
-    const endsOpenEnum = last?.parts.length === 1 && notesOn(last.head).has("openEnum");
-    if (last && (endsOpenEnum || notesOn(head).has("wider"))) last.parts.push(part);
-    else groups.push({ head, parts: [part] });
-  }
-  return groups;
-}
-
-/** The group's place in a tuple, counted from 0. */
-export function placeOf({ head }: FieldGroup): number {
-  return Number(notesOn(head).value("item") ?? /^item(\d+)$/.exec(head.name)?.[1]) - 1;
 }
 
 /** The key that a field stands for when no note gives one. */

@@ -1,7 +1,5 @@
 import protobuf from "protobufjs";
-import { InputError, messageOf } from "../../../../support/errors.ts";
 import type { ProtoHints } from "../../../schema/proto-hints.ts";
-import { readFileNotes } from "./notes.ts";
 
 /** Keeps the file's own names, and its `//` comments. */
 export const WITH_NOTES = { keepCase: true, alternateCommentMode: true };
@@ -16,23 +14,6 @@ export function parseProto(text: string, options: protobuf.IParseOptions): proto
   return parsed;
 }
 
-/** The root message of a `schema.proto` that `generate` wrote, with the file's comments. */
-export function parseDeployed(text: string): protobuf.Type {
-  // Version 0.1 put a message's constants inside it, where the parser keeps no comment.
-  const moved = text.replace(/^(message \w+ \{\r?\n)((?: +\/\/ .* is always .*\r?\n)+)/gm, "$2$1");
-  try {
-    const { root, package: scope } = parseProto(moved, WITH_NOTES);
-    // If the file no longer names its root, take the first message.
-    const { nestedArray } = scope ? root.define(scope) : root;
-    const first = nestedArray.find((type) => type instanceof protobuf.Type);
-    return root.lookupType(`.${readFileNotes(text).root ?? first?.fullName.slice(1)}`);
-  } catch (error) {
-    throw new InputError(
-      `Cannot keep the field numbers of schema.proto: ${messageOf(error)}. Restore the deployed file.`,
-    );
-  }
-}
-
 export function declarationHints(type: protobuf.Type | protobuf.Enum): ProtoHints {
   let outermost: protobuf.ReflectionObject = type;
   while (outermost.parent instanceof protobuf.Type) outermost = outermost.parent;
@@ -43,5 +24,22 @@ export function declarationHints(type: protobuf.Type | protobuf.Enum): ProtoHint
     name: type.fullName.slice(scope.length + 1),
     package: scope.slice(1),
     ...(syntax === "proto2" && { proto2: true }),
+  };
+}
+
+export function fieldHints(field: protobuf.Field): ProtoHints {
+  const extension = field.declaringField;
+  const isGroup = field.delimited && (field.resolvedType as { group?: boolean }).group;
+  const name = isGroup ? (extension ?? field).name.toLowerCase() : (extension ?? field).name;
+  const jsonName = field.options?.json_name ?? protobuf.util.jsonName(name);
+  const canPack =
+    field.resolvedType instanceof protobuf.Enum || Object.hasOwn(protobuf.types.packed, field.type);
+  return {
+    name,
+    number: field.id,
+    jsonName: extension ? `[${extension.fullName.slice(1).replace(/[^.]+$/, name)}]` : jsonName,
+    ...(field.partOf && !field.options?.proto3_optional && { oneof: field.partOf.name }),
+    ...(field.repeated && canPack && { packed: field.packed }),
+    ...(field.delimited && !field.map && { delimited: true }),
   };
 }

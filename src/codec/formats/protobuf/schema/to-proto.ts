@@ -7,7 +7,6 @@ import {
   type EnumType,
   fieldsOf,
   fullNameOf,
-  isCollection,
   isMessage,
   type Layout,
   lastPartOf,
@@ -117,8 +116,9 @@ class Printer {
   }
 
   private enumValues({ name: enumName, values, aliases, addedZero }: EnumType): string[] {
-    const declared = values.filter(({ name }) => name !== undefined);
-    const lines = declared.map(({ name = "", number, member }) => {
+    const declared = values.filter(({ name }) => name !== undefined || this.layout.isDesigned);
+    const lines = declared.map(({ number, member, ...value }) => {
+      const name = value.name ?? `${lastPartOf(enumName)}_${member.replace("-", "MINUS_")}`;
       const isEvident =
         !this.layout.isDesigned || (number !== 0 && member === defaultMember(enumName, name));
       return `${name} = ${number};${isEvident ? "" : ` // ${literalSource(member)}`}`;
@@ -193,17 +193,11 @@ class Printer {
     return label === "implicit" || isImplied ? "" : "optional ";
   }
 
-  private options({ name, label, jsonName, packed, delimited }: ProtoField): string[] {
+  private options(field: ProtoField): string[] {
+    const { label, packed, delimited } = field;
     const { syntax } = this.layout;
-    const options: string[] = [];
-    // An extension's JSON name, in brackets, is not allowed on an ordinary field.
-    if (
-      jsonName !== undefined &&
-      jsonName[0] !== "[" &&
-      jsonName !== protobuf.util.jsonName(name)
-    ) {
-      options.push(`json_name = ${JSON.stringify(jsonName)}`);
-    }
+    const jsonName = ownJsonName(field);
+    const options = jsonName === undefined ? [] : [`json_name = ${JSON.stringify(jsonName)}`];
     if (syntax !== "editions") {
       if (packed === (syntax === "proto2")) options.push(`packed = ${packed}`);
       return options;
@@ -226,6 +220,11 @@ class Printer {
   }
 }
 
+/** An extension's JSON name, in brackets, is not allowed on an ordinary field. */
+function ownJsonName({ name, jsonName }: ProtoField): string | undefined {
+  return jsonName?.[0] === "[" || jsonName === protobuf.util.jsonName(name) ? undefined : jsonName;
+}
+
 function messageNotes({ shape, slots }: MessageType): string[] {
   // A slot with one possible value has no field.
   const constants = slots.flatMap(({ key, cases, unset }) => {
@@ -240,11 +239,9 @@ function messageNotes({ shape, slots }: MessageType): string[] {
 function slotNotes(layout: Layout, slot: Slot, first: ProtoField, name: string): string[] {
   const { key, unset, optional, ownNode } = slot;
   if (ownNode) return [note("alternatives")];
-  const keyOfName = (name === first.name && first.jsonName) || defaultKey(name, layout.keepCase);
-  const cannotBeMarked =
-    first.oneof ||
-    slot.cases.some(({ field }) => isCollection(field)) ||
-    layout.syntax !== "proto3";
+  const keyOfName =
+    (name === first.name && ownJsonName(first)) || defaultKey(name, layout.keepCase);
+  const cannotBeMarked = first.oneof || !unset || layout.syntax !== "proto3";
   return [
     typeof key === "string" && key !== keyOfName && note("key", key),
     typeof key === "number" && name !== `item${key + 1}` && note("item", key + 1),
