@@ -2,8 +2,12 @@ import { describe, expect, test } from "bun:test";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { inflateRawSync } from "node:zlib";
+import { withShared } from "../../src/capture/shareable.ts";
+import { inferSchema } from "../../src/codec/schema/infer/index.ts";
+import { writeZodModule } from "../../src/codec/schema/zod/to-zod.ts";
 import { sizes } from "../../src/index.ts";
 import { serve } from "../../src/measure/serve.ts";
+import { widenZodFile } from "../../src/ship/update/widen.ts";
 import { many } from "../codec/schema/infer/support.ts";
 import { ROOT } from "../helpers/programs.ts";
 import { allowSlowTests } from "../helpers/timeout.ts";
@@ -105,14 +109,22 @@ describe("what arrives late, as a key or a value and at any depth, does not ship
     "eyJhbGciOiJIUzI1NiJ9.eyJzdWIiOiIxIn0.c2ln",
   ])("%s", async (secret) => {
     const messages = many(12, () => late(secret)).flat();
-    const [updated, fresh] = [newWire(), newWire()];
-    await updated.generate(FIRST);
-    await updated.update(messages, { format });
-    await fresh.generate([...FIRST, ...messages], { format });
-    for (const wire of [updated, fresh]) {
-      expect(everything(wire)).not.toContain(secret);
-      await expectCarried(wire, [...FIRST, ...late(secret)]);
+    const text = writeZodModule(inferSchema([...FIRST, ...FIRST]));
+    const path = newWire({ "schema.zod.ts": text }).path("schema.zod.ts");
+    const widened = await widenZodFile(path, text, messages, {});
+    for (const schema of [widened.schema, inferSchema([...FIRST, ...messages])]) {
+      const { shared } = await withShared({ schema, samples: messages });
+      const shipped = [schema, shared.keyLists, shared.examples.map(({ blanked }) => blanked)];
+      expect(JSON.stringify(shipped)).not.toContain(secret);
     }
+  });
+
+  test("and is still carried", async () => {
+    const [wire, messages] = [newWire(), late("zelda@example.org")];
+    await wire.generate(FIRST);
+    await wire.update(messages, { format });
+    expect(everything(wire)).not.toContain("zelda");
+    await expectCarried(wire, [...FIRST, ...messages]);
   });
 
   test("but a new field does, beside a key that does not", async () => {
@@ -209,17 +221,11 @@ describe("a dictionary", () => {
       servedBytes += data.length;
     }
     socket.close();
-    const { cases } = await sizes(options);
-    expect(cases.find((one) => one.format === format).bytes.mean).toBe(
-      servedBytes / messages.length,
-    );
-  });
-
-  test("gives Node nearly the same sizes", async () => {
-    const files = [join(ROOT, "examples/capture.ndjson")];
-    const { cases } = await sizes({ files, format: [format], runtime: ["bun", "node"] });
-    const [bun, node] = cases.filter((one) => one.format === format);
-    expect(node.bytes.mean).toBeWithin(bun.bytes.mean - 2, bun.bytes.mean + 2);
+    const { cases } = await sizes({ ...options, runtime: ["bun", "node"] });
+    const [bun, node] = cases.filter((one) => one.format === format).map(({ bytes }) => bytes.mean);
+    expect(bun).toBe(servedBytes / messages.length);
+    // Node has another build of zlib.
+    expect(node).toBeWithin(bun - 2, bun + 2);
   });
 
   test("that an update leaves in place is the one that a load test uses", async () => {
