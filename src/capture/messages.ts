@@ -224,6 +224,11 @@ function tally(pieces: Piece[]): Message[] {
 
 /** Divides each frame's bytes among its messages, by their size. */
 function shareFrames(messages: Message[]): void {
+  const starts = (at: number): Frame | undefined => messages[at]?.frames[0];
+  if (messages.every(({ frames }, at) => frames.length === 1 && frames[0] !== starts(at + 1))) {
+    for (const message of messages) message.frameBytes = message.frames[0].bytes;
+    return;
+  }
   const totals = new Map<Frame, number>();
   for (const { frames, bytes } of messages) {
     for (const frame of frames) totals.set(frame, (totals.get(frame) ?? 0) + bytes);

@@ -2,7 +2,7 @@ import { MIB } from "../support/limits.ts";
 import type { Frame } from "./recording.ts";
 
 /** A reader keeps little more than a frame's time and place, so it can list this many. */
-export const MAX_FRAMES = 4_000_000;
+export const MAX_FRAMES = 2_000_000;
 /** These bound memory: parsed, a message can take some 30 times its size in the file. */
 export const MAX_MESSAGES = 250_000;
 export const MAX_TRAFFIC_BYTES = 32 * MIB;

@@ -39,7 +39,8 @@ export const UNMARKED_PACKINGS: Packing[] = [
 ];
 
 /** The packing whose header starts these bytes. */
-export function markedPacking([a = 0, b = 0, c, d]: Uint8Array): Packing | undefined {
+export function markedPacking(bytes: Uint8Array): Packing | undefined {
+  const [a, b, c, d] = [bytes[0], bytes[1], bytes[2], bytes[3]];
   if (a === 0x1f && b === 0x8b) return GZIP;
   if (a === 0x28 && b === 0xb5 && c === 0x2f && d === 0xfd) return ZSTD;
   return zlibWindowBits(a, b) ? ZLIB : undefined;

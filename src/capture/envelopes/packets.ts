@@ -11,6 +11,8 @@ export interface Packets {
    */
   lengthOf(bytes: Buffer, part: Part): number | undefined;
   open(packet: Part): Part;
+  /** A byte that ends every packet, where a packet need not state its length. */
+  terminator?: number;
 }
 
 interface Unfinished {
@@ -20,7 +22,7 @@ interface Unfinished {
   wanted: number;
 }
 
-export function packetOpener({ lengthOf, open }: Packets): Opener {
+export function packetOpener({ lengthOf, open, terminator }: Packets): Opener {
   const waiting = new Map<Direction | undefined, Unfinished>();
   return {
     take(next) {
@@ -29,7 +31,8 @@ export function packetOpener({ lengthOf, open }: Packets): Opener {
       if (held) {
         held.parts.push(next);
         held.bytes += Buffer.byteLength(next.payload);
-        if (held.bytes < held.wanted) return [];
+        const mayEnd = terminator === undefined || toBuffer(next.payload).includes(terminator);
+        if (held.bytes < held.wanted || !mayEnd) return [];
         waiting.delete(direction);
       }
       const whole = held ? merge(held.parts) : next;

@@ -14,7 +14,7 @@ const MAX_HEAD_BYTES = 16_384;
 export const stomp: Envelope = {
   name: "STOMP",
   recognizes: (start) => START.test(String(start)),
-  open: () => packetOpener({ lengthOf, open }),
+  open: () => packetOpener({ lengthOf, open, terminator: 0 }),
 };
 
 function headOf(bytes: Buffer): string[] {

@@ -95,7 +95,14 @@ class Log {
       // A line with a direction logs a frame. Any other spelling may be an editor's or a script's.
       const isFrame = direction && !/[\r\n]/.test(json);
       const payload = isFrame || !/^[[{]/.test(json) ? json : minify(json);
-      return { payload, bytes: Buffer.byteLength(payload), direction, label, position };
+      return {
+        payload,
+        bytes: Buffer.byteLength(payload),
+        direction,
+        timeMs: undefined,
+        label,
+        position,
+      };
     });
   }
 

@@ -64,12 +64,12 @@ export function findTimes(text: string): Time[] {
 function readClock(match: RegExpExecArray, text: string): Time | undefined {
   const end = match.index + match[0].length;
   const index = match.index + Number(/^\D/.test(match[0]));
-  const [, hour, minute, second, fraction = 0, half] = match;
-  const [sign = match[9], offsetHours = match[10] ?? 0, offsetMinutes = 0] = match.slice(6, 9);
+  const { 1: hour, 2: minute, 3: second, 4: fraction = 0, 5: half } = match;
+  const { 6: sign = match[9], 7: offsetHours = match[10] ?? 0, 8: offsetMinutes = 0 } = match;
   const date = dateBefore(text.substring(index - MAX_DATE_LENGTH, index));
   // A hardware address has such pairs of digits too.
-  const isInAddress = /\b[\da-f]{2}:$/i.test(text.substring(index - 4, index));
-  if (Number(hour) > 24 || (!date && isInAddress)) return undefined;
+  const isInAddress = !date && /\b[\da-f]{2}:$/i.test(text.substring(index - 4, index));
+  if (Number(hour) > 24 || isInAddress) return undefined;
   const hours = half ? (Number(hour) % 12) + (/p/i.test(half) ? 12 : 0) : Number(hour);
   const offset = (sign === "-" ? -1 : 1) * (60 * Number(offsetHours) + Number(offsetMinutes));
   const seconds = 60 * (60 * hours + Number(minute) - offset) + Number(second);

@@ -124,9 +124,13 @@ describe("clients", () => {
     expect(shown(await load(content))).toEqual([1, 2, 2, 10]);
   });
 
-  test("a relay's sockets are a client each, even where it did not mark them", async () => {
-    const content = fromRecord(socketTo(URL, quotes()), socketTo(URL, quotes(1)));
-    expect(shown(await load(content))).toEqual([2, 2, 2, 10]);
+  test("a relay's sockets are a client each, also as version 0.1 saved them", async () => {
+    const workload = await load(readFileSync(fixture("timeline/relay-0.1.har")));
+    expect(shown(workload)).toEqual([2, 2, 2, expect.closeTo(10, 0)]);
+    expect([workload.samples.length, workload.capture.capturedFormat]).toEqual([
+      40,
+      "json+ws-deflate",
+    ]);
   });
 
   test("entries with one id are one socket", async () => {
