@@ -1,14 +1,16 @@
 import { spread } from "../codec/schema/infer/column.ts";
 import { Place } from "../codec/schema/infer/place.ts";
 import { type KindFacts, SLICES } from "../result/kinds.ts";
+import { MIB } from "../support/limits.ts";
 import { sum } from "../support/statistics.ts";
 import { describeFields, jsonBytes, meanSize, type Tag } from "./kind-fields.ts";
 import { TypedPlace } from "./shareable/typed-place.ts";
 import type { Timeline, TimelineFrame } from "./timeline/timeline.ts";
 import type { Workload } from "./workload.ts";
 
-/** A kind's fields are sized on this many of its messages, spread over the capture. */
+/** A kind's fields are sized on so much of it, spread over the capture. */
 const MESSAGES_EXAMINED = 2000;
+const BYTES_EXAMINED = 2 * MIB;
 const FIRST_FRAMES = 3;
 
 interface Sent {
@@ -31,13 +33,17 @@ export function kindFactsOf(
   return capture.kinds.flatMap(({ name, sampleIndexes }) => {
     const own = sampleIndexes.flatMap((index) => all[index] ?? []);
     return [...Map.groupBy(own, ({ frame }) => frame.direction)].map(([direction, messages]) => {
-      const examined = spread(messages, MESSAGES_EXAMINED).map(({ value }) => value);
+      const size = meanSize(messages.map(({ bytes }) => bytes));
+      const count = Math.max(SLICES, Math.floor(BYTES_EXAMINED / size.bytes));
+      const examined = spread(messages, Math.min(count, MESSAGES_EXAMINED)).map(
+        ({ value }) => value,
+      );
       const { fields, tags } = describeFields(root, examined);
       return {
         name: publicName(name, tags),
         direction,
         messages: messages.length,
-        ...meanSize(messages.map(({ bytes }) => bytes)),
+        ...size,
         fields,
         ...(direction === "receive" && timingOf(messages, timeline)),
       };

@@ -4,7 +4,7 @@ import { sum } from "../../support/statistics.ts";
 import { formatBytes, formatChange, formatRough, formatSize } from "../../support/units.ts";
 import { counted, listOf } from "../../support/words.ts";
 import { type BillChange, totalOf } from "./bills.ts";
-import type { FieldChange } from "./growth.ts";
+import { EXPLAINED_SHARE, type FieldChange } from "./growth.ts";
 import type { KindChange, Traffic } from "./traffic.ts";
 
 /** A kind is named as a cause of more egress, or a field as one of a kind's growth, from this share. */
@@ -107,8 +107,12 @@ function otherCauses({ before, after }: BillChange, traffic: Traffic): string[] 
   const risen = kinds.filter(({ byRate }) => byRate > 0).sort((a, b) => b.byRate - a.byRate);
   const certain = risen.filter(({ hasNewRate }) => hasNewRate);
   const main = certain.filter(({ byRate }) => byRate >= MIN_SHARE * (certain[0]?.byRate ?? 0));
-  if (isBusier && main.length > 0) causes.push(...rateCauses(main));
-  else if (isBusier && mix - 1 > margin) {
+  // When all kinds come more often, only the commonest is certain by itself, and it is not the cause.
+  const isGeneral =
+    mix - 1 > margin && sum(main.map(({ byRate }) => byRate)) < EXPLAINED_SHARE * (mix - 1);
+  const named = isGeneral ? main.filter(({ before }) => !before) : main;
+  if (isBusier) causes.push(...rateCauses(named));
+  if (isBusier && isGeneral) {
     const [was, is] = [before, after].map((bill) => formatRough(bill.messagesPerSecond ?? 0));
     causes.push(`messages per second went from ${was} to ${is}`);
   }

@@ -65,11 +65,11 @@ export function settingWarnings(old: Result, next: Result, workloads: WorkloadPa
       .filter(({ name }) => !workloads.some(({ before }) => before.name === name))
       .filter(() => !areOneFileEach(old, next))
       .map(({ name }) => name),
-    "Without times in both captures, their rates were not compared": workloads
+    "Not both captures give a rate, so their rates were not compared": workloads
       .filter(({ before, after }) => before.kinds && after.kinds && before.digest !== after.digest)
       .filter((pair) => !Object.values(pair).every(({ traffic }) => traffic?.received.perSecond))
       .map(({ after }) => after.name),
-    "One result is from an earlier release, which worked out egress another way, so the bills compare only roughly":
+    "One result holds no kinds or packets, so the bills compare only roughly until it is made again":
       workloads
         .filter(({ before, after }) => !before.kinds !== !after.kinds)
         .map(({ after }) => after.name),

@@ -2,8 +2,8 @@ import type { KindFacts, KindField, Size } from "../../result/kinds.ts";
 import { sum } from "../../support/statistics.ts";
 import { sizeMargin } from "./chance.ts";
 
-/** The fields inside a field are named in its place if they explain this much of its change. */
-const EXPLAINED_SHARE = 2 / 3;
+/** The parts of a whole are named in its place if they explain this much of its change. */
+export const EXPLAINED_SHARE = 2 / 3;
 const MAX_NAMED_FIELDS = 3;
 /** With one message on each side, a single value must double, and gain this many bytes. */
 const MIN_LONE_GROWTH = 100;

@@ -57,7 +57,7 @@ export function kindPairs(old: KindFacts[], next: KindFacts[]): KindPair[] {
   join(old, next);
   return [...new Set(groups.values())].map((group) => {
     const [before, after] = [old, next].map((side) => pool(side.filter((one) => group.has(one))));
-    return { label: labelOf([...group], (after ?? before) as KindFacts), before, after };
+    return { label: labelOf([...group], (before ?? after) as KindFacts), before, after };
   });
 }
 

@@ -122,7 +122,7 @@ export function trafficOf(old: Side, next: Side): Traffic | undefined {
   return { kinds, egress, mix, perMessage, margin: marginOf(pairs), hasRates };
 }
 
-/** A result of an earlier release has only a count, which is taken to vary as random arrivals do. */
+/** Without kinds there is only a count of messages, which is taken to vary as random arrivals do. */
 function withoutKinds(
   old: Side,
   next: Side,
@@ -133,7 +133,7 @@ function withoutKinds(
   const mix = hasRates ? after / before : 1;
   const variance = sum([old, next].map(({ facts }) => 1 / (facts.traffic?.received.messages || 1)));
   const margin = hasRates ? 3 * Math.sqrt(variance) : 0;
-  // A release counted neither packets nor sessions, so against today's only a plain cause counts.
+  // Such a result counts no packets either, so against one that does, only a plain cause is judged.
   const hasCause = old.bill.format !== next.bill.format || Math.abs(mix - 1) > margin;
   const isOtherInput = old.facts.digest !== next.facts.digest;
   if ((old.facts.kinds || next.facts.kinds) && !(hasCause && isOtherInput)) return undefined;

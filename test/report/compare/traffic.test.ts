@@ -210,7 +210,7 @@ describe.concurrent("names", () => {
     });
     expect(JSON.stringify([old, next])).not.toMatch(/"tick"|join/);
     expect(gate(old, next).regressions).toEqual([
-      expect.stringContaining("the new field avatar took {type, seat, nick, avatar} from"),
+      expect.stringContaining("the new field avatar took {type, seat, nick} from"),
     ]);
   });
 
@@ -290,7 +290,7 @@ describe.concurrent("bills", () => {
     released.cases[0].flows.plain.byTick[0].headerBytes /= 2;
     expect(gate(released, now)).toMatchObject({
       passed: true,
-      warnings: [expect.stringContaining("earlier release")],
+      warnings: [expect.stringContaining("holds no kinds")],
     });
     expect(gate(released, faster).regressions).toEqual([
       expect.stringContaining("from 10 to 13.3"),
