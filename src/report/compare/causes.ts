@@ -44,7 +44,7 @@ function sizeCauses(kinds: KindChange[]): string[] {
   return [...Map.groupBy(kinds, keyOf).values()].map((group) => {
     const fields = new Map(group.flatMap(mainFieldsOf).map((field) => [field.path, field]));
     const named = [...fields.values()].map(
-      ({ path, isNew }) => `the ${isNew ? "new " : ""}field ${path || "(message)"}`,
+      ({ path, isNew }) => `the ${isNew ? "new " : ""}field ${path}`,
     );
     const sizes = fewOf(group.map(sizesOf), "kind");
     return named.length > 0

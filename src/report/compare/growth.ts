@@ -19,7 +19,6 @@ const ABSENT = { bytes: 0, error: 0 };
 type Part = Size & Pick<KindField, "fields">;
 
 export interface FieldChange {
-  /** Empty for the items of a message that is a list. */
   path: string;
   /** As JSON, per message of the kind. */
   bytes: number;
@@ -111,6 +110,8 @@ export function growthOf(before: KindFacts, after: KindFacts, kindLevel: number)
   const most = certain.some(({ isNew }) => isNew) ? byFields : Math.max(1, seen);
   return {
     ratio: hasChanged ? seen : Math.min(byFields, most),
-    fields: changes.filter(({ bytes }) => bytes > 0).sort((a, b) => b.bytes - a.bytes),
+    fields: changes
+      .filter(({ path, bytes }) => path && bytes > 0)
+      .sort((a, b) => b.bytes - a.bytes),
   };
 }

@@ -40,12 +40,17 @@ export function likeness(a: KindFacts, b: KindFacts): number {
   return isAlike ? shared / ours.union(theirs).size : 0;
 }
 
+/** One key that may be data makes a message a map, which has no name or fields to be known by. */
+function mayBeHidden(a: KindFacts, b: KindFacts): number {
+  return Number(a.direction === b.direction && [a, b].some((kind) => pathsOf(kind).has("*")));
+}
+
 /** Joins each kind to the likest on the other side. Kinds that join the same one are pooled. */
 export function kindPairs(old: KindFacts[], next: KindFacts[]): KindPair[] {
   const groups = new Map([...next, ...old].map((kind) => [kind, new Set([kind])]));
-  const join = (kinds: KindFacts[], others: KindFacts[]): void => {
+  const join = (kinds: KindFacts[], others: KindFacts[], scoreOf = likeness): void => {
     for (const kind of kinds) {
-      const scores = others.map((other) => likeness(kind, other));
+      const scores = others.map((other) => scoreOf(kind, other));
       const best = Math.max(0, ...scores);
       for (const other of others.filter((_, index) => best > 0 && scores[index] === best)) {
         const joined = new Set([...(groups.get(kind) ?? []), ...(groups.get(other) ?? [])]);
@@ -55,6 +60,8 @@ export function kindPairs(old: KindFacts[], next: KindFacts[]): KindPair[] {
   };
   join(next, old);
   join(old, next);
+  const alone = (kinds: KindFacts[]) => kinds.filter((kind) => groups.get(kind)?.size === 1);
+  join(alone(next), alone(old), mayBeHidden);
   return [...new Set(groups.values())].map((group) => {
     const [before, after] = [old, next].map((side) => pool(side.filter((one) => group.has(one))));
     return { label: labelOf([...group], (before ?? after) as KindFacts), before, after };

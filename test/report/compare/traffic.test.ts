@@ -214,12 +214,18 @@ describe.concurrent("names", () => {
     ]);
   });
 
+  test("a kind is still followed when a key that is data hides its name and fields", async () => {
+    const [old, next] = await logs([named("join"), named("join", { "ann@example.com": FILLER })]);
+    expect(JSON.stringify(next)).not.toContain("example.com");
+    expect(gate(old, next).regressions).toEqual([expect.stringContaining("took join from")]);
+  });
+
   test("a user's text stays text in Markdown", async () => {
-    const key = "<img src=x>|@team `$x$` [a](b) #1\n# title";
-    const [old, next] = await logs([named("join"), named("join", { [key]: FILLER })]);
-    const text = shown(old, next, { failAbove: 10 });
-    expect(text).toContain("&lt;img src=x&gt;\\|@&#8203;team \\`\\$x\\$\\` \\[a\\](b) \\#1");
-    expect(text).not.toMatch(/<img|@team|^# title/m);
+    const [old, next] = await logs([named("join"), named("join", { "<b>|@team `$x$`": FILLER })]);
+    next.workloads[0].name = next.cases[0].workload = next.cases[0].id = "[a](b)\n# title";
+    const text = shown(old, next, { failAbove: 10, clients: 1 });
+    expect(text).toContain("&lt;b&gt;\\|@&#8203;team \\`\\$x\\$\\`");
+    expect(text).not.toMatch(/<b>|@team|\[a\]|^# title/m);
   });
 });
 
