@@ -72,8 +72,7 @@ function losesMore({ fidelity: own }: Case, { fidelity: accepted }: Case): boole
 
 function stackObstacle({ stack, stackName }: CaseGroup, today: Case, { measured, tickMs }: Option) {
   const { socket } = partsOf(measured.format);
-  // A server with no descriptor has shown, by running the case, what it can do.
-  const lacksSocket = socket && stack.typical && !stack.compression?.[socket];
+  const lacksSocket = socket && !stack.compression?.[socket];
   if (lacksSocket && socket !== partsOf(today.format).socket) {
     return `${stack.title} has no ${stack.compression ? "such " : ""}socket compression`;
   }

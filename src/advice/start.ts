@@ -150,7 +150,7 @@ export function proofNote(group: CaseGroup, today: Candidate, pick: Candidate): 
       pick === today
         ? "To price a change, record it, and compare:"
         : "Then record again, and prove the saving:",
-    code: [compareCommand(group, generated ? `wire/${generated.schema}` : undefined)],
+    code: compareCommand(group, generated ? `wire/${generated.schema}` : undefined),
     kind: "closing",
   };
 }

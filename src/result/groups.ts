@@ -1,6 +1,6 @@
 import { partsOf } from "../codec/formats/format-name.ts";
 import { findStack } from "../stacks/index.ts";
-import type { Stack } from "../stacks/stack.ts";
+import { type Stack, undescribed } from "../stacks/stack.ts";
 import { BASELINE, type Case, type Result, type WorkloadFacts } from "./result.ts";
 import { scenarioFacts } from "./scenarios.ts";
 
@@ -53,7 +53,7 @@ export function groupsByWorkload({ cases, workloads, options, stacks }: Result):
       runtime,
       server: server?.name ?? runtime,
       stackName,
-      stack: findStack(stackName) ?? stacks?.[stackName] ?? { title: stackName },
+      stack: findStack(stackName) ?? stacks?.[stackName] ?? undescribed(stackName),
       scenario,
       client,
       facts,

@@ -5,7 +5,7 @@ import { InputError, messageOf } from "../support/errors.ts";
 import { decodeText } from "../support/text.ts";
 import { MANIFEST_FILE } from "./manifest.ts";
 import { readRegion } from "./regions.ts";
-import { type Stack, stackSchemaWith } from "./stack.ts";
+import { type Stack, stackSchemaWith, undescribed } from "./stack.ts";
 
 const BUILT_IN_DIR = resolve(import.meta.dirname, "../../servers");
 export const STACK_FILE = "stack.json";
@@ -24,10 +24,9 @@ export function findFolder(nameOrPath: string): string | undefined {
   return isServer(dir) ? dir : undefined;
 }
 
-/** A folder without a descriptor is a stack of which nothing is known before it is measured. */
 export function readStack(dir: string): Stack {
   const path = join(dir, STACK_FILE);
-  if (!existsSync(path)) return { title: basename(dir) };
+  if (!existsSync(path)) return undescribed(basename(dir));
   const code = z.union([
     z.array(z.string()),
     z.string().transform((reference) => readRegion(dir, reference)),

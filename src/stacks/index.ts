@@ -1,7 +1,7 @@
 import { median } from "../support/statistics.ts";
 import { builtInFolders, findFolder, readStack } from "./folders.ts";
-import { JAVASCRIPT_STACKS, type JavaScriptStack, ZLIB } from "./javascript/index.ts";
-import type { Stack, Typical } from "./stack.ts";
+import { JAVASCRIPT_STACKS, type JavaScriptStack } from "./javascript/index.ts";
+import { type Stack, type Typical, undescribed } from "./stack.ts";
 
 /** Says that the user's server is none that wirebench can start. */
 export const OTHER_STACK = "other";
@@ -45,7 +45,7 @@ export function stackForEnvelopes(envelopes: readonly { name: string }[]): strin
   );
 }
 
-/** An unknown server is taken to have zlib, and to spend what the known ones do at their median. */
+/** An unknown server is taken to spend what the known ones do at their median. */
 function otherStack(): Stack {
   const known = stackNames().flatMap((name) => findStack(name)?.typical ?? []);
   const middle = (kind: keyof Typical): Typical["plain"] => {
@@ -59,8 +59,7 @@ function otherStack(): Stack {
     };
   };
   return {
-    title: "your server",
-    compression: { takeover: [], stateless: [], deflate: ZLIB },
+    ...undescribed("your server"),
     typical: {
       plain: middle("plain"),
       takeover: middle("takeover"),

@@ -65,3 +65,10 @@ export const stackSchema = stackSchemaWith(z.array(z.string()));
 export type Stack = z.infer<typeof stackSchema>;
 export type Typical = z.infer<typeof typicalSchema>;
 export type Deflate = NonNullable<Stack["compression"]>["deflate"];
+
+export const ZLIB: Deflate = { windowBits: 15, memLevel: 8, level: 6 };
+
+/** A server with no descriptor is taken to have zlib, until a run shows otherwise. */
+export function undescribed(title: string): Stack {
+  return { title, compression: { takeover: [], stateless: [], deflate: ZLIB } };
+}

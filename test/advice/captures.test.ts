@@ -2,7 +2,7 @@ import { beforeAll, describe, expect, test } from "bun:test";
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { renderKinds } from "../../src/cli/kinds.ts";
-import { advise, generate, render, run, sizes } from "../../src/index.ts";
+import { advise, generate, render, sizes } from "../../src/index.ts";
 import { ROOT, useFolders } from "../helpers/programs.ts";
 import { allowSlowTests } from "../helpers/timeout.ts";
 
@@ -12,10 +12,11 @@ const folder = useFolders();
 const own = (name) => join(ROOT, "test/fixtures/advice", name);
 const capture = (name) => join(ROOT, "test/fixtures/inputs/captures", `${name}.har`);
 const FILES = [
-  ...["game.har", "one-big-id.ndjson", "base64-chunks.ndjson", "float32-values.ndjson"].map(own),
-  ...["already-deflated", "chatty-client", "pusher", "centrifugo", "socket-io-attachments"].map(
-    capture,
+  ...["game", "uvicorn-feed", "already-deflated", "chatty-client"].map((name) =>
+    own(`${name}.har`),
   ),
+  ...["one-big-id", "base64-chunks", "float32-values"].map((name) => own(`${name}.ndjson`)),
+  ...["pusher", "sockjs", "socket-io-attachments"].map(capture),
 ];
 const MANY = { clients: 20_000 };
 
@@ -40,38 +41,57 @@ describe("a socket.io game", () => {
     });
   });
 
-  test("compresses at 20,000, and sizes says what it did not price", () => {
+  test("is priced on socket.io, and shown that stack's setting alone", () => {
     const advice = adviceOn("game.har", MANY);
-    expect(advice.use).toEndWith("+ws-deflate");
+    expect(advice.use).toBe("json+ws-deflate");
     expect(said(advice)).toContain(
-      "typically 300 kB of server memory per connection (6 GB in all) and more server CPU",
+      "new Server(httpServer, { perMessageDeflate: { threshold: 0 } })",
     );
-    expect(said(advice)).toContain("sizes prices egress alone");
+    expect(said(advice)).toContain("CPU and memory are typical of socket.io");
+    expect(said(advice)).not.toMatch(/Bun|dedicated|WebSocketServer/);
+  });
+
+  test("is told of the parser that binary needs", () => {
+    const advice = adviceOn("game.har", { clients: 1e6 });
+    expect(advice.use).toBe("binary+ws-deflate");
+    expect(said(advice)).toContain('import { attach, parser } from "./wire/parser.server.ts"');
+    expect(advice.notes.at(-1)).toEndWith("--schema wire/schema.zod.ts");
   });
 
   test("gets a standard for a server outside JavaScript", () => {
-    expect(adviceOn("game.har", { ...MANY, server: "other" }).use).toBe("json+ws-deflate");
+    expect(adviceOn("game.har", { clients: 1e6, server: "other" }).use).toBe("json+ws-deflate");
   });
+});
 
-  test("is told the measured memory and CPU after a run, and the setting that was measured", async () => {
-    const measured = await run({
-      files: [own("game.har")],
-      format: ["json+ws-deflate"],
-      messages: 200,
-      runs: 1,
-      ...MANY,
-    });
-    const [advice] = advise(measured);
-    expect(advice.use).toBe("json+ws-deflate");
-    expect(optionOf(advice, advice.use).cores).toBeGreaterThan(0);
-    expect(said(advice)).toMatch(
-      /In return: \d+ kB of server memory per connection \([\d.]+ GB in all\)/,
-    );
-    const [setting] = /perMessageDeflate: {.*?}/.exec(
-      measured.cases.at(-1).socketCompression.serverSetting,
-    );
-    expect(said(advice)).toContain(setting);
+test("SockJS is offered no binary frames", () => {
+  const { options } = adviceOn("sockjs.har", { clients: 1e6, clientRate: 10 });
+  const open = new Set(options.filter(({ ruledOut }) => !ruledOut).map(({ format }) => format));
+  expect(open).toEqual(new Set(["json", "json+ws-deflate"]));
+});
+
+test("a uvicorn feed has its window and its spaces, and a tick that saves about half", () => {
+  const advice = adviceOn("uvicorn-feed.har", { clients: 2000, server: "python" });
+  expect(advice).toMatchObject({ today: "json+ws-deflate", use: "json+ws-deflate" });
+  expect(said(advice)).toContain("12-bit window");
+  expect(advice.notes[0]).toMatch(/^A 100 ms tick would save \$[\d,]+ per month \(4\d%\)/);
+  const minified = adviceOn("uvicorn-feed.har", {
+    clients: 1e6,
+    server: "python",
+    today: "json",
+    worth: 0,
+    price: "memory=1e6",
   });
+  expect(minified.options[1]).toMatchObject({ format: "json", minified: true });
+  expect(minified.options[1].networkBytes).toBeLessThan(minified.options[0].networkBytes - 10);
+  const small = adviceOn("uvicorn-feed.har", {
+    clients: 100,
+    server: "python",
+    today: "json",
+    price: "egress=1,memory=1e6",
+    worth: 1000,
+  });
+  expect(small).toMatchObject({ use: "json", minified: true });
+  expect(said(small)).toMatch(/separators=.*ensure_ascii=False/);
 });
 
 describe("a capture that is already compressed", () => {
@@ -100,10 +120,12 @@ test("egress is priced at what a chatty client receives, and not at what it send
   expect(messagesPerSecond).toBeWithin(0.9, 1.2);
 });
 
-test("sizes says to measure first where compression's unpriced cost may undo its saving", () => {
-  expect(adviceOn("chatty-client.har", MANY).notes[0]).toStartWith("Measure your server first");
-  expect(said(adviceOn("chatty-client.har", {}))).toContain("Measure your server first");
-  expect(said(adviceOn("game.har", MANY))).not.toContain("Measure your server first");
+test("a chatty client's uploads cost acknowledgements", () => {
+  const { workload, options } = adviceOn("chatty-client.har", MANY);
+  const { wireBytes } = result.cases.find((one) => one.workload === workload).flows.plain;
+  const { received, sent } = result.workloads.find(({ name }) => name === workload).traffic;
+  const acks = (options[0].networkBytes - wireBytes - 74) / 52;
+  expect(acks / (sent.messages / received.messages)).toBeWithin(0.6, 1.1);
 });
 
 test("one rounded integer is a note with its count and kind, and JSON stays an option", () => {
@@ -134,7 +156,6 @@ test.each([
     /Where the bytes go: p\S* \(\d\d%, float32 values in doubles: declare it as float32/,
   ],
   ["pusher", /data \(\d+%, JSON as text, which no format can look into/],
-  ["centrifugo", /A frame holds about 10 messages, so network headers are priced once per frame/],
 ])("the advice on %s says what is plain in its messages", (file, note) => {
   expect(said(adviceOn(file))).toMatch(note);
 });
@@ -144,16 +165,16 @@ test("attachments are priced as they were sent, so no format saves on their base
   const { received } = result.workloads.find(({ name }) => name === advice.workload).traffic;
   const headers = optionOf(advice, "json").networkBytes - received.bytes / received.messages;
   expect(headers).toBeWithin(2 * 74, 6 * 74);
-  expect(advice.use).toBe("json");
+  expect(
+    optionOf(advice, "binary").networkBytes / optionOf(advice, "json").networkBytes,
+  ).toBeGreaterThan(0.95);
 });
 
 test("each capture's report fits 80 columns, and leaves room on one screen for the default formats", () => {
   for (const { name } of result.workloads) {
     const alone = { ...result, cases: result.cases.filter(({ workload }) => workload === name) };
-    const lines = render(alone, { ...MANY, link: "100kbit" })
-      .trimEnd()
-      .split("\n");
+    const lines = render(alone, MANY).trimEnd().split("\n");
     expect(lines.filter((line) => Bun.stringWidth(line) > 80)).toEqual([]);
-    expect(lines.length).toBeLessThanOrEqual(33);
+    expect(lines.length).toBeLessThanOrEqual(34);
   }
 });

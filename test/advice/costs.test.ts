@@ -1,171 +1,147 @@
 import { describe, expect, test } from "bun:test";
-import { join } from "node:path";
 import { advise } from "../../src/advice/index.ts";
-import { readResult } from "../../src/result/read.ts";
-import { ROOT } from "../helpers/programs.ts";
+import { optionsToLoad } from "../../src/advice/loads.ts";
+import { findStack } from "../../src/stacks/index.ts";
 import { BINARY, buildResult, DEFLATED, JSON_CASE, MSGPACK, PROTOBUF } from "../helpers/results.ts";
 
 /** A million messages per second, so that a microsecond per message is one core. */
 const SCALE = { clients: 100_000, clientRate: 10 };
-const NOTHING = { messages: 0, frames: 0, bytes: 0 };
+const LOADED = { ...JSON_CASE, loadNs: 14_000, serverBytesPerConnection: 10_000 };
+const EGRESS_ONLY = "core=0,memory=0";
 
 const optionsOn = (cases, result, options = SCALE) =>
-  advise(buildResult(cases, result), options)[0].options;
-const traffic = (received, sent = NOTHING) => ({
-  facts: {
-    traffic: { received: { messages: 100, frames: 100, bytes: 10_000, ...received }, sent },
-  },
-});
-const serverNs = (server) => ({ cpuNs: { client: 1, server } });
+  advise(buildResult(cases, result), options)[0].options.filter(({ tickMs }) => !tickMs);
 
-test("a month costs egress, server CPU and memory per connection, at the given prices", () => {
-  const cases = [{ ...JSON_CASE, ...serverNs(2000), serverBytesPerConnection: 10_000 }];
-  const [json] = optionsOn(cases);
-  // 100 bytes and their headers; 0.4 µs to encode, and half of the socket's 2 µs.
-  expect(json).toMatchObject({ networkBytes: 176, gbAMonth: 456_192 });
-  expect(json.cores).toBeCloseTo(1.4);
-  expect(json.monthlyCost).toBeCloseTo(456_192 * 0.05 + 1.4 * 30 + 1 * 4);
-  expect(
-    optionsOn(cases, {}, { ...SCALE, price: { egress: 0, memory: 100 } })[0].monthlyCost,
-  ).toBeCloseTo(1.4 * 30 + 100);
+test("a month costs egress, the load's CPU and memory per connection, at the given prices", () => {
+  const [json] = optionsOn([LOADED], {}, { ...SCALE, price: "egress=0.05,core=30,memory=4" });
+  // 100 bytes, a frame's header, a TLS record and a packet.
+  expect(json).toMatchObject({ networkBytes: 176, gbAMonth: 456_192, memoryBytes: 10_000 });
+  expect(json.cores).toBeCloseTo(14);
+  expect(json.monthlyCost).toBeCloseTo(456_192 * 0.05 + 14 * 30 + 1 * 4);
 });
 
-describe("network bytes", () => {
-  const bytesOf = (cases, result) =>
-    optionsOn(cases, result).map(({ networkBytes }) => networkBytes);
+describe("a price list", () => {
+  const costOn = (price, clients = SCALE.clients) =>
+    optionsOn([LOADED], {}, { ...SCALE, clients, price })[0].monthlyCost;
+  const gibibytes = 456_192e9 / 2 ** 30;
 
-  test("count each TLS record and TCP segment", () => {
-    expect(bytesOf([{ ...JSON_CASE, bytes: 19_998 }])).toEqual([20_000 + 2 * 22 + 14 * 52]);
+  test.each([
+    ["aws", 10_240 * 0.09 + 40_960 * 0.085 + 102_400 * 0.07 + (gibibytes - 153_600) * 0.05],
+    ["gcp", 1024 * 0.12 + 9216 * 0.11 + (gibibytes - 10_240) * 0.08],
+    ["azure", 10_335 * 0.087 + 40_960 * 0.083 + 102_400 * 0.07 + (456_192 - 153_695) * 0.05],
+    ["hetzner", (456_192 - 20_000) * 0.0011],
+  ])("of %s has its tiers and its unit", (list, dollars) => {
+    expect(costOn(`${list},${EGRESS_ONLY}`)).toBeCloseTo(dollars);
   });
 
-  test("count the headers once for a frame of several messages", () => {
-    expect(bytesOf([JSON_CASE], traffic({ frames: 10 }))).toEqual([102 + 7.4]);
-    expect(bytesOf([JSON_CASE], { batch: 10 })).toEqual([102 + 7.4]);
-  });
-
-  test("add the capture's envelope to every option, compressed where the socket compresses", () => {
-    expect(bytesOf([JSON_CASE, BINARY, DEFLATED], traffic({ bytes: 15_000 }))).toEqual([
-      176 + 50,
-      116 + 50,
-      94 + 10,
-    ]);
-  });
-
-  test("take today as it was sent, when attachments made it smaller than its base64", () => {
-    const cases = [
-      { ...JSON_CASE, bytes: 400 },
-      { ...BINARY, bytes: 300 },
-    ];
-    expect(bytesOf(cases, traffic({ frames: 200, bytes: 32_000 }))).toEqual([
-      322 + 2 * 74,
-      302 + 74,
-    ]);
-  });
-
-  test("are none for what the client only sent", () => {
-    expect(bytesOf([JSON_CASE], traffic(NOTHING, { messages: 9, frames: 9, bytes: 900 }))).toEqual([
-      0,
-    ]);
-  });
-});
-
-describe("server CPU", () => {
-  const coresOf = (cases, result) =>
-    optionsOn(cases, result).map(({ cores }) => cores && Number(cores.toFixed(3)));
-
-  test("adds decoding and receiving, in proportion to what the client sends", () => {
-    const sent = { messages: 300, frames: 300, bytes: 30_000 };
-    expect(coresOf([{ ...JSON_CASE, ...serverNs(2000) }], traffic({}, sent))).toEqual(
-      [1.4 + 3 * 1.6].map((n) => Number(n.toFixed(3))),
+  test("is AWS's by default, where most users pay the first tier", () => {
+    expect(costOn(undefined, 100)).toBeCloseTo(
+      (gibibytes / 1000) * 0.09 + 0.014 * 29 + 0.001 * 3.2,
     );
   });
 
-  test("counts the codec once, when the server's measured time holds it", () => {
-    expect(coresOf([{ ...JSON_CASE, ...serverNs(3000) }], { scenario: "decode" })).toEqual([1.4]);
+  test("can reverse the advice, and a cheaper host is named", () => {
+    const result = buildResult([LOADED, { ...DEFLATED, loadNs: 60_000 }]);
+    const [[onAws], [onHetzner]] = ["aws", "hetzner"].map((price) =>
+      advise(result, { ...SCALE, price }),
+    );
+    expect([onAws.use, onHetzner.use]).toEqual(["json+ws-deflate", "json"]);
+    expect(onAws.notes).toContain(
+      "A cheaper host saves more than any format: today is $714 on Hetzner.",
+    );
+    expect(onHetzner.notes.join()).not.toContain("cheaper host");
+  });
+});
+
+describe("the stack's bytes", () => {
+  const flows = {
+    plain: {
+      wireBytes: 20,
+      maxBytes: 20,
+      openingBytes: 0,
+      byTick: [{ tickMs: 0, packets: 1, headerBytes: 74 }],
+    },
+    deflateFactors: { go: 4, python: 1.5 },
+  };
+  const wireOn = (server, more) =>
+    optionsOn([JSON_CASE, { ...DEFLATED, flows, ...more }], {}, { ...SCALE, server })[1]
+      .networkBytes - 74;
+
+  test("are those of its own deflate", () => {
+    expect(["bun", "go", "python"].map((server) => wireOn(server))).toEqual([20, 80, 30]);
   });
 
-  test("counts JSON's UTF-8 once on Bun, whose socket does that work as well", () => {
-    const on = (runtime) => [
-      { ...JSON_CASE, ...serverNs(4000), runtime },
-      { ...MSGPACK, ...serverNs(1000), bytes: 100, runtime },
-    ];
-    expect(coresOf(on("bun"))[0]).toBe(0.9);
-    expect(coresOf(on("node"))[0]).toBe(2.4);
+  test("are those that its load sent, and no other stack's", () => {
+    const onGo = { stack: "go", loadNs: 1000, load: { bytesFactor: 4.5 } };
+    expect(["go", "python"].map((server) => wireOn(server, onGo))).toEqual([90, 30]);
   });
+});
 
-  test("is the server's own codec time, and never a browser's", () => {
-    const inBrowser = {
-      ...JSON_CASE,
-      runtime: "chromium",
-      codecNs: 90_000,
-      with: { cpuNs: undefined },
+describe("typical figures", () => {
+  const typicalNs = (stack, kind, uploads = 0) => {
+    const { sendNs, receiveNs, byteNs } = findStack(stack).typical[kind];
+    return sendNs + uploads * receiveNs + (1 + uploads) * 100 * byteNs;
+  };
+
+  test("price sizes, with what the client sends", () => {
+    const traffic = {
+      received: { messages: 100, frames: 100, bytes: 1 },
+      sent: { messages: 300, frames: 300, bytes: 1 },
     };
-    expect(
-      coresOf([
-        { ...inBrowser, server: { name: "bun", library: "JSON", codecNs: 1000, cpuNs: 2000 } },
-      ]),
-    ).toEqual([1.4]);
-    expect(coresOf([inBrowser])).toEqual([undefined]);
+    const [json, deflated] = optionsOn([JSON_CASE, DEFLATED], {
+      command: "sizes",
+      facts: { traffic },
+    });
+    expect(json.cores).toBeCloseTo(typicalNs("bun", "plain", 3) / 1000);
+    expect(deflated.cores).toBeCloseTo(typicalNs("bun", "takeover", 3) / 1000);
+    expect(deflated.memoryBytes).toBe(findStack("bun").typical.takeover.memoryBytes);
   });
 
-  test("in a broadcast compresses once with a dictionary, and for each subscriber in the socket", () => {
-    const cases = [
-      { ...JSON_CASE, ...serverNs(100_400) },
-      { format: "json+deflate-dict", codecNs: 50_000, ...serverNs(120_000) },
-      { ...DEFLATED, ...serverNs(2_000_400) },
-    ];
-    expect(coresOf(cases, { scenario: "broadcast", facts: { connections: 100 } })).toEqual([
-      1.004, 1.2, 20.004,
+  test("keep a million quiet clients from compressing", () => {
+    const result = buildResult([JSON_CASE, DEFLATED], { command: "sizes" });
+    expect(advise(result, { clients: 1e6, clientRate: 0.03 })[0].use).toBe("json");
+    expect(advise(result, { clients: 1e6, clientRate: 0.03, price: "memory=0" })[0].use).toBe(
+      "json+ws-deflate",
+    );
+  });
+
+  test("price another stack than the one that was loaded", () => {
+    expect(optionsOn([LOADED], {}, { ...SCALE, server: "node" })[0].cores).toBeCloseTo(
+      typicalNs("node", "plain") / 1000,
+    );
+  });
+
+  test("follow the machine's speed beside a loaded option, so that neither gains by it", () => {
+    const [json, msgpack, deflated] = optionsOn([
+      { ...LOADED, loadNs: 3 * typicalNs("bun", "plain") },
+      MSGPACK,
+      DEFLATED,
     ]);
+    expect(msgpack).toMatchObject({ cores: expect.closeTo(json.cores), memoryBytes: 10_000 });
+    expect(deflated.cores).toBeCloseTo((3 * typicalNs("bun", "takeover")) / 1000);
+  });
+
+  test("are assumed for another server, and its CPU is left out for a folder with none", () => {
+    const [other] = advise(buildResult([LOADED, DEFLATED]), { ...SCALE, server: "other" });
+    expect(other.options[0].cores).toBeGreaterThan(0);
+    expect(other.notes.join()).toContain("CPU and memory are assumed");
+    const [own] = advise(
+      buildResult([JSON_CASE, DEFLATED].map((one) => ({ ...one, stack: "mine" }))),
+      SCALE,
+    );
+    expect(own.options.filter(({ cores }) => cores !== undefined)).toEqual([]);
+    expect(own.options.find(({ format }) => format === own.use).memoryBytes).toBeGreaterThan(
+      50_000,
+    );
+    expect(own.notes.join()).toContain("CPU is left out");
   });
 });
 
-test("neither noise nor a slow compressor changes advice that bytes decide", () => {
-  const uses = [
-    [25, 25],
-    [30, 22],
-    [200, 200],
-    [180, 230],
-    [400, 340],
-  ].map(([jsonUs, binaryUs]) => {
-    const cases = [
-      { ...JSON_CASE, bytes: 510 },
-      { ...DEFLATED, wireBytes: 72, ...serverNs(jsonUs * 1000) },
-      {
-        ...DEFLATED,
-        ...BINARY,
-        format: "binary+ws-deflate",
-        wireBytes: 54,
-        ...serverNs(binaryUs * 1000),
-      },
-    ];
-    return advise(buildResult(cases), SCALE)[0].use;
-  });
-  expect(new Set(uses)).toEqual(new Set(["binary+ws-deflate"]));
-});
-
-test("where egress is free, CPU and memory decide", () => {
-  const result = buildResult(
-    [{ ...JSON_CASE, codecNs: 40_000 }, DEFLATED, BINARY].map((c) =>
-      c === DEFLATED ? { ...c, codecNs: 40_000 } : c,
-    ),
-  );
-  expect(advise(result, SCALE)[0].use).toBe("json+ws-deflate");
-  expect(advise(result, { ...SCALE, price: "egress=0" })[0].use).toBe("binary");
-  const [small] = advise(result, {
-    clients: 10_000,
-    clientRate: 10,
-    price: "egress=0",
-    today: "json+ws-deflate",
-  });
-  expect(small.headline).toStartWith("Turn off socket compression");
-});
-
-test("a faster JSON library is the advice when it gives what a new format would", () => {
-  const onGo = (spec, library, codecNs) => ({
+test("a faster JSON library is the advice where CPU decides", () => {
+  const onGo = (spec, library, loadNs) => ({
     ...spec,
-    ...serverNs(codecNs + 2000),
-    server: { name: "go", library, codecNs },
+    loadNs,
+    server: { name: "go", library, codecNs: 1 },
   });
   const cases = [
     onGo(JSON_CASE, "encoding/json", 50_000),
@@ -174,41 +150,36 @@ test("a faster JSON library is the advice when it gives what a new format would"
   ];
   const [advice] = advise(buildResult(cases, { scenario: "decode" }), {
     ...SCALE,
-    price: "egress=0",
+    price: "egress=0,core=30",
   });
-  expect(advice.headline).toStartWith("Keep json, but with goccy on the server, and save $456");
-  expect(advice.options.map(({ library, effort }) => [library, effort])).toEqual([
-    ["encoding/json", "none"],
-    ["goccy", "library"],
-    ["protobuf-go", "schema"],
-  ]);
-  expect(advice.notes.join()).toContain(
-    "goccy, saves 72% of the server's CPU, which is what a new format would give",
-  );
-  expect(advice.notes).toContain(
-    "CPU is that of a go server with goccy. Server memory was not measured and is left out.",
-  );
+  expect(advice.headline).toStartWith("Keep json, but with goccy on the server, and save $1,140");
 });
 
-test("--server chooses among the servers that a result measured", () => {
-  const cases = [JSON_CASE, { ...JSON_CASE, runtime: "node", codecNs: 6000 }];
+test("--server chooses among the stacks that a result loaded", () => {
+  const cases = [LOADED, { ...LOADED, runtime: "node", loadNs: 20_000 }];
   const coresOn = (server) => optionsOn(cases, {}, { ...SCALE, server })[0].cores;
-  expect([coresOn(undefined), coresOn("node"), coresOn("deno")]).toEqual([
-    expect.closeTo(0.9),
-    expect.closeTo(2.9),
-    undefined,
-  ]);
+  expect([coresOn(undefined), coresOn("node")]).toEqual([expect.closeTo(14), expect.closeTo(20)]);
 });
 
-test("a released result gets advice, which says what the result lacks", () => {
-  const saved = readResult(join(ROOT, "test/fixtures/results/v1.json"));
-  const result = {
-    ...saved,
-    workloads: saved.workloads.map((facts) => ({ ...facts, source: "file" })),
-  };
-  const before = structuredClone(result);
-  const [advice] = advise(result, SCALE);
-  expect(advice.use).toBeString();
-  expect(advice.notes.join()).toContain("lacks the capture's directions and format");
-  expect(result).toEqual(before);
+test("only today and the options that can win on their bytes are loaded, and then the tick", () => {
+  const cases = [
+    { ...JSON_CASE, bytes: 900 },
+    { ...MSGPACK, bytes: 800 },
+    { ...BINARY, bytes: 30 },
+    DEFLATED,
+  ];
+  const chosen = (price, all = false) =>
+    optionsToLoad(
+      buildResult(cases, { deployment: { clients: 20_000, clientRate: 40, price } }),
+      all,
+    ).map(({ id, tickMs }) => [id.split("/")[1], tickMs].join(" ").trim());
+  expect(chosen({ core: 1, memory: 0 })).toEqual([
+    "json",
+    "json+ws-deflate",
+    "json+ws-deflate 100",
+  ]);
+  expect(chosen({ egress: 0 })).toContain("msgpack");
+  expect(chosen({ core: 1, memory: 0 }, true)).toEqual(
+    expect.arrayContaining(["msgpack", "binary"]),
+  );
 });

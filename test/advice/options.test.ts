@@ -14,6 +14,7 @@ test.each([
   ["10MBit", 1e7],
   ["10MBps", 8e7],
   ["1.5 GB/s", 12e9],
+  ["1,5mbit", 1.5e6],
   [64_000, 64_000],
 ])("a link of %j is %d bits per second", (link, bits) => {
   expect(parsed({ link }).link).toBe(bits);
@@ -23,6 +24,9 @@ test.each([
   ["egress=0", { egress: 0 }],
   ["core=$1,200, memory=4", { core: 1200, memory: 4 }],
   [["egress=0.09", "core=20"], { egress: 0.09, core: 20 }],
+  ["Hetzner", { list: "hetzner" }],
+  ["aws,core=20", { list: "aws", core: 20 }],
+  ["egress=0,085", { egress: 0.085 }],
   [{ memory: 2 }, { memory: 2 }],
 ])("the prices %j are read", (price, prices) => {
   expect(parsed({ price }).price).toEqual(prices);
@@ -31,10 +35,12 @@ test.each([
 test.each([
   [{ link: "10MBPS" }, "10Mbps (bits) or 10MBps (bytes)"],
   [{ link: "10" }, "--link must be a speed"],
-  [{ price: "cpu=30" }, "--price must be like egress=0.05,core=30,memory=4"],
+  [{ price: "cpu=30" }, "--price must be like aws,core=20"],
   [{ price: "egress" }, "--price must be like"],
   [{ price: "0.05" }, "--price must be like"],
   [{ price: { egress: -1 } }, "no price below 0"],
+  [{ price: "linode" }, "one of aws, gcp, azure, hetzner"],
+  [{ delay: -1 }, "--delay must be"],
   [{ worth: -1 }, "--worth must be a number of dollars"],
   [{ today: "cbor" }, 'did not measure "cbor"'],
   [{ server: "java" }, 'Unknown server "java"'],
@@ -54,5 +60,12 @@ test("options override the saved deployment, one price at a time", () => {
     clients: 7,
     clientRate: 2,
     price: { core: 9, egress: 0 },
+  });
+});
+
+test("naming a price list drops the saved prices", () => {
+  const saved = buildResult(FIELD, { deployment: { price: { egress: 1 } } });
+  expect(withDeployment(saved, parsed({ price: "gcp" })).options.deployment.price).toEqual({
+    list: "gcp",
   });
 });

@@ -1,53 +1,64 @@
 import { describe, expect, test } from "bun:test";
 import { advise } from "../../src/advice/index.ts";
-import { BINARY, buildResult, DEFLATED, JSON_CASE, PROTOBUF } from "../helpers/results.ts";
+import { findStack } from "../../src/stacks/index.ts";
+import { BINARY, buildResult, DEFLATED, JSON_CASE, MSGPACK, PROTOBUF } from "../helpers/results.ts";
 
-/* With its 74 bytes of network headers, JSON takes 1,000 bytes. At this scale that is $12,960. */
+/* With its 74 bytes of network headers, JSON takes 1,000 bytes. At this scale a byte is $12.96. */
 const JSON_1000 = { ...JSON_CASE, bytes: 924 };
-const SCALE = { clients: 10_000, clientRate: 10 };
+const PRICE = "egress=0.05,core=0,memory=0";
+const SCALE = { clients: 10_000, clientRate: 10, price: PRICE };
 const LOSSY = { level: "lossy", path: "id", note: "an integer past 2^53 is rounded", messages: 1 };
+const DICTIONARY = { format: "json+deflate-dict", traits: { sharedState: true } };
 
 const taking = (networkBytes, spec) => ({ ...spec, wireBytes: networkBytes - 74 });
 const deflated = (spec) => ({ ...DEFLATED, ...spec, format: `${spec.format}+ws-deflate` });
 const adviceOn = (cases, options = SCALE, result = {}) =>
   advise(buildResult([JSON_1000, ...cases], { command: "sizes", ...result }), options)[0];
-const optionsBy = (key, { options }) =>
-  Object.fromEntries(options.map((one) => [one.format, one[key]]));
+const plainOptions = ({ options }) => options.filter(({ tickMs }) => !tickMs);
+const optionsBy = (key, advice) =>
+  Object.fromEntries(plainOptions(advice).map((one) => [one.format, one[key]]));
+const timeline = (facts) => ({
+  facts: {
+    timeline: {
+      envelopes: [],
+      envelopeBytes: 0,
+      observed: false,
+      heartbeatShare: 0,
+      repeatedShare: 0,
+      compression: "none",
+      ...facts,
+    },
+  },
+});
 
-test("advice names the action, the saving, the price, the next step and the setting", () => {
-  const advice = adviceOn([taking(200, DEFLATED), taking(190, deflated(PROTOBUF))], SCALE, {
-    command: "run",
-  });
+test("advice names the action, the saving, the price, the next step, the setting and the proof", () => {
+  const cases = [
+    { ...JSON_1000, loadNs: 10_000, serverBytesPerConnection: 2000 },
+    taking(200, { ...DEFLATED, loadNs: 30_000 }),
+    taking(190, { ...deflated(PROTOBUF), loadNs: 30_000 }),
+  ];
+  const [advice] = advise(
+    buildResult(cases, { facts: { inputArguments: ["my feed.har"] } }),
+    SCALE,
+  );
   expect(advice).toMatchObject({
     workload: "feed",
     today: "json",
     use: "json+ws-deflate",
-    headline: "Turn on socket compression (json+ws-deflate), and save $10,300 per month (80%).",
+    headline: "Turn on socket compression (json+ws-deflate), and save $10,400 per month (80%).",
   });
   expect(advice.notes.slice(0, 4)).toEqual([
-    "The monthly cost falls from $13,000 to $2,630: egress from 259 TB to 51.8 TB.",
-    "In return: 270 kB of server memory per connection (2.7 GB in all) and more server CPU (from 0.09 to 0.79 cores).",
+    "The monthly cost falls from $13,000 to $2,590: egress from 259 TB to 51.8 TB. In return: 268 kB more memory per connection and more CPU (from 1 to 3 cores).",
+    "protobuf+ws-deflate would save $130 more, but adds $1,000 of upkeep (--worth). It pays from 78,000 clients.",
     expect.stringMatching(
-      /^The next step up, protobuf\+ws-deflate, would save \$1\d\d more per month \(\d%\): under the 10%/,
+      /^To start, set this on the server \(Bun 1.4.4 or newer\):\nperMessageDeflate: \{ compress: "dedicated".*\nws.send\(data, true\)/,
     ),
-    expect.stringContaining("perMessageDeflate: { threshold: 0 }"),
+    findStack("bun").compression.warning,
   ]);
-  expect(advice.notes).toContainEqual(expect.stringContaining("Prices are assumptions"));
+  expect(advice.notes.at(-1)).toEndWith(
+    `wirebench compare 'my feed.har' after.har --clients 10000 --client-rate 10 \\\n  --price ${PRICE}`,
+  );
 });
-
-test.each([30_000, 500_000])(
-  "a socket that takes %d ns to compress does not decide the format",
-  (server) => {
-    const cpuNs = { client: server, server };
-    const dictionary = { format: "json+deflate-dict", traits: { sharedState: true } };
-    const cases = [
-      taking(200, { ...DEFLATED, cpuNs }),
-      taking(170, { ...deflated(BINARY), cpuNs }),
-      taking(265, dictionary),
-    ];
-    expect(adviceOn(cases, SCALE, { command: "run" }).use).toBe("binary+ws-deflate");
-  },
-);
 
 describe("effort", () => {
   const cases = [
@@ -57,7 +68,7 @@ describe("effort", () => {
     deflated(PROTOBUF),
     { ...PROTOBUF, format: "protobuf+gzip" },
     BINARY,
-    { format: "json+deflate-dict", traits: { sharedState: true } },
+    DICTIONARY,
   ];
 
   test.each([
@@ -71,58 +82,118 @@ describe("effort", () => {
       ["library", "library", "library", "none", "setting", "library", "schema", "schema"],
     ],
   ])("counts from %s", (today, efforts) => {
-    expect(adviceOn(cases, { today }).options.map(({ effort }) => effort)).toEqual(efforts);
+    expect(plainOptions(adviceOn(cases, { today })).map(({ effort }) => effort)).toEqual(efforts);
   });
 });
 
-describe("a step is taken", () => {
+describe("the choice is the least bill plus upkeep", () => {
   test.each([
-    [899, "protobuf"],
-    [901, "json"],
-  ])("only if it saves 10%%: %d bytes give %s", (bytes, use) => {
-    expect(adviceOn([taking(bytes, PROTOBUF)]).use).toBe(use);
+    ["a setting", DEFLATED, 0.1],
+    ["new code", MSGPACK, 1],
+    ["a schema", PROTOBUF, 5],
+    ["a dictionary", DICTIONARY, 5],
+    ["a schema that is no standard", BINARY, 10],
+    ["a schema and a setting", deflated(PROTOBUF), 5.1],
+  ])("where %s has its own upkeep", (_, spec, upkeep) => {
+    const useAt = (worth) => adviceOn([taking(500, spec)], { ...SCALE, worth }).use;
+    expect([useAt(6479 / upkeep), useAt(6481 / upkeep)]).toEqual([spec.format, "json"]);
   });
 
-  test.each([
-    [PROTOBUF, 6480, "protobuf"],
-    [PROTOBUF, 6481, "json"],
-    [DEFLATED, 64_800, "json+ws-deflate"],
-    [DEFLATED, 64_810, "json"],
-  ])("only if it saves --worth, or a tenth of it for a setting (%#)", (spec, worth, use) => {
-    expect(
-      adviceOn([taking(500, { ...spec, serverBytesPerConnection: 0 })], {
-        ...SCALE,
-        worth: worth - 0.01,
-      }).use,
-    ).toBe(use);
+  test("and there is no other threshold", () => {
+    expect(adviceOn([taking(999, PROTOBUF)], { ...SCALE, worth: 0 }).use).toBe("protobuf");
+    expect(adviceOn([taking(1000, PROTOBUF)], { ...SCALE, worth: 0 }).use).toBe("json");
   });
 
-  test("against the choice so far, and not against today", () => {
-    expect(adviceOn([taking(300, DEFLATED), taking(280, BINARY)]).use).toBe("json+ws-deflate");
-    expect(adviceOn([taking(300, DEFLATED), taking(260, BINARY)]).use).toBe("binary");
-  });
-
-  test("to a standard, when that is within 5% of the cheapest", () => {
-    expect(adviceOn([taking(400, BINARY), taking(419, PROTOBUF)]).use).toBe("protobuf");
-    expect(adviceOn([taking(400, BINARY), taking(425, PROTOBUF)]).use).toBe("binary");
+  test("and noise that could change it is beside the headline", () => {
+    const headlineAt = (margin) => {
+      const cases = [
+        { ...JSON_1000, loadNs: 50_000, margin },
+        { ...DEFLATED, wireBytes: 926, loadNs: 60_000, margin },
+      ];
+      return advise(buildResult(cases), { ...SCALE, price: "memory=0", worth: 0 })[0].headline;
+    };
+    expect(headlineAt(0.2)).toEndWith("Noise in the CPU figures could make it json+ws-deflate.");
+    expect(headlineAt(0.02)).not.toContain("Noise");
   });
 });
 
-test.each([
-  [290, 302, "The next step up, binary, would save $130 more per month (3%): under the 10%"],
-  [265, 275, "binary, would save 12%, but it is no standard, and the standard that nearly matches"],
-])(
-  "the next step up is the cheapest one, also where a standard ties with it (%#)",
-  (own, standard, note) => {
-    const advice = adviceOn([
-      taking(300, { ...DEFLATED, serverBytesPerConnection: 0 }),
-      taking(own, BINARY),
-      taking(standard, PROTOBUF),
-    ]);
+describe("a tick", () => {
+  const FAST = { ...SCALE, clientRate: 40 };
+  const cases = [taking(124, DEFLATED)];
+
+  test("is the next line, with its saving against today, unless its delay is allowed", () => {
+    const advice = adviceOn(cases, FAST);
     expect(advice.use).toBe("json+ws-deflate");
-    expect(advice.notes.join()).toContain(note);
-  },
-);
+    expect(advice).not.toHaveProperty("tickMs");
+    // Four messages share 74 bytes of headers, so each takes 68.5 bytes in place of 1,000.
+    expect(advice.notes[0]).toBe(
+      "With a 100 ms tick too, you would save $48,300 per month (93%), for up to 100 ms of delay (--delay 100).",
+    );
+  });
+
+  test.each([
+    [19, undefined],
+    [50, 50],
+    [75, 75],
+    [500, 500],
+  ])("with --delay %d is %p", (delay, tickMs) => {
+    expect(adviceOn(cases, { ...FAST, delay }).tickMs).toBe(tickMs);
+  });
+
+  test("comes with the stack's own code, and has the upkeep of new code", () => {
+    const { headline, notes } = adviceOn(cases, { ...FAST, delay: 50, server: "node" });
+    expect(headline).toContain("and send on a 50 ms tick");
+    expect(notes.join()).toContain("setTimeout(() => socket.uncork(), 50)");
+    const saving = 37 * 4 * 12.96;
+    const tickAt = (worth) => adviceOn(cases, { ...FAST, delay: 50, worth }).tickMs;
+    expect([tickAt(saving - 1), tickAt(saving + 1)]).toEqual([50, undefined]);
+  });
+
+  test("is priced with the writes that the load saw", () => {
+    const tick = { tickMs: 100, cpuNs: { value: 1 }, writesFactor: 2 };
+    const result = buildResult([{ ...JSON_CASE, loadNs: 1, load: { tick } }]);
+    expect(advise(result, FAST)[0].options.find(({ tickMs }) => tickMs === 100).networkBytes).toBe(
+      102 + 37,
+    );
+  });
+
+  test("is ruled out where the stack has none", () => {
+    const advice = adviceOn([], { ...FAST, delay: 100, server: "deno" });
+    expect(advice).not.toHaveProperty("tickMs");
+    expect(advice.options.slice(1).map(({ ruledOut }) => ruledOut)).toEqual(
+      Array(3).fill("there is no tested tick for Deno.upgradeWebSocket"),
+    );
+  });
+});
+
+describe("the advice speaks to one stack", () => {
+  const saidOn = (server, facts) =>
+    adviceOn([taking(200, DEFLATED)], { ...SCALE, server }, timeline(facts)).notes.join("\n");
+  const STACKS = ["bun", "node", "socket.io", "go", "python", "csharp", "erlang"];
+
+  test.each(STACKS)("with the setting and the warning of %s alone", (server) => {
+    const shows = (stack) =>
+      saidOn(server).includes(findStack(stack).compression.takeover.join("\n"));
+    expect(STACKS.filter(shows)).toEqual([server]);
+    expect(saidOn(server)).toContain(findStack(server).compression.warning);
+  });
+
+  test.each([
+    ["csharp", "SignalR"],
+    ["erlang", "Phoenix"],
+  ])("on %s, with the setting of %s", (server, name) => {
+    expect(saidOn(server, { envelopes: [{ name }] })).toContain(
+      [`set this for ${name}:`, ...findStack(server).frameworks[name]].join("\n"),
+    );
+  });
+
+  test("and warns of secrets only where the messages hold one", () => {
+    expect(saidOn("bun", { privatePath: "user.token" })).toContain(
+      "a private field (user.token): secrets should not share",
+    );
+    expect(saidOn("bun")).not.toContain("secrets");
+  });
+});
 
 describe("an option is ruled out", () => {
   test("if it loses data, is not the same job, or did not run", () => {
@@ -146,18 +217,34 @@ describe("an option is ruled out", () => {
       { ...BINARY, fidelity: { ...LOSSY, messages: 2 } },
     ];
     const [advice] = advise(buildResult(cases), SCALE);
-    expect(advice.options.map(({ ruledOut }) => Boolean(ruledOut))).toEqual([false, false, true]);
+    expect(plainOptions(advice).map(({ ruledOut }) => Boolean(ruledOut))).toEqual([
+      false,
+      false,
+      true,
+    ]);
   });
 
-  test.each(["other", "go", ["ruby"]])("if it is no standard, with the server %j", (server) => {
-    const advice = adviceOn(
-      [taking(200, BINARY), taking(500, PROTOBUF)],
-      { ...SCALE, server },
-      { command: "run" },
-    );
-    expect(advice.use).toBe("protobuf");
-    expect(optionsBy("cores", advice)).toEqual({});
-    expect(advice.notes.join()).toContain("your server is not the one that ran");
+  test.each(["other", "go", ["ruby"]])(
+    "if only JavaScript has it, with the server %j",
+    (server) => {
+      const advice = adviceOn(
+        [taking(200, BINARY), taking(200, DICTIONARY), taking(500, PROTOBUF)],
+        { ...SCALE, server },
+      );
+      expect(advice.use).toBe("protobuf");
+    },
+  );
+
+  test.each(["ruby", "deno"])("if it is compression that %s lacks", (server) => {
+    const advice = adviceOn([DEFLATED], { ...SCALE, server });
+    expect(advice.use).toBe("json");
+    expect(optionsBy("ruledOut", advice)["json+ws-deflate"]).toEndWith("has no socket compression");
+  });
+
+  test("if its inferred schema fits under nine tenths of unseen messages", () => {
+    const useWith = (fitted, schemaSource = "inferred") =>
+      adviceOn([BINARY], SCALE, { facts: { schemaSource, holdout: { tested: 50, fitted } } }).use;
+    expect([useWith(44), useWith(45), useWith(44, "zod")]).toEqual(["json", "binary", "binary"]);
   });
 });
 
@@ -165,15 +252,13 @@ describe("without a scale", () => {
   const cases = [taking(300, DEFLATED), taking(200, deflated(BINARY))];
 
   test("it gives the numbers of clients at which the advice changes", () => {
-    const advice = adviceOn(cases, { clientRate: 10 });
+    const advice = adviceOn(cases, { clientRate: 10, price: PRICE });
     expect(advice).not.toHaveProperty("use");
     expect(optionsBy("monthlyCost", advice)).toEqual({});
     expect(advice.headline).toStartWith("From 23 clients, turn on socket compression");
-    expect(advice.notes).toContainEqual(
-      expect.stringMatching(/^From 1,600 clients, binary\+ws-deflate saves 33%/),
-    );
-    const at = (clients) => adviceOn(cases, { clients, clientRate: 10 }).use;
-    expect([22, 23, 1500, 1600].map(at)).toEqual([
+    expect(advice.notes).toContain("Then use binary+ws-deflate from 16,000 clients (80%).");
+    const at = (clients) => adviceOn(cases, { ...SCALE, clients }).use;
+    expect([22, 23, 15_000, 16_000].map(at)).toEqual([
       "json",
       "json+ws-deflate",
       "json+ws-deflate",
@@ -182,14 +267,16 @@ describe("without a scale", () => {
   });
 
   test("it counts messages, if no rate is known", () => {
-    expect(adviceOn(cases, {}).headline).toStartWith("From 230 messages per second in all,");
-    expect(adviceOn(cases, { clients: 10 }).headline).toStartWith(
+    expect(adviceOn(cases, { price: PRICE }).headline).toStartWith(
+      "From 230 messages per second in all,",
+    );
+    expect(adviceOn(cases, { clients: 10, price: PRICE }).headline).toStartWith(
       "From 23 messages per second per client,",
     );
   });
 
   test("it says so when no scale would pay", () => {
-    expect(adviceOn([taking(950, PROTOBUF)], {}).headline).toBe("Stay with JSON at any scale.");
+    expect(adviceOn([taking(1001, PROTOBUF)], {}).headline).toBe("Stay with JSON at any scale.");
   });
 });
 
@@ -201,7 +288,6 @@ describe("there is no advice", () => {
       { facts: { skippedShare: 0.98 } },
       "98% of the captured bytes",
     ],
-    ["sizes has nothing to price", { ...SCALE, price: "egress=0" }, {}, "CPU and memory decide"],
     [
       "today's format did not run",
       SCALE,
@@ -254,55 +340,32 @@ describe("a built-in workload", () => {
   });
 
   test("gets advice once a deployment is given", () => {
-    expect(findingOn([BINARY], {}, SCALE).use).toBe("binary");
+    expect(findingOn([BINARY], {}, { ...SCALE, worth: 20 }).use).toBe("binary");
   });
 });
 
-test("wirebench's own format is called that, and protobuf is told how to catch up", () => {
-  const notesWith = (decimalShare) =>
-    adviceOn([BINARY, PROTOBUF], SCALE, { facts: { decimalShare } }).notes.join();
-  expect(notesWith(0)).toContain("binary is wirebench's own format, for JavaScript only.");
-  expect(notesWith(0)).not.toContain("scaled integers");
-  expect(notesWith(0.4)).toContain("protobuf gains most of that from scaled integers");
+test("wirebench's own format is called that where it is named, and only there", () => {
+  const notesWith = (cases, decimalShare) =>
+    adviceOn(cases, SCALE, { facts: { decimalShare } }).notes.join();
+  expect(notesWith([BINARY, PROTOBUF], 0)).toContain(
+    "binary is wirebench's own format, for JavaScript only.",
+  );
+  expect(notesWith([BINARY, PROTOBUF], 0)).not.toContain("scaled integers");
+  expect(notesWith([BINARY, PROTOBUF], 0.4)).toContain(
+    "protobuf gains most of that from scaled integers",
+  );
+  expect(notesWith([BINARY, DEFLATED], 0.4)).not.toContain("own format");
 });
 
-test("a link is mentioned only where a user would feel it", () => {
+test("a link always gets an answer, with megabytes per user-hour", () => {
   const cases = [
     { ...JSON_1000, maxBytes: 100_000 },
     { ...DEFLATED, maxBytes: 10_000 },
   ];
   const felt = (link) =>
-    advise(buildResult(cases), { ...SCALE, link })[0].notes.filter((note) =>
-      note.includes("bit/s"),
-    );
-  expect(felt("1mbit")).toEqual([
-    "At 1 Mbit/s, the largest message arrives in 830 ms (83.1 ms with json+ws-deflate).",
-  ]);
-  expect(felt("100mbit")).toEqual([]);
-});
-
-test("a schema that fits unseen messages poorly is a warning, and 49 of 50 is not", () => {
-  const notesWith = (fitted) =>
-    adviceOn([BINARY], SCALE, { facts: { holdout: { tested: 50, fitted } } }).notes.join();
-  expect(notesWith(30)).toContain("fitted only 30 of 50");
-  expect(notesWith(49)).not.toContain("fitted");
-});
-
-describe("where a schema pays just before a library does", () => {
-  const casesWith = (bytes) => [taking(830, { format: "msgpack" }), taking(bytes, PROTOBUF)];
-
-  test.each([
-    [720, "From 560 clients, use protobuf. Below that, stay with JSON."],
-    [780, "From 910 clients, use msgpack. Below that, stay with JSON."],
-  ])("at %d bytes, only the change that lasts is named", (bytes, headline) => {
-    const advice = adviceOn(casesWith(bytes), { clientRate: 10 });
-    expect(advice.headline).toBe(headline);
-    expect(advice.notes.join(" ")).not.toMatch(/Then use|From \d/);
-  });
-
-  test.each([720, 780])("at %d bytes, no one is told to go back as they grow", (bytes) => {
-    const { use, notes } = adviceOn(casesWith(bytes), { clients: 800, clientRate: 10 });
-    expect(use).toBe("protobuf");
-    expect(notes.join(" ")).not.toMatch(/From \d/);
-  });
+    advise(buildResult(cases), { ...SCALE, link })[0].notes.find((note) => note.includes("bit/s"));
+  expect(felt("1mbit")).toBe(
+    "At 1 Mbit/s, the largest message arrives in 830 ms (with json+ws-deflate, 83.1 ms). Today takes 36 MB per user-hour, 8% of the link (with json+ws-deflate, 3.38 MB per user-hour, 0.8% of the link).",
+  );
+  expect(felt("10gbit")).toContain("36 MB per user-hour");
 });

@@ -41,14 +41,25 @@ test("a study's table ranks the formats against JSON", () => {
   ]);
 });
 
-test("a capture's table adds wire bytes and cost, cheapest first", () => {
-  expect(draw([JSON_CASE, BINARY, DEFLATED], {}, SCALE).replace(/ +/g, " ")).toContain(
+test("a capture's table shows what is priced, cheapest first, and marks a typical figure", () => {
+  const cases = [
+    { ...JSON_CASE, loadNs: 14_000, serverBytesPerConnection: 2000 },
+    BINARY,
+    { ...DEFLATED, loadNs: 24_000 },
+  ];
+  const text = draw(cases, {}, { ...SCALE, price: "egress=0.05,core=30,memory=4" });
+  expect(text.replace(/ +/g, " ")).toStartWith(
     [
-      "json+ws-deflate 100 20 400 ns 600 ns 30.0 µs 10× $12,500",
-      "binary 40 42 80.0 ns 120 ns 1.50 µs 0.50× $15,000",
-      "json (today) 100 102 400 ns 600 ns 3.00 µs - $22,800",
+      "feed: 1,000 messages, replayed to 200 connections",
+      "format wire bytes server CPU memory cost/month",
+      "json+ws-deflate 20 24.0 µs 270 kB $13,000",
+      "binary 42 ~14.0 µs ~2 kB $15,500",
+      "json (today) 102 14.0 µs 2 kB $23,200",
     ].join("\n"),
   );
+  expect(text).not.toMatch(/serialize|round trip/);
+  expect(text).toEndWith("--price egress=0.05,core=30,memory=4\n");
+  expect(detailed(cases)).toMatch(/serialize deserialize.*round trip/s);
 });
 
 test("the reference study fits one screen on one runtime", () => {
@@ -82,11 +93,7 @@ test.each([
   ],
   ["store", { scenario: "store" }, /POST\/s GET\/s\njson 333,000 333,000/],
   ["paced", { rate: 5000 }, /json .* 5\.00 µs 10\.0 µs/],
-  [
-    "sizes",
-    { command: "sizes" },
-    /bytes wire effort cost per month\njson \(today\) 100 102 none \$228/,
-  ],
+  ["sizes", { command: "sizes" }, /cost\/month\njson \(today\) 102 .* \$\d+/],
 ])("a %s result has its own figures, and fits 80 columns", (_, result, figures) => {
   expect(detailed([JSON_CASE], result)).toMatch(figures);
   const text = draw([...FIELD, STATELESS], result, { ...SCALE, link: "100kbit", details: true });

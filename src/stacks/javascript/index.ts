@@ -1,9 +1,7 @@
 import { readRegion } from "../regions.ts";
-import type { Stack, Typical } from "../stack.ts";
+import { type Stack, type Typical, ZLIB } from "../stack.ts";
 import { BUN_DEFLATE, WS_DEFLATE } from "./settings.ts";
 import recorded from "./typical.json";
-
-export const ZLIB = { windowBits: 15, memLevel: 8, level: 6 };
 
 const TYPICAL: Partial<Record<string, Typical>> = recorded;
 const WS_WARNING = "The authors of ws warn that zlib can fragment memory badly on Linux.";

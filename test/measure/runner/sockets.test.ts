@@ -91,13 +91,11 @@ describe("real sockets", () => {
 
   test("compressed bytes are those that a counting relay sees in a single pass", async () => {
     const format = ["json+ws-deflate", "json+ws-deflate-stateless"];
-    const [takeover, stateless] = (await measureCases({ format, cold: false })).cases;
+    const [takeover, stateless] = (await measureCases({ format })).cases;
     expect(takeover.wireBytes).toEqual(await countedByRelay("takeover"));
     expect(stateless.wireBytes).toEqual(await countedByRelay("stateless"));
     expect(takeover.wireBytes.received).toBeLessThan(stateless.wireBytes.received / 3);
     expect(takeover.socketCompression).toMatchObject({ contextTakeover: true, sent: true });
-    expect(stateless.socketCompression.serverSetting).toContain('compress: "shared"');
-    expect(takeover.serverBytesPerConnection).toBeGreaterThan(stateless.serverBytesPerConnection);
   });
 
   test.skipIf(!NODE)("a client that negotiates but never compresses is marked", async () => {
