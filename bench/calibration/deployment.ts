@@ -15,9 +15,8 @@ import { startScript } from "./script.ts";
 const STACKS = ["bun", "node", "socket.io"];
 const FORMATS = ["json", "json+ws-deflate", "binary"];
 const CONNECTIONS = 200;
-const MESSAGES = 240;
 /** Of a lap, sent to other connections first. */
-const WARM_UP_SHARE = 0.35;
+const WARM_UP_SHARE = 0.2;
 
 interface Figures {
   cpuNs?: number;
@@ -31,7 +30,7 @@ function captureFor(stack: string): string {
   const random = seededRandom(1);
   const wrap = (json: string, event: string): string =>
     stack === "socket.io" ? `42["${event}",${json}]` : json;
-  const messages = EXAMPLE_LINES.slice(0, MESSAGES).flatMap((line, at): Timed[] => {
+  const messages = EXAMPLE_LINES.flatMap((line, at): Timed[] => {
     const received: Timed = {
       type: "receive",
       timeMs: at * 50 + random() * 40,

@@ -56,7 +56,7 @@ function priceParts(given: unknown): unknown {
   );
 }
 
-interface Price {
+export interface Price {
   list?: PriceListName;
   egress?: number;
   core?: number;

@@ -9,7 +9,7 @@ import { listOf } from "../support/words.ts";
 
 const MAX_LOSSY_KINDS = 3;
 
-/** What no report can say, since the names of kinds come from the messages and are never saved. */
+/** What no report can say, since the full names of kinds come from the messages and are never saved. */
 export function renderKinds(
   { workload, kinds }: { workload: string; kinds: KindSizes[] },
   result: Result,

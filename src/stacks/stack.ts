@@ -42,7 +42,7 @@ export function stackSchemaWith<Code extends z.ZodType>(code: Code) {
           windowBits: z.int().min(9).max(15),
           memLevel: z.int().min(1).max(9),
           level: z.int().min(1).max(9),
-          /** The engine finds no match in a shorter message. */
+          /** For Go's engine, which is then calculated in place of zlib: it sends a shorter message plain. */
           matchesFromBytes: z.int().positive().optional(),
         }),
         /** One sentence on what its authors warn of. */

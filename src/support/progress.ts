@@ -9,7 +9,7 @@ export type ProgressEvent =
   | { type: "note"; text: string }
   /** A warning from a function that has no result to save it in. */
   | { type: "warning"; text: string }
-  /** A capture's kinds of message. Their names come from the messages, so no result holds them. */
+  /** A capture's kinds of message. Their full names come from the messages, so no result holds them. */
   | { type: "kinds"; workload: string; kinds: KindSizes[] }
   /** A line that a child process printed. It may quote the messages. */
   | { type: "output"; text: string }

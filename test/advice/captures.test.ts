@@ -96,7 +96,7 @@ test("a uvicorn feed has its window and its spaces, and a tick that saves about 
 
 describe("a capture that is already compressed", () => {
   test("saves nothing with plain binary", () => {
-    const advice = adviceOn("already-deflated.har", MANY);
+    const advice = adviceOn("already-deflated.har", { ...MANY, clientRate: 10 });
     expect(advice.today).toBe("json+ws-deflate");
     expect(optionOf(advice, "binary").monthlyCost).toBeGreaterThan(
       optionOf(advice, advice.today).monthlyCost,

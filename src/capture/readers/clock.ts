@@ -35,7 +35,9 @@ function chooseColumn(lines: Time[][]): number {
     const isBare = times.some(({ doubt }) => doubt >= BARE_NUMBER);
     if (!isOrdered) return isBare ? 0 : 1;
     if (2 * times.length < lines.length) return 1;
-    const isCounter = [1, 1000].some((unit) => steps.filter((step) => step === unit).length === times.length - 1);
+    const isCounter = [1, 1000].some(
+      (unit) => steps.filter((step) => step === unit).length === times.length - 1,
+    );
     if (isBare && isCounter) return 2;
     return times.some(({ doubt }) => doubt <= BARE_NUMBER) ? 4 : 3;
   });

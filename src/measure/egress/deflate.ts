@@ -1,4 +1,5 @@
-import { constants, createDeflateRaw, deflateRawSync } from "node:zlib";
+import { constants, createDeflateRaw } from "node:zlib";
+import { createGoDeflateSizer } from "../../stacks/go-deflate.ts";
 import type { Deflate } from "../../stacks/stack.ts";
 
 /** permessage-deflate leaves out the empty block that ends each flush. */
@@ -11,9 +12,14 @@ export interface DeflateSettings extends Partial<Deflate> {
 /** Each payload's size under permessage-deflate on one socket, by this runtime's zlib. */
 export async function deflatedSizes(
   payloads: Iterable<Uint8Array>,
-  { takeover, matchesFromBytes = 0, ...options }: DeflateSettings,
+  { takeover, matchesFromBytes, ...options }: DeflateSettings,
   signal?: AbortSignal,
 ): Promise<number[]> {
+  if (matchesFromBytes) {
+    const create = () => createGoDeflateSizer(matchesFromBytes);
+    const kept = create();
+    return Array.from(payloads, (payload) => (takeover ? kept : create())(payload));
+  }
   const flush = takeover ? constants.Z_SYNC_FLUSH : constants.Z_FULL_FLUSH;
   const stream = createDeflateRaw({ ...options, flush });
   const sizes: number[] = [];
@@ -23,14 +29,8 @@ export async function deflatedSizes(
   });
   for (const payload of payloads) {
     signal?.throwIfAborted();
-    if (payload.length < matchesFromBytes) {
-      stream.reset();
-      const alone = { strategy: constants.Z_HUFFMAN_ONLY, finishFlush: flush };
-      size = deflateRawSync(payload, alone).length;
-    } else {
-      size = 0;
-      await new Promise((done) => stream.write(payload, done));
-    }
+    size = 0;
+    await new Promise((done) => stream.write(payload, done));
     sizes.push(Math.max(1, size - FLUSH_TRAILER_BYTES));
   }
   stream.destroy();

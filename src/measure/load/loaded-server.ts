@@ -1,7 +1,9 @@
 import type { TimelineFrame } from "../../capture/timeline/timeline.ts";
 import { partsOf } from "../../codec/formats/format-name.ts";
 import { findStack, runtimeOf } from "../../stacks/index.ts";
+import { ZLIB } from "../../stacks/stack.ts";
 import { CONNECT_TIMEOUT_MS } from "../../support/limits.ts";
+import { sum } from "../../support/statistics.ts";
 import { deflatedSizes } from "../egress/deflate.ts";
 import { sampleOf } from "../egress/engines.ts";
 import type { Egress } from "../egress/index.ts";
@@ -58,6 +60,15 @@ export class LoadedServer {
 
   get connections(): number {
     return this.#drain.connections;
+  }
+
+  /** How many messages it takes to use all of a connection's compressor, whose buffer is two windows. */
+  get messagesToFill(): number {
+    const { format, stack } = this.plan;
+    if (format.spec.compression !== "takeover") return 1;
+    const { windowBits } = findStack(stack)?.compression?.deflate ?? ZLIB;
+    const meanBytes = sum(this.#messages.map(({ length }) => length)) / this.#messages.length;
+    return Math.ceil(2 ** (windowBits + 1) / (meanBytes + 1));
   }
 
   async start(): Promise<void> {

@@ -120,7 +120,8 @@ export async function loadInTurns(
     if (server.tickMs) return;
     const before = await server.residentBytes();
     await server.connect(2 * CONNECTIONS);
-    await server.replay(scheduleOf(subject, rounds, 2 * ROUND_MS));
+    const added = Array.from({ length: CONNECTIONS }, (_, at) => CONNECTIONS + at);
+    await server.replay(loop.ageing(added, server.messagesToFill, subject.framesPerSecond));
     const growth = ((await server.residentBytes()) ?? 0) - (before ?? Infinity);
     if (growth > 0) subject.memoryBytes = Math.round(growth / CONNECTIONS);
   };

@@ -8,7 +8,7 @@ import { EVERY_CONNECTION } from "../protocol/server.ts";
 export interface Entry {
   dueMs: number;
   connection: number;
-  frame: TimelineFrame;
+  frame: Pick<TimelineFrame, "direction" | "samples">;
 }
 
 /** A stretch of the load, in the order of its times. */
@@ -29,6 +29,9 @@ export interface Pace {
   /** Each round starts every connection at another place. */
   round: number;
 }
+
+const AGEING_FRAMES = 16;
+const MAX_AGEING_FRAMES = 100;
 
 /** The steady messages of a capture as one endless loop, which each connection enters at its own place. */
 export class Loop {
@@ -79,6 +82,42 @@ export class Loop {
     const count = (some: Entry[]) => some.reduce((all, { frame }) => all + frame.samples.length, 0);
     const messages = this.traffic.counted === "receive" ? count(sends) * copies : count(uploads);
     return { sends, uploads, deliveries: sends.length * copies, messages };
+  }
+
+  /**
+   * Makes these connections as old as real ones, since a compressor's memory becomes resident only
+   * as it is used. Each sends and gets a few frames, and those that it gets hold `messages` in all.
+   */
+  ageing(
+    connections: number[],
+    messages: number,
+    framesPerSecond: number,
+  ): Omit<Schedule, "messages"> {
+    const { receive = [], send = [] } = Object.groupBy(this.frames, ({ direction }) => direction);
+    const samples = this.frames.reduce((most, one) => Math.max(most, ...one.samples), 0) + 1;
+    const count = Math.min(samples, Math.ceil(messages / AGEING_FRAMES));
+    const joined = (turn: number): Entry["frame"] => {
+      const first = (turn * count) % (samples - count + 1);
+      return {
+        direction: "receive",
+        samples: Array.from({ length: count }, (_, at) => first + at),
+      };
+    };
+    const turns = receive.length > 0 ? Math.max(AGEING_FRAMES, Math.ceil(messages / count)) : 0;
+    const gapMs = 1000 / framesPerSecond;
+    const spread = (length: number, frameAt: (turn: number) => Entry["frame"]): Entry[] =>
+      Array.from({ length }, (_, turn) => frameAt(turn)).flatMap((frame, turn) =>
+        connections.map((connection, at) => ({
+          dueMs: Math.floor((turn * connections.length + at) * gapMs),
+          connection,
+          frame,
+        })),
+      );
+    const sends = spread(Math.min(turns, MAX_AGEING_FRAMES), (turn) =>
+      count > 1 ? joined(turn) : (receive[turn % receive.length] as TimelineFrame),
+    );
+    const uploads = spread(Math.min(send.length, 2), (turn) => send[turn] as TimelineFrame);
+    return { sends, uploads, deliveries: sends.length };
   }
 
   /** `place` is from 0 to 1. */

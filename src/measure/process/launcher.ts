@@ -5,7 +5,7 @@ import { type Control, forEachPausing } from "../../support/progress.ts";
 import type { CaseSpec } from "../protocol/case.ts";
 import type { ClientApi, DeflateApi } from "../protocol/client.ts";
 import { type Api, PROTOCOL_VERSION, REPLY_MARK } from "../protocol/messages.ts";
-import { type Samples, sampleLines } from "../protocol/samples.ts";
+import { isSharedLine, type Samples, sampleLines } from "../protocol/samples.ts";
 import type { ServerApi } from "../protocol/server.ts";
 import { launchBrowser } from "./browser.ts";
 import { bundlePage, bundlePlugin, bundleWorkers, type WORKERS } from "./bundle.ts";
@@ -73,7 +73,7 @@ export class Launcher {
     const hash = createHash("sha256");
     const file = Bun.file(path).writer({ highWaterMark: MIB });
     await forEachPausing(sampleLines(samples), this.options, (line) => {
-      hash.update(line);
+      if (!isSharedLine(line)) hash.update(line);
       file.write(line);
     });
     await file.end();

@@ -64,7 +64,7 @@ export function workloadFacts(
     messagesPerSecond: capture?.messagesPerSecond,
     capturedFormat: capture?.capturedFormat,
     traffic: capture?.traffic,
-    kinds: kindFactsOf(workload),
+    kinds: kindFactsOf(workload, settings.private),
     sharedFeed: sharedFeed || undefined,
     skippedShare: capture?.skippedShare,
     inputArguments: capture && inputArguments(capture.file, settings),

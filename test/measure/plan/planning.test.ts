@@ -101,7 +101,10 @@ test("a suite's count gives way to the budget in a browser or under socket compr
 });
 
 test("a capture's default formats include today's with one setting changed", () => {
-  const workload = { name: "feed", capture: { capturedFormat: "cbor+ws-deflate-stateless" } };
+  const workload = {
+    name: "feed",
+    capture: { capturedFormat: "cbor+ws-deflate-stateless", timeline: {} },
+  };
   const names = planWorkload(workload, [], { runtimes: [] }).formats.map(({ name }) => name);
   expect(names.slice(-3)).toEqual(["cbor", "cbor+ws-deflate", "cbor+ws-deflate-stateless"]);
 });

@@ -41,7 +41,9 @@ export async function listen(app: Application): Promise<StackServer> {
   return {
     port: (httpServer.address() as AddressInfo).port,
     send(connection, values) {
-      for (const value of values) sockets[connection]?.emit(...eventOf(value));
+      // An event is one message, so several in a frame go to engine.io as they are.
+      if (values.length > 1) sockets[connection]?.conn.send(app.encode(values));
+      else sockets[connection]?.emit(...eventOf(values[0]));
     },
     broadcast(values) {
       for (const value of values) io.emit(...eventOf(value));
