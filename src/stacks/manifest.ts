@@ -1,5 +1,5 @@
 import { access } from "node:fs/promises";
-import { join } from "node:path";
+import { delimiter, join, resolve } from "node:path";
 import { z } from "zod";
 import { InputError, messageOf } from "../support/errors.ts";
 
@@ -15,12 +15,16 @@ const manifestSchema = z.strictObject({
   remedy: z.string().optional(),
   /** Run once, to fill `{cache}`. */
   install: z.array(command).default([]),
-  /** The files that pin what `install` installs. It runs again when one changes. */
+  /** The files and folders that decide what `install` installs. It runs again when one changes. */
   pins: z.array(z.string()).default([]),
   /** Run for each workload, whose schema files are in `{build}`. */
   build: z.array(command).default([]),
+  /** The files and folders that `build` reads. With them, a schema's build is kept and used again. */
+  sources: z.array(z.string()).optional(),
   start: command,
   env: z.record(z.string(), z.string()).default({}),
+  /** The user's variables that list folders, which are relative to where the user is. */
+  paths: z.array(z.string()).default([]),
 });
 
 export type Manifest = z.output<typeof manifestSchema>;
@@ -29,7 +33,8 @@ export async function readManifest(dir: string): Promise<Manifest> {
   const path = join(dir, MANIFEST_FILE);
   try {
     const manifest = manifestSchema.parse(await Bun.file(path).json());
-    for (const name of manifest.pins) await access(join(dir, name));
+    for (const name of [...manifest.pins, ...(manifest.sources ?? [])])
+      await access(join(dir, name));
     return manifest;
   } catch (error) {
     const cause = error instanceof z.ZodError ? z.prettifyError(error) : messageOf(error);
@@ -65,5 +70,9 @@ export function expand(
   const env = Object.entries(manifest.env)
     .map(([name, value]) => [name, fill(value)] as const)
     .filter(([, value]) => !value.match(PLACEHOLDER));
-  return { command: template.map(fill), cwd: dir, env: Object.fromEntries(env) };
+  const paths = manifest.paths.flatMap((name) => {
+    const folders = process.env[name]?.split(delimiter).filter(Boolean);
+    return folders ? [[name, folders.map((folder) => resolve(folder)).join(delimiter)]] : [];
+  });
+  return { command: template.map(fill), cwd: dir, env: Object.fromEntries([...paths, ...env]) };
 }

@@ -1,27 +1,36 @@
-import { mkdir, writeFile } from "node:fs/promises";
+import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { describeProtobuf } from "../../codec/formats/protobuf/descriptor.ts";
+import {
+  describeProtobuf,
+  type ProtobufDescription,
+} from "../../codec/formats/protobuf/descriptor.ts";
 import { type JsonSchema, toJsonSchema } from "../../codec/schema/to-json-schema.ts";
 import type { Leaf, Schema } from "../../codec/schema/tree.ts";
 import type { SchemaFiles } from "../protocol/server.ts";
 
+/** A schema in the forms that other languages read. */
+export type SchemaForms = ProtobufDescription & { jsonSchema: string };
+
+export function formsOf(schema: Schema): SchemaForms {
+  const jsonSchema = JSON.stringify(toJsonSchema(schema, typingKeywords));
+  return { ...describeProtobuf(schema), jsonSchema };
+}
+
 /** The names are fixed, since a server's build finds the files by them. */
-export async function writeSchemaFiles(
-  schema: Schema,
-  dir: string,
-): Promise<Required<SchemaFiles>> {
-  const { proto, descriptorSet, messageType } = describeProtobuf(schema);
-  const files = {
+export function schemaFilesIn(dir: string, { messageType }: SchemaForms): Required<SchemaFiles> {
+  return {
     protoPath: join(dir, "schema.proto"),
     descriptorSetPath: join(dir, "schema.binpb"),
     jsonSchemaPath: join(dir, "schema.json"),
     messageType,
   };
-  await mkdir(dir, { recursive: true });
-  await writeFile(files.protoPath, proto);
-  await writeFile(files.descriptorSetPath, descriptorSet);
-  await writeFile(files.jsonSchemaPath, JSON.stringify(toJsonSchema(schema, typingKeywords)));
-  return files;
+}
+
+export async function writeSchemaFiles(forms: SchemaForms, dir: string): Promise<void> {
+  const files = schemaFilesIn(dir, forms);
+  await writeFile(files.protoPath, forms.proto);
+  await writeFile(files.descriptorSetPath, forms.descriptorSet);
+  await writeFile(files.jsonSchemaPath, forms.jsonSchema);
 }
 
 /** What a typed language must know of the leaves at one place, beyond their JSON type. */
