@@ -156,6 +156,7 @@ test("a dictionary is written only when asked, with a list of what it holds, and
   expect(wire.said("note")).toMatch(/Every client can read .*dictionary\.bin/);
   const dictionary = wire.read("dictionary.bin");
   expect(dictionary).toContain('"players"');
+  expect(dictionary).not.toContain(messagesIn(WEEK_1)[1][1].players[0].id);
   await wire.update(WEEK_2, { format });
   expect(wire.read("dictionary.bin")).toBe(dictionary);
   await expect(wire.generate(WEEK_1, { format: "jsno" })).rejects.toThrow(/Unknown format "jsno"/);

@@ -7,7 +7,9 @@ import { messagesIn, snapshot, useWire } from "../folders.ts";
 allowSlowTests();
 
 const newWire = useWire();
-const [FIRST, SECOND] = [1, 2].map((week) => join(INPUTS, `update-private/w${week}.ndjson`));
+const [FIRST, SECOND] = [1, 2].map((week) =>
+  join(INPUTS, `privacy/update-private/w${week}.ndjson`),
+);
 const NAMES = /zelda|quentin|xiomara|\bann\b/i;
 const PRIVATE = { private: ["read", "state"] };
 const textIn = ({ out }) => Object.values(snapshot(out)).join();

@@ -48,10 +48,10 @@ function findChange(read: Unchecked, sent: Unchecked): Misfit | undefined {
     return refuseAs("a value that this version carries exactly", "one that it would change");
   }
   if (read instanceof Uint8Array) return undefined;
-  const keys = Array.isArray(read) ? read.keys() : Object.keys(read);
-  for (const key of Array.from<string | number>(keys)) {
-    if (!findChange(read[key], sent[key])) continue;
-    return within(MISFIT, typeof key === "string" ? stepTo(key) : key);
+  if (Array.isArray(read)) {
+    const index = read.findIndex((item, at) => findChange(item, sent[at]));
+    return index < 0 ? undefined : within(MISFIT, index);
   }
+  for (const key in read) if (findChange(read[key], sent[key])) return within(MISFIT, stepTo(key));
   return undefined;
 }

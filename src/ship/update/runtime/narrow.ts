@@ -33,17 +33,21 @@ export function narrow(outline: Outline, types: Shape[], value: Unchecked): unkn
   if (shapes.length === 0 || shapes.some(({ kind }) => kind === "any")) return value;
   if (isArray) return value.map((item, index) => narrow(outline, typesAt(shapes, index), item));
 
-  const keys = Object.keys(value).filter((key) => value[key] !== undefined);
-  const isKnownKind = shapes.some((shape) =>
-    keys.every((key) => typeAt(shape, key) || shape.added?.includes(key)),
-  );
-  if (!isKnownKind) return value;
   const copy: Record<string, unknown> = {};
-  for (const key of keys) {
-    const known = typesAt(shapes, key);
-    if (known.length > 0) put(copy, key, narrow(outline, known, value[key]));
+  // The shapes that had every key so far, or have gained it. A new kind leaves none.
+  let takers = shapes;
+  for (const key of Object.keys(value)) {
+    const item = value[key];
+    if (item === undefined) continue;
+    let knowers = 0;
+    for (const shape of shapes) if (typeAt(shape, key)) knowers++;
+    if (knowers < shapes.length) {
+      takers = takers.filter((shape) => typeAt(shape, key) || shape.added?.includes(key));
+    }
+    if (knowers === 0) continue;
+    put(copy, key, typeof item === "object" ? narrow(outline, typesAt(shapes, key), item) : item);
   }
-  return copy;
+  return takers.length > 0 ? copy : value;
 }
 
 /** Opens references and unions, and keeps what an array or an object may be a value of. */
@@ -63,11 +67,13 @@ function mayHold({ kind, items, fields = [], relaxed = [] }: Shape, value: Unche
     return types.length === value.length && !types.some((type, at) => isOtherTag(type, value[at]));
   }
   if (kind !== "object") return kind === "map";
-  return fields.every(({ name, type, optional }) => {
-    if (optional) return true;
-    const item = Object.hasOwn(value, name) ? value[name] : undefined;
-    return item === undefined ? relaxed.includes(name) : !isOtherTag(type, item);
-  });
+  const keys = Object.keys(value);
+  for (const { name, type, optional } of fields) {
+    if (optional) continue;
+    const item = keys.includes(name) ? value[name] : undefined;
+    if (item === undefined ? !relaxed.includes(name) : isOtherTag(type, item)) return false;
+  }
+  return true;
 }
 
 function isOtherTag(type: Shape, value: unknown): boolean {
@@ -75,7 +81,7 @@ function isOtherTag(type: Shape, value: unknown): boolean {
 }
 
 function typeAt({ items, values, fields }: Shape, key: string | number): Shape | undefined {
-  if (fields) return fields.find(({ name }) => name === key)?.type;
+  if (fields) for (const field of fields) if (field.name === key) return field.type;
   return Array.isArray(items) ? items[key as number] : (items ?? values);
 }
 
