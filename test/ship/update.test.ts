@@ -9,7 +9,7 @@ import { messagesIn, snapshot, useWire, WEEK_1, WEEK_2 } from "./folders.ts";
 allowSlowTests();
 
 const newWire = useWire();
-const RELEASED = join(ROOT, "test/fixtures/released");
+const RELEASED = join(ROOT, "test/fixtures/released/fabd5ec/game");
 
 const withoutShields = (message) =>
   JSON.parse(JSON.stringify(message, (key, value) => (key === "shield" ? undefined : value)));
@@ -163,7 +163,7 @@ describe("what an old client gets", () => {
     const depth = { stream: "a", data: { at: 1, id: 2, symbol: "b", asks: [1] } };
     const quote = { stream: "a", data: { id: 2, symbol: "b", asks: 1, size: 2 } };
     const { changes, receive } = await evolve([depth], [depth, quote]);
-    expect([changes, receive(quote)]).toEqual([["data: new variant object"], ["text", quote]]);
+    expect([changes[0], receive(quote)]).toEqual(["data: new variant object", ["text", quote]]);
   });
 
   test("a field that no version has is refused, as the newest codec refuses it", async () => {

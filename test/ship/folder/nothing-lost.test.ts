@@ -1,7 +1,7 @@
 import { describe, expect, test } from "bun:test";
 import { cpSync, existsSync, mkdirSync, rmSync, utimesSync } from "node:fs";
 import { join } from "node:path";
-import { BIN, execute, startWirebench, wirebench } from "../../helpers/programs.ts";
+import { BIN, execute, ROOT, startWirebench, wirebench } from "../../helpers/programs.ts";
 import { allowSlowTests } from "../../helpers/timeout.ts";
 import { messagesIn, snapshot, useWire, WEEK_1, WEEK_2 } from "../folders.ts";
 
@@ -129,6 +129,12 @@ describe("an old version that is missing", () => {
     expect(advised).toBe(keep);
     expect((await wire.update([message], { keep: advised })).changes).toContain(`retired ${named}`);
     expect((await wire.load("versions.ts")).protocols).toHaveLength(advised);
+  });
+
+  test("is noticed in a released folder too", async () => {
+    const wire = copyOf({ out: join(ROOT, "test/fixtures/released/58098aa/split") });
+    rmSync(wire.path("versions"), { recursive: true });
+    await expect(wire.update(wire.path("messages.ndjson"))).rejects.toThrow(/\d\.ts is missing/);
   });
 
   test("versions.ts alone is written again", async () => {
