@@ -1,10 +1,10 @@
 package main
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"fmt"
-	"maps"
 	"os"
 	"reflect"
 	"regexp"
@@ -18,11 +18,30 @@ type node struct {
 	Type                 oneOrMany[string]
 	Format               string
 	Items                oneOrMany[*node]
-	Properties           map[string]*node
+	Properties           properties
 	Required             []string
 	ZeroIsAbsent         []string `json:"x-zeroIsAbsent"`
 	AdditionalProperties *node
 	Definitions          map[string]*node
+}
+
+// properties keeps the order of the messages' keys, which can change their compressed size by a third.
+type properties struct {
+	keys  []string
+	nodes map[string]*node
+}
+
+func (p *properties) UnmarshalJSON(data []byte) error {
+	if err := json.Unmarshal(data, &p.nodes); err != nil {
+		return err
+	}
+	// The object is valid, so none of these steps can fail.
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	for decoder.Token(); decoder.More(); decoder.Decode(new(json.RawMessage)) {
+		key, _ := decoder.Token()
+		p.keys = append(p.keys, key.(string))
+	}
+	return nil
 }
 
 type oneOrMany[T any] []T
@@ -126,10 +145,10 @@ func (w *structWriter) itemType(items []*node) string {
 }
 
 func (w *structWriter) structType(n *node) string {
-	keys := slices.Sorted(maps.Keys(n.Properties))
+	keys := n.Properties.keys
 	for _, key := range keys {
 		// A pointer cannot tell null from absent.
-		ambiguous := !slices.Contains(n.Required, key) && nullable(w.resolve(n.Properties[key]))
+		ambiguous := !slices.Contains(n.Required, key) && nullable(w.resolve(n.Properties.nodes[key]))
 		if ambiguous || !taggableKey.MatchString(key) {
 			return "map[string]any"
 		}
@@ -139,7 +158,7 @@ func (w *structWriter) structType(n *node) string {
 	w.types[n] = name
 	var fields strings.Builder
 	for index, key := range keys {
-		fieldType, tag := w.typeOf(n.Properties[key]), key
+		fieldType, tag := w.typeOf(n.Properties.nodes[key]), key
 		if !slices.Contains(n.Required, key) {
 			tag += ",omitempty"
 			if !slices.Contains(n.ZeroIsAbsent, key) {

@@ -56,10 +56,13 @@ async function echoedBytes(server, compression, messages) {
 
 describe.skipIf(isMissing("go"))("the go server", () => {
   test(
-    "has structs for a tagged union, until JavaScript rounds an integer out of their range",
+    "has structs for a tagged union, in its order, until JavaScript rounds an integer out of their range",
     async () => {
       await using server = await startSubject("go", regular);
       expect(await genericFormatsOf(server)).toEqual([]);
+      const { outputPath } = await server.load(server.libraries[0]);
+      const [trade] = JSON.parse(readFrames(outputPath)[0]);
+      expect(Object.keys(trade)).toEqual(Object.keys(regular.samples[0][0]));
       const frames = writeFrames(server.dir, [JSON.stringify([{ E: 2 ** 64 }])]);
       const loaded = await server.ask("load", { ...server.libraries[0], stages: [], ...frames });
       expect(loaded).toEqual({ shape: "generic" });
