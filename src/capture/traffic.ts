@@ -6,10 +6,7 @@ import { suffixOf } from "./timeline/compression.ts";
 import type { Timeline } from "./timeline/timeline.ts";
 import type { Capture } from "./workload.ts";
 
-type Facts = Pick<
-  Capture,
-  "capturedFormat" | "traffic" | "receivedFrames" | "origins" | "messagesPerSecond"
->;
+type Facts = Pick<Capture, "capturedFormat" | "traffic" | "origins" | "messagesPerSecond">;
 
 /** What a capture shows of the deployment. */
 export function describeTraffic(all: Message[], timeline: Timeline): Facts {
@@ -44,9 +41,6 @@ export function describeTraffic(all: Message[], timeline: Timeline): Facts {
     capturedFormat:
       mainFormat(received.length > 0 ? received : sent) + suffixOf(sockets[0]?.compression),
     traffic: { received: measure(received, "receive"), sent: measure(sent, "send") },
-    receivedFrames: frames
-      .filter(({ direction, samples }) => direction === "receive" && samples.length > 0)
-      .map(({ samples }) => samples),
     origins,
     messagesPerSecond: rateOf(),
   };

@@ -37,8 +37,6 @@ export interface Capture {
   /** The share of the captured bytes that could not be read as messages. */
   skippedShare: number;
   timeline: Timeline;
-  /** For each frame that the client received, the indexes of its samples. */
-  receivedFrames: number[][];
   /** For each sample, what the capture tells of its frame. */
   origins: { direction?: Direction; timeMs?: number; socket?: number }[];
 }
