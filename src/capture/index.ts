@@ -139,6 +139,7 @@ async function toWorkload(
     kinds: poolMinorKinds(kinds, messages),
     holdout: holdout && { tested: holdout.tested, fitted: holdout.fitted },
     skippedShare: stream.skippedShare,
+    skippedFrames: stream.skippedFrames,
     timeline,
     ...traffic,
   };

@@ -52,6 +52,7 @@ export class Recording {
   readonly skipped = new Map<string, number>();
   /** The bytes of skipped traffic. Heartbeats, control frames and headings are not counted. */
   lostBytes = 0;
+  lostFrames = 0;
   /** What to do about the lost bytes, or about a file with no messages. */
   remedy?: string;
   /** Sentences for the summary. */
@@ -74,15 +75,17 @@ export class Recording {
   skip(what: string, lostBytes = 0): void {
     this.skipped.set(what, (this.skipped.get(what) ?? 0) + 1);
     this.lostBytes += lostBytes;
+    if (lostBytes > 0) this.lostFrames++;
   }
 
   /** Takes over all that another recording has to say, but not its frames. */
-  inherit({ skipped, lostBytes, remedy, notes, warnings }: Recording): this {
+  inherit({ skipped, lostBytes, lostFrames, remedy, notes, warnings }: Recording): this {
     for (const [what, count] of skipped)
       this.skipped.set(what, (this.skipped.get(what) ?? 0) + count);
     for (const note of notes) this.notes.add(note);
     for (const warning of warnings) this.warnings.add(warning);
     this.lostBytes += lostBytes;
+    this.lostFrames += lostFrames;
     this.remedy ??= remedy;
     return this;
   }

@@ -23,6 +23,7 @@ export interface Stream {
   summary: string[];
   warnings: string[];
   skippedShare: number;
+  skippedFrames: number;
 }
 
 /** Past this share of skipped bytes, the figures may describe only a small part of the traffic. */
@@ -148,7 +149,15 @@ function toStream(group: Connection[], leftOutShare: number, leftOutRemedy?: str
     ...(skipped ? [`Skipped ${skipped}.`] : []),
   ];
   const warnings = [...all.warnings];
-  return { socket: socket?.number, connections: group, messages, summary, warnings, skippedShare };
+  return {
+    socket: socket?.number,
+    connections: group,
+    messages,
+    summary,
+    warnings,
+    skippedShare,
+    skippedFrames: all.lostFrames,
+  };
 }
 
 /** The bytes that were read as messages or lost. */

@@ -36,6 +36,8 @@ export interface Capture {
   traffic: { received: Traffic; sent: Traffic };
   /** The share of the captured bytes that could not be read as messages. */
   skippedShare: number;
+  /** How many of its own sockets' frames could not be read. Heartbeats and control packets do not count. */
+  skippedFrames: number;
   timeline: Timeline;
   /** For each sample, what the capture tells of its frame. */
   origins: { direction?: Direction; timeMs?: number; socket?: number }[];

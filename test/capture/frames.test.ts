@@ -97,7 +97,7 @@ describe("a remnant", () => {
   test("is warned of when over 5% of the bytes were skipped", async () => {
     expect((await load(received(json, "junk"))).capture.warnings).toEqual([]);
     const { capture } = await load(received(json, "junk!!"));
-    expect(capture.skippedShare).toBeCloseTo(0.06);
+    expect([capture.skippedShare, capture.skippedFrames]).toEqual([expect.closeTo(0.06), 1]);
     expect(capture.warnings).toEqual([
       expect.stringContaining("6% of the captured bytes were skipped"),
     ]);
