@@ -1,4 +1,5 @@
 import { describe, expect, test } from "bun:test";
+import { join } from "node:path";
 import { compare, compareInFull } from "../../../src/report/compare/index.ts";
 import { renderComparison } from "../../../src/report/compare/render.ts";
 import { useFolders } from "../../helpers/programs.ts";
@@ -218,6 +219,20 @@ describe.concurrent("names", () => {
     const [old, next] = await logs([named("join"), named("join", { "ann@example.com": FILLER })]);
     expect(JSON.stringify(next)).not.toContain("example.com");
     expect(gate(old, next).regressions).toEqual([expect.stringContaining("took join from")]);
+  });
+
+  test("--private holds for the tags of a declared schema too", async () => {
+    const properties = { type: { enum: ["tick", "join"] } };
+    const dir = folder({
+      "schema.json": JSON.stringify({ type: "object", properties, additionalProperties: false }),
+    });
+    const bare = edited(named("join"), ({ type }) => ({ type }));
+    const namesOf = async (options) =>
+      (
+        await logs([bare], { schema: join(dir, "schema.json"), ...options })
+      )[0].workloads[0].kinds.map(({ name }) => name);
+    expect(await namesOf()).toEqual(["tick", "join"]);
+    expect(await namesOf({ private: ["type"] })).toEqual([undefined, undefined]);
   });
 
   test("a user's text stays text in Markdown", async () => {
