@@ -155,6 +155,7 @@ function conformance(name) {
       await using own = await startSubject(name, HARD_WORKLOADS[key]);
       await expectValuesToSurvive(own, []);
     },
+    SET_UP_MS,
   );
 
   test("writes the frames as it re-encodes them", async () => {

@@ -28,16 +28,20 @@ export function descriptorTests(name, subject) {
     expect(all.filter((line) => line.length > MAX_COLUMNS)).toEqual([]);
   });
 
-  test.if(Boolean(tick))("has a short tick, which names its time once", () => {
-    expect(tick.length).toBeLessThanOrEqual(MAX_TICK_LINES);
-    expect(tick.join("\n").match(/\btick_?ms\b/gi)).toHaveLength(1);
-  });
+  if (tick) {
+    test("has a short tick, which names its time once", () => {
+      expect(tick.length).toBeLessThanOrEqual(MAX_TICK_LINES);
+      expect(tick.join("\n").match(/\btick_?ms\b/gi)).toHaveLength(1);
+    });
+  }
 
-  test.if(Boolean(minify))("minifies: its JSON has no space or escape to spare", async () => {
-    const { outputPath } = await subject().load(subject().textAndBinary[0]);
-    const text = readFrames(outputPath).join("");
-    expect(text).toMatch(/"text":"héllo \S+ <&>"/);
-  });
+  if (minify) {
+    test("minifies: its JSON has no space or escape to spare", async () => {
+      const { outputPath } = await subject().load(subject().textAndBinary[0]);
+      const text = readFrames(outputPath).join("");
+      expect(text).toMatch(/"text":"héllo \S+ <&>"/);
+    });
+  }
 
   test.each(modesOf(stack))("gives the window that %s negotiates", async (mode) => {
     const { port } = await subject().ask("serve", { scenario: "echo", compression: mode });
