@@ -26,11 +26,11 @@ const MANY_DECIMALS_SHARE = 0.1;
 const MUCH_REPEATED_SHARE = 0.15;
 
 const HINTS: Record<NonNullable<FieldBytes["hint"]>, string> = {
-  base64: "base64: declare it as bytes, a quarter smaller",
-  hex: "hex: declare it as bytes, half the size",
-  float32: "float32 values in doubles: declare it as float32",
+  base64: "base64: outside JSON, declare it as bytes",
+  hex: "hex: outside JSON, have your app convert it to bytes",
+  float32: "float32 values: outside JSON, declare it as float32",
   "repeated-id": "a long id that repeats: send a small integer",
-  "repeated-text": "a few repeated strings: declare them as an enum",
+  "repeated-text": "a few repeated strings: generate prints their enum",
   json: "JSON as text, which no format can look into: send it as an object",
 };
 

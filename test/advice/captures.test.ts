@@ -150,10 +150,10 @@ test("JSON that spells 64-bit integers as strings is exact, at its captured size
 });
 
 test.each([
-  ["base64-chunks", /Where the bytes go: chunk \(\d\d%, base64: declare it as bytes/],
+  ["base64-chunks", /Where the bytes go: chunk \(\d\d%, base64: outside JSON, declare it as bytes/],
   [
     "float32-values",
-    /Where the bytes go: p\S* \(\d\d%, float32 values in doubles: declare it as float32/,
+    /Where the bytes go: p\S* \(\d\d%, float32 values: outside JSON, declare it as float32/,
   ],
   ["pusher", /data \(\d+%, JSON as text, which no format can look into/],
 ])("the advice on %s says what is plain in its messages", (file, note) => {

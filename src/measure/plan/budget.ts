@@ -12,8 +12,8 @@ const LATENCY_PHASE_NS = 0.3e9;
 /** The codec phases are cheap, so they go on past the run's count, up to the first of these. */
 const CODEC_LIMITS = { budgetShare: 0.25, messages: 200_000, timesTheCount: 20 };
 const MIN_WINDOWS = 2;
-/** What the floor and the warm-up slices add. */
-const OVERHEAD = 1.4;
+/** What the floor adds. */
+const OVERHEAD = 1.2;
 /** A pilot can miss a few huge messages, but no format moves bytes for less than this. */
 const MIN_NS_PER_BYTE = 5;
 

@@ -1,5 +1,5 @@
 import { MIB } from "../../support/limits.ts";
-import { isCodecPhase, type Phase, type Range, type Slice } from "../protocol/case.ts";
+import type { Phase, Range, Slice } from "../protocol/case.ts";
 import type { Scenario } from "../scenarios/index.ts";
 import { isUneven, typicalStart } from "./mix.ts";
 
@@ -34,12 +34,6 @@ const DELIVERIES_PER_SLICE = 20_000;
 const REQUESTS_PER_CONNECTION = 10;
 const LATENCY_SLICES = 10;
 const FLOOR_EVERY = 5;
-/**
- * A warm JIT is not yet a steady state: until a phase has been through a collection or two, its
- * heap keeps touching fresh pages. So this share of its slices first runs uncounted.
- */
-const WARM_UP_SHARE = { codec: 0.8, socket: 0.2 };
-const MAX_WARM_UP_SLICES = 20;
 
 /** The slices of one run, in their order. `sizes` are those of the timed samples. */
 export function planSlices(counts: Counts, load: Load, sizes: readonly number[]): Slice[] {
@@ -67,42 +61,29 @@ export function planSlices(counts: Counts, load: Load, sizes: readonly number[])
 
   const slices = (phase: Phase, ranges: Range[]): Slice[] =>
     phases.includes(phase) ? ranges.map((range) => ({ phase, ...range })) : [];
-  // A share of the ranges, or where there are too few for that, of the first one.
-  const shareOf = (ranges: Range[], share: number): Range[] => {
-    const [{ count }] = ranges as [Range];
-    const whole = Math.round(ranges.length * share);
-    const part = Math.min(count, Math.ceil(Math.max(count * share, load.window) / batch) * batch);
-    return whole > 0 ? ranges.slice(0, whole) : [typical({ start: 0, count: part })];
+  // Where there are too few slices to give the floor one in five, it takes a part of one.
+  const floorFor = (range: Range): Range => {
+    const part = Math.ceil(Math.max(range.count / FLOOR_EVERY, load.window) / batch) * batch;
+    return socket.length > 2 ? range : typical({ start: 0, count: Math.min(range.count, part) });
   };
-  const warmUp = (phase: Phase, ranges: Range[]): Slice[] =>
-    slices(phase, shareOf(ranges, WARM_UP_SHARE[isCodecPhase(phase) ? "codec" : "socket"]))
-      .slice(0, MAX_WARM_UP_SLICES)
-      .map((slice) => ({ ...slice, warmUp: true }));
-  const warmThenTime = (phase: Phase, ranges: Range[]): Slice[] => [
-    ...warmUp(phase, ranges),
-    ...slices(phase, ranges),
-  ];
-  const floorFor = (range: Range): Range[] =>
-    socket.length > 2 ? [range] : shareOf([range], 1 / FLOOR_EVERY);
   return [
-    ...warmThenTime("encode", codec),
-    ...warmThenTime("decode", codec),
-    ...warmThenTime("serverEncode", server),
-    ...warmThenTime("serverDecode", server),
-    ...warmUp("roundTrip", socket),
+    ...slices("encode", codec),
+    ...slices("decode", codec),
+    ...slices("serverEncode", server),
+    ...slices("serverDecode", server),
     // The floor runs between round trips, so that the machine's drift touches both alike.
     ...socket.flatMap((range, at) => [
       ...slices("roundTrip", [range]),
       ...slices(
         "floor",
-        at % FLOOR_EVERY === Math.min(2, socket.length - 1) ? floorFor(range) : [],
+        at % FLOOR_EVERY === Math.min(2, socket.length - 1) ? [floorFor(range)] : [],
       ),
     ]),
     ...slices("latency", latency),
     // One unbroken slice, since a pause between slices would forgive a backlog.
     ...slices("paced", [typical({ start: 0, count: counts.messages })]),
-    ...warmThenTime("post", socket),
-    ...warmThenTime("get", socket),
+    ...slices("post", socket),
+    ...slices("get", socket),
   ];
 }
 

@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { CaseError, type CasePlan } from "../plan/plan.ts";
 import { phasesOf } from "../plan/slices.ts";
 import { type Child, ChildError } from "../process/child.ts";
-import { type CaseSpec, isCodecPhase, type Phase, type Slice } from "../protocol/case.ts";
+import { type CaseSpec, isCodecPhase, type Slice } from "../protocol/case.ts";
 import type { ClientApi, ClientTraffic } from "../protocol/client.ts";
 import type { Listening, ServerApi, Usage } from "../protocol/server.ts";
 import { routePath } from "../transport/route.ts";
@@ -11,13 +11,10 @@ import { type Pipeline, paddingFor } from "./pipeline.ts";
 import type { RunningCase, RunTotals, Timing } from "./schedule.ts";
 import type { Session } from "./session.ts";
 import { startServer } from "./start-server.ts";
-import { runPilot, warmUntilSteady } from "./warm-up.ts";
+import { warmUp } from "./warm-up.ts";
 
 /** A client sees its connection drop a moment before the parent learns why. */
 const EXIT_NOTICE_MS = 100;
-
-/** In a run this long, the slices that do not count are warm-up enough for the socket. */
-const LONG_RUN_MESSAGES = 100_000;
 
 let storesOpened = 0;
 
@@ -52,16 +49,18 @@ export class CaseProcesses implements RunningCase {
       await this.start();
       if (!codecOnly) await this.connect({ window: pipeline?.window });
       const phases = phasesOf(this.plan.scenario, { codecOnly }, this.plan.server.timesItself);
-      const pilot = await runPilot(this, phases, batch, messages);
-      if (cold) return this;
-      const subject = { samples, batch, socketCompresses: !!this.plan.format.spec.compression };
-      const warm = (phase: Phase): Promise<boolean> =>
-        warmUntilSteady(this, phase, { ...subject, pilotNs: pilot[phase] as number });
-      for (const phase of phases.filter(isCodecPhase))
-        this.#steady = (await warm(phase)) && this.#steady;
-      // A distant link takes far longer than the JavaScript around it, so it needs no warm-up.
-      if (phases.includes("roundTrip") && !pipeline && messages < LONG_RUN_MESSAGES)
-        await warm("roundTrip");
+      const socketCompresses = this.plan.format.spec.compression !== undefined;
+      const subject = { samples, batch, socketCompresses };
+      const brief = { ...subject, brief: { messages } };
+      this.#steady = (
+        await warmUp(this, phases.filter(isCodecPhase), cold ? brief : subject)
+      ).steady;
+      // A distant link takes far longer than the JavaScript around it.
+      await warmUp(
+        this,
+        phases.filter((phase) => !isCodecPhase(phase)),
+        cold || pipeline ? brief : subject,
+      );
       return this;
     });
   }
@@ -85,11 +84,11 @@ export class CaseProcesses implements RunningCase {
   }
 
   time(slice: Slice): Promise<Timing> {
-    const { phase, count, warmUp } = slice;
+    const { phase, count } = slice;
     return this.guard(async () => {
       if (phase === "serverEncode" || phase === "serverDecode") return this.#timeServer(slice);
       const server = isCodecPhase(phase) ? undefined : this.server;
-      const isPipelined = !warmUp && (phase === "roundTrip" || phase === "floor");
+      const isPipelined = !slice.warmUp && (phase === "roundTrip" || phase === "floor");
       const padding = this.#pipeline && isPipelined ? paddingFor(this.#pipeline, count) : 0;
       const before = await server?.request("usage", {});
       const { elapsedNs, cpuNs, traffic } = await this.client.request("time", {

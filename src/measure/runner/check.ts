@@ -12,7 +12,7 @@ import { CaseProcesses } from "./case-processes.ts";
 import { findPipeline, type Pipeline } from "./pipeline.ts";
 import type { Session } from "./session.ts";
 import { perMessage, type Sized } from "./sizes.ts";
-import { runPilot } from "./warm-up.ts";
+import { warmUp } from "./warm-up.ts";
 
 /** What is known of a case before any timing. */
 export interface Check {
@@ -69,8 +69,13 @@ export function check(
     const pilotsSocket = !codecOnly && !pipeline && plan.messages === undefined;
     if (pilotsSocket) await processes.connect();
     const phases = phasesOf(plan.scenario, { codecOnly: !pilotsSocket }, plan.server.timesItself);
+    const rough = await warmUp(processes, phases, {
+      samples,
+      batch,
+      brief: { messages: Infinity },
+    });
     const pilot = {
-      ...(await runPilot(processes, phases, batch)),
+      ...rough.pilot,
       ...(pipeline && { roundTrip: pipeline.messageNs, latency: pipeline.latencyNs / batch }),
     };
     await processes.stop();

@@ -86,7 +86,7 @@ async function measureRun<T>(
       for (const [one, { processes, timings }] of shuffled([...live], random)) {
         await attempt(one, async () => {
           const timing = await processes.time(slice);
-          if (!slice.warmUp) timings[slice.phase] = [...(timings[slice.phase] ?? []), timing];
+          timings[slice.phase] = [...(timings[slice.phase] ?? []), timing];
         });
       }
       onProgress(run, (done + 1) / slices.length);

@@ -141,8 +141,7 @@ async function timeAll(
     start,
     onProgress: (run, share) => onStep(`run ${run + 1} of ${runs}`, (run + 1 + share) / (runs + 1)),
   });
-  const counted = slices.filter((slice) => !slice.warmUp);
-  return { outcomes, mix: { messages: counts.messages, sizes, timedSizes, slices: counted } };
+  return { outcomes, mix: { messages: counts.messages, sizes, timedSizes, slices } };
 }
 
 async function timedSamples(

@@ -23,8 +23,7 @@ const sending = (messages) => ({
   serverMessages: 1,
   latencyMessages: 1,
 });
-const countsOf = (slices, phase) =>
-  slices.filter((t) => t.phase === phase && !t.warmUp).map((t) => t.count);
+const countsOf = (slices, phase) => slices.filter((t) => t.phase === phase).map((t) => t.count);
 
 test("100,000 messages are 25 slices of 4,000, and the floor takes a fifth", () => {
   const slices = planSlices(sending(100_000), LOAD, EVEN);
@@ -33,20 +32,13 @@ test("100,000 messages are 25 slices of 4,000, and the floor takes a fifth", () 
   expect(countsOf(slices, "floor")).toEqual(Array(5).fill(4000));
 });
 
-test("a codec's heap gets 80,000 uncounted messages to settle, and the socket 20,000", () => {
-  const uncounted = planSlices(sending(100_000), LOAD, EVEN).filter(({ warmUp }) => warmUp);
-  const countIn = (phase) => uncounted.filter((slice) => slice.phase === phase).length * 4000;
-  expect(["encode", "decode", "roundTrip"].map(countIn)).toEqual([80_000, 80_000, 20_000]);
-});
-
-test("a run of one slice gives only a part of it to the warm-up and the floor", () => {
+test("a run of one slice gives only a part of it to the floor", () => {
   const socket = planSlices(sending(3000), LOAD, EVEN).filter(({ phase }) =>
     /roundTrip|floor/.test(phase),
   );
-  expect(socket.map(({ phase, count, warmUp }) => [phase, count, warmUp])).toEqual([
-    ["roundTrip", 1024, true],
-    ["roundTrip", 3000, undefined],
-    ["floor", 1024, undefined],
+  expect(socket.map(({ phase, count }) => [phase, count])).toEqual([
+    ["roundTrip", 3000],
+    ["floor", 1024],
   ]);
 });
 
@@ -126,7 +118,7 @@ test("a capture is timed whole when a subset would miss its one huge message", (
 test("a part of a pass is taken from where the mix is typical", () => {
   const sizes = [...Array(10).fill(10_000), ...Array(990).fill(100)];
   const slices = planSlices(sending(1300), LOAD, sizes);
-  const load = slices.filter(({ phase, warmUp }) => phase === "roundTrip" && !warmUp);
+  const load = slices.filter(({ phase }) => phase === "roundTrip");
   expect(meanBytesSent(sizes, load)).toBe(199);
 });
 

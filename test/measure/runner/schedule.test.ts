@@ -78,9 +78,3 @@ test("any other error ends the measurement, with every process stopped", async (
   await expect(outcomes).rejects.toThrow("interrupted");
   expect(record.stopped.sort().join("")).toBe("abc");
 });
-
-test("a warm-up slice is taken, but does not count", async () => {
-  const { record, outcomes } = fake(undefined, [{ ...SLICES[1], warmUp: true }, SLICES[2]]);
-  expect((await outcomes).get("a")[0].timings).toEqual({ encode: [{ elapsedNs: 10 }] });
-  expect(record.turns).toHaveLength(18);
-});

@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import { warmUntilSteady } from "../../../src/measure/runner/warm-up.ts";
+import { warmUp } from "../../../src/measure/runner/warm-up.ts";
 import { driftsApart } from "../../../src/measure/stats/paired.ts";
 
 /** Warms a codec whose time per message is `nsAfter(messages so far)`. */
@@ -11,18 +11,15 @@ async function warm(nsAfter, samples = 1000) {
     done += count;
     return { elapsedNs: count * nsAfter(done) };
   };
-  const steady = await warmUntilSteady({ time }, "encode", {
-    pilotNs: nsAfter(0),
-    samples,
-    batch: 1,
-  });
+  const { steady } = await warmUp({ time }, ["encode"], { samples, batch: 1 });
   return { steady, done, counts };
 }
 
 test("a codec is warmed for as long as it keeps getting faster", async () => {
   const constant = await warm(() => 400);
   const improving = await warm((done) => 400 * Math.max(1, 2 - done / 600_000));
-  expect(constant).toMatchObject({ steady: true, done: 200_000 });
+  expect(constant.steady).toBe(true);
+  expect(constant.done).toBeWithin(200_000, 215_000);
   expect(improving.steady).toBe(true);
   expect(improving.done).toBeGreaterThan(600_000);
 });
@@ -34,25 +31,26 @@ test.each([
   expect((await warm(nsAfter)).steady).toBe(false);
 });
 
-test("a pilot that was far too slow does not make for tiny steps", async () => {
-  const { steady, counts } = await warm((done) => (done === 0 ? 1e7 : 400));
+test("steps double from one message, however slow the first was", async () => {
+  const { steady, counts } = await warm((done) => (done === 1 ? 1e7 : 400));
   expect(steady).toBe(true);
-  expect(counts).toEqual([1, ...Array(20).fill(10_000)]);
+  expect(counts.slice(0, 5)).toEqual([1, 1, 2, 4, 8]);
+  expect(counts.slice(-8)).toEqual(Array(8).fill(10_000));
 });
 
 test("each step is whole passes, so that the rarest kind of message is warmed too", async () => {
   const { counts } = await warm(() => 2000, 3001);
-  expect(new Set(counts)).toEqual(new Set([3001]));
+  expect(new Set(counts.slice(-8))).toEqual(new Set([3001]));
 });
 
 test("a compressing socket is warmed past an early plateau, for thousands of messages", async () => {
   let done = 0;
   const time = async ({ count }) => {
     done += count;
-    return { elapsedNs: count * (done < 1500 ? 900_000 : 300_000) };
+    return { elapsedNs: count * (done < 1000 ? 900_000 : 300_000) };
   };
-  const subject = { pilotNs: 900_000, samples: 170, batch: 1, socketCompresses: true };
-  await warmUntilSteady({ time }, "roundTrip", subject);
+  const subject = { samples: 170, batch: 1, socketCompresses: true };
+  await warmUp({ time }, ["roundTrip"], subject);
   expect(done).toBeGreaterThanOrEqual(3000);
 });
 

@@ -8,9 +8,7 @@ import { type Handlers, PROTOCOL_VERSION } from "../../protocol/messages.ts";
 import { REPLAY, type ServerApi } from "../../protocol/server.ts";
 import { scenarioNamed } from "../../scenarios/index.ts";
 import type { RunningServer } from "../../transport/server.ts";
-import { timeDecode, timeEncode } from "../client/codec-loops.ts";
-import { Replay } from "../client/replay.ts";
-import { createCodec, loadSamples } from "../codec.ts";
+import type { Replay } from "../client/replay.ts";
 import { processHost } from "../process-host.ts";
 import { listen } from "./listen.ts";
 import type { Replaying } from "./replay/index.ts";
@@ -35,6 +33,9 @@ export function serverHandlers(): Handlers<ServerApi> {
     }),
 
     async load(request) {
+      // An echo needs no codec, and starts in half the time without these.
+      const { createCodec, loadSamples } = await import("../codec.ts");
+      const { Replay } = await import("../client/replay.ts");
       const spec = request.spec as CaseSpec;
       const input = await loadSamples(processHost, spec.samplesPath);
       const codec = await createCodec(processHost, spec.format, input, spec.batch);
@@ -49,7 +50,8 @@ export function serverHandlers(): Handlers<ServerApi> {
       return {};
     },
 
-    time({ phase, start, count }) {
+    async time({ phase, start, count }) {
+      const { timeDecode, timeEncode } = await import("../client/codec-loops.ts");
       const { batch, codec, replay } = loaded;
       const frames = replay.frames({ start: start * batch, count: count * batch });
       return { elapsedNs: (phase === "encode" ? timeEncode : timeDecode)(codec, frames) };
