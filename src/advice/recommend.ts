@@ -108,7 +108,7 @@ function alternatives(choices: Choices, use: Candidate, scale: number): PassedOv
   if (easier !== today) {
     found.push({ to: easier, text: `With less work, ${easier.name} saves ${saves(easier)}.` });
   }
-  if (standard !== easier && standard !== today) {
+  if (standard !== easier && savingOf(pricing, today, standard, scale) > 0) {
     found.push({
       to: standard,
       text: `The best standard, ${standard.name}, saves ${saves(standard)}.`,

@@ -1,4 +1,4 @@
-import { partsOf } from "../codec/formats/format-name.ts";
+import { compresses, partsOf } from "../codec/formats/format-name.ts";
 import { findStack } from "../stacks/index.ts";
 import { type Stack, undescribed } from "../stacks/stack.ts";
 import { BASELINE, type Case, type Result, type WorkloadFacts } from "./result.ts";
@@ -97,9 +97,8 @@ export function placeOf({ fidelity }: Case): string {
   return fidelity?.path ? ` at ${fidelity.path}` : "";
 }
 
-/** Whether a stage compresses its messages. `+zod` only checks them. */
 export function hasCompressionStage({ format }: Case): boolean {
-  return partsOf(format).stages.some((stage) => stage !== "zod");
+  return partsOf(format).stages.some(compresses);
 }
 
 export function isCompressed(measured: Case): boolean {

@@ -117,6 +117,13 @@ describe("the choice is the least bill plus upkeep", () => {
   });
 });
 
+test("a standard that would cost more than today is not offered", () => {
+  const cases = [taking(400, BINARY), taking(100, deflated(BINARY))];
+  const advice = adviceOn(cases, { ...SCALE, today: "binary" });
+  expect(advice.use).toBe("binary+ws-deflate");
+  expect(advice.notes.join()).not.toContain("best standard");
+});
+
 describe("a tick", () => {
   const FAST = { ...SCALE, clientRate: 40 };
   const cases = [taking(124, DEFLATED)];

@@ -60,3 +60,8 @@ export function partsOf(name: string): FormatParts {
   const stages = suffixes.filter((suffix) => suffix !== option?.name);
   return { base, codec: [base, ...stages].join("+"), stages, socket: option?.compression };
 }
+
+/** Every stage compresses but `+zod`, which only checks. */
+export function compresses(stage: string): boolean {
+  return stage !== "zod";
+}

@@ -2,7 +2,7 @@ import { BUILT_IN_WORKLOADS } from "../../capture/built-in/index.ts";
 import { loadFileWorkloads } from "../../capture/index.ts";
 import type { Workload } from "../../capture/workload.ts";
 import { BUILT_IN_FORMATS } from "../../codec/formats/catalog.ts";
-import { partsOf } from "../../codec/formats/format-name.ts";
+import { compresses, partsOf } from "../../codec/formats/format-name.ts";
 import { BASELINE } from "../../result/result.ts";
 import { InputError, unknownName } from "../../support/errors.ts";
 import { type Scenario, scenarioNamed } from "../scenarios/index.ts";
@@ -98,7 +98,9 @@ function defaultFormats({ defaults }: Scenario, suite: Suite | undefined): strin
 
 /** Today's codec without socket compression and with it, which is the cheapest change to make. */
 function oneSettingFrom(today: string): string[] {
-  const { codec } = partsOf(today);
+  const { base, stages } = partsOf(today);
+  // Socket compression would take the place of a stage that compresses.
+  const codec = [base, ...stages.filter((stage) => !compresses(stage))].join("+");
   return [codec, `${codec}+ws-deflate`];
 }
 

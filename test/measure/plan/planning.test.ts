@@ -101,6 +101,12 @@ test("a capture's default formats include today's with one setting changed", () 
   expect(names.slice(-3)).toEqual(["cbor", "cbor+ws-deflate", "cbor+ws-deflate-stateless"]);
 });
 
+test("socket compression takes the place of today's gzip, and does not join it", () => {
+  const workload = { name: "feed", capture: { capturedFormat: "cbor+gzip", timeline: {} } };
+  const names = planWorkload(workload, [], { runtimes: [] }).formats.map(({ name }) => name);
+  expect(names.slice(-3)).toEqual(["cbor", "cbor+ws-deflate", "cbor+gzip"]);
+});
+
 test("a subset keeps the order and the mix, also of kinds that alternate", () => {
   const sizes = Array.from({ length: 1000 }, (_, at) => (at % 10 === 0 ? 5000 : 50));
   const subset = timedSubset(sizes, 100);
