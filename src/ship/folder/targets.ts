@@ -66,16 +66,24 @@ async function loadWorkloads(
   const deployed = await Promise.all(update ? foldersIn(out).filter(hasCodec).map(openFolder) : []);
   const decoder = update ? (await import("../update/frames.ts")).decoderOf(deployed) : undefined;
   const workloads = await loadFileWorkloads(files, reading, decoder);
-  for (const { name, samples, capture } of workloads) {
-    if (!update || force || !capture || capture.skippedShare <= MAX_SKIPPED_SHARE) continue;
-    throw new InputError(
-      `${name}: ${Math.round(capture.skippedShare * 100)}% of the captured bytes could not be read, even with the folder's codecs, so it is unknown whether they fit. ${capture.summary.join(" ")}\n` +
-        `Nothing was written. Take what is not this feed out of the file, or add --force to update from ${counted(samples.length, "message")} alone.`,
-    );
-  }
+  if (update && !force) workloads.forEach(expectReadable);
   const savedOnly = settings.private?.filter((path) => !named.includes(path)) ?? [];
   for (const workload of workloads) noteCapture(workload, settings, savedOnly);
   return workloads;
+}
+
+/** Frames count as well as bytes, since a few snapshots can outweigh hundreds of small frames. */
+function expectReadable({ name, samples, capture }: Workload): void {
+  const { skippedShare, skippedFrames, summary } = capture as Capture;
+  if (skippedShare <= MAX_SKIPPED_SHARE && skippedFrames <= samples.length) return;
+  const part =
+    skippedShare > MAX_SKIPPED_SHARE
+      ? `${Math.round(skippedShare * 100)}% of the captured bytes`
+      : counted(skippedFrames, "frame");
+  throw new InputError(
+    `${name}: ${part} could not be read, even with the folder's codecs, so it is unknown whether they fit. ${summary.join(" ")}\n` +
+      `Nothing was written. Take what is not this feed out of the file, or add --force to update from ${counted(samples.length, "message")} alone.`,
+  );
 }
 
 async function readHomes(paths: string[]): Promise<Home[]> {

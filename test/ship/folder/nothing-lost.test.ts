@@ -150,11 +150,17 @@ describe("an update from binary frames", () => {
   const captureOf = (wire, frames) => wire.har(["wss://game.test/", frames]);
   const times = (count, make) => Array.from({ length: count }, (_, index) => make(index));
 
-  test("is refused if it can read only 3 of 548", async () => {
+  test.each([
+    ["few", 1],
+    ["most", 200_000],
+  ])("is refused if it can read only 3 of 548, which hold %s of the bytes", async (_, length) => {
     const wire = newWire();
     await wire.generate(WEEK_1);
     const unknown = times(545, (index) => new Uint8Array(40).fill(0xc1).fill(index, 1, 2));
-    const file = captureOf(wire, [...unknown, ...messagesIn(WEEK_1).slice(0, 3)]);
+    const file = captureOf(wire, [
+      ...unknown,
+      ...times(3, () => ["chat", { from: "a", text: "b".repeat(length) }]),
+    ]);
     const args = ["generate", file, "--out", wire.out, "--update"];
     const { status, stdout, stderr } = await wirebench(args);
     expect([status, stdout]).toEqual([2, ""]);
