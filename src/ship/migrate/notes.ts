@@ -100,13 +100,16 @@ export function withNotes(text: string, outline: Schema): Layout {
       slot.unset?.kind === "constant" ? leaves.filter(({ kind }) => kind !== "null") : leaves;
     for (const { field } of slot.cases) {
       const { type } = field;
-      const own = slot.cases.length === 1 ? values : undefined;
-      if (isCollection(field)) describeType(type, leavesIn(values.flatMap(childrenOf)));
-      else if (type.kind === "enum") describeType(type, own ?? words.splice(0, type.values.length));
-      else if (type.kind === "message")
+      const whole = isCollection(field) ? leavesIn(values.flatMap(childrenOf)) : values;
+      const own = slot.cases.length === 1 ? whole : undefined;
+      if (type.kind === "enum") describeType(type, own ?? words.splice(0, type.values.length));
+      if (type.kind === "message") {
+        // Variants that differ only in a number's width have one type in the codec.
         describeType(type, own ?? (containers.length > 1 ? containers.splice(0, 1) : containers));
-      else if (type.kind === "scalar" && type.name === "bool")
-        field.type = constantOf(words.shift()) ?? type;
+      }
+      if (type.kind === "scalar" && type.name === "bool") {
+        field.type = constantOf(own?.[0] ?? words.shift()) ?? type;
+      }
     }
     const last = slot.cases.at(-1)?.field;
     // These files marked no message as optional.

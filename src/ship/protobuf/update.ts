@@ -1,10 +1,9 @@
 import { join } from "node:path";
-import { protobufFiles, readRecord } from "../../codec/formats/protobuf/files.ts";
+import { protobufFiles, readRecord, recordOf } from "../../codec/formats/protobuf/files.ts";
 import { Renumbered, withEdits } from "../../codec/formats/protobuf/schema/edits.ts";
 import { Breaking, extendLayout } from "../../codec/formats/protobuf/schema/extend.ts";
 import { layoutOf, parseLayout } from "../../codec/formats/protobuf/schema/layout.ts";
 import { fieldsOf, type Layout, messagesOf } from "../../codec/formats/protobuf/schema/model.ts";
-import { printLayout } from "../../codec/formats/protobuf/schema/to-proto.ts";
 import { fingerprint } from "../../codec/schema/fingerprint.ts";
 import type { Schema } from "../../codec/schema/tree.ts";
 import { InputError, messageOf } from "../../support/errors.ts";
@@ -38,14 +37,18 @@ export function draftUpdate(
     );
   }
 
-  let layout = parseLayout(record.proto).layout;
-  const written = printLayout(layout);
-  const wanted = source ? layoutOf(schema) : parseEdited(path, text, layout);
-  let isEditAtFault = true;
+  const deployed = parseLayout(record.proto).layout;
+  const written = recordOf(deployed);
+  const edited = parseEdited(path, text, deployed);
+  const given = source ? layoutOf(schema) : edited;
+  // A user's own file may still have the package of an earlier version.
+  const isNewPackage = source === "other" && isLater(given.package, edited.package);
+  const { package: scope, options } = isNewPackage ? given : edited;
+
+  let layout: Layout | undefined;
   try {
-    layout = withEdits(layout, wanted);
-    if (isSameSchema && printLayout(layout) === written) return NOTHING;
-    isEditAtFault = false;
+    layout = withEdits(deployed, { ...given, package: scope, options });
+    if (isSameSchema && recordOf(layout) === written) return NOTHING;
     const extended = extendLayout(layout, schema, Boolean(source));
     const changes = retiredFields(layout, extended).map(
       (field) => `${name}: ${field} is not in the schema, so its number is now reserved`,
@@ -54,27 +57,23 @@ export function draftUpdate(
     return { files: filesIn(major, schema, extended), changes };
   } catch (error) {
     if (!(error instanceof Breaking)) throw error;
-    const isRenumbered = error instanceof Renumbered && wanted.package === layout.package;
-    if (source === "other" ? isRenumbered : source === "own" || isEditAtFault) {
+    // Older peers must keep a schema.proto that is true, and no number moves within a package.
+    const isSpoilt = source === "own" || (!source && !layout);
+    if (isSpoilt || (error instanceof Renumbered && !isNewPackage)) {
       throw new InputError(
-        `Deployed protobuf peers would misread ${source === "other" ? "the new schema" : path}: ${error.message}.\n` +
+        `Deployed protobuf peers would misread ${isSpoilt ? path : "the new schema"}: ${error.message}.\n` +
           "Nothing was written. Undo that edit. To change a type, edit schema.zod.ts, or give --schema a copy with a new package.",
       );
     }
-    const next =
-      source && wanted.package !== layout.package
-        ? wanted
-        : successor(layout, layoutOf(schema), major + 1);
-    const kept = MAPPING_FILES.map((file) => nameIn(major, file)).flatMap((file) => {
-      const text = folder.read(file);
-      return text === undefined ? [] : [[file, text]];
-    });
-    return {
-      files: { ...Object.fromEntries(kept), ...filesIn(major + 1, schema, next) },
-      changes: [
-        `protobuf starts version ${major + 1}, in v${major + 1}/ with the package ${next.package}, since ${error.message}. ${name} stays as it is, for older peers`,
-      ],
-    };
+    const next = isNewPackage ? given : { ...layoutOf(schema), ...nextPackage(edited) };
+    const files = filesIn(major + 1, schema, next);
+    // They differ from those on disk only if the folder was migrated as it was opened.
+    for (const file of MAPPING_FILES.map((file) => nameIn(major, file))) {
+      const kept = folder.read(file);
+      if (kept !== undefined) files[file] = kept;
+    }
+    const news = `protobuf starts version ${major + 1}, in v${major + 1}/ with the package ${next.package}`;
+    return { files, changes: [`${news}, since ${error.message}. ${name} stays, for older peers`] };
   }
 }
 
@@ -101,16 +100,27 @@ function retiredFields(before: Layout, after: Layout): string[] {
   });
 }
 
-/** `next` in a package of its own, so that one program can hold both versions. */
-function successor(deployed: Layout, next: Layout, major: number): Layout {
+/** `shop.v2` gives `["shop", 2]`, and `shop` is version 1. */
+function splitVersion(name: string): [stem: string, version: number] {
+  const [, stem = "", version = 1] = /^(.*?)(?:(?:^|[./])v(\d+))?$/.exec(name) ?? [];
+  return [stem, Number(version)];
+}
+
+function isLater(name: string, deployed: string): boolean {
+  const [[stem, version], [oldStem, oldVersion]] = [splitVersion(name), splitVersion(deployed)];
+  return stem !== oldStem || version > oldVersion;
+}
+
+/** One program may hold both versions, so Go's and Java's packages differ too. */
+function nextPackage(layout: Layout): Pick<Layout, "package" | "options"> {
   const raise = (name: string, separator: string) => {
-    const [, stem, number] = /^(.*?)(?:(?:^|[./])v(\d+))?$/.exec(name) as string[];
-    return `${stem ? stem + separator : ""}v${number ? Number(number) + 1 : major}`;
+    const [stem, version] = splitVersion(name);
+    return `${stem && stem + separator}v${version + 1}`;
   };
-  const { go_package, java_package } = deployed.options as Record<string, string | undefined>;
+  const { go_package = ".", java_package } = layout.options as Record<string, string | undefined>;
   const options = {
-    go_package: raise(go_package?.split(";")[0] ?? ".", "/"),
+    go_package: raise(go_package.replace(/;.*/, ""), "/"),
     ...(java_package && { java_package: raise(java_package, ".") }),
   };
-  return { ...next, package: raise(deployed.package, "."), options };
+  return { package: raise(layout.package, "."), options };
 }

@@ -140,6 +140,7 @@ describe("an edit to schema.proto", () => {
     wire.edit("schema.proto", from, to);
     await wire.update([NEWER]);
     expect(wire.read("schema.proto")).toContain(result);
+    expect(wire.read("mapping.js")).not.toMatch(/Points|go_package/);
     const next = peerOf(wire.read("mapping.js"));
     for (const message of MESSAGES) expect(next.encode(message)).toEqual(old.encode(message));
     expect(old.decode(next.encode(NEWER))).toEqual(MESSAGES[0]);
@@ -194,6 +195,18 @@ describe("a person's own .proto", () => {
     expect(() => next.encode({ text: "a", code: 1 })).toThrow("one field of the oneof body");
   });
 
+  test("in proto2 keeps a group in place, but not a new member, which peers would drop", async () => {
+    const proto = `syntax = "proto2"; enum Side { BUY = 3; }
+      message M { required Side side = 1; optional group Note = 2 { optional string text = 3; } }`;
+    const message = { side: "BUY", note: { text: "a" } };
+    const { wire, old } = await deployed([message], own, { "own.proto": proto });
+    await wire.update([{ ...message, rush: true }]);
+    expect(old.decode(peerOf(wire.read("mapping.js")).encode({ ...message, rush: true }))).toEqual(
+      message,
+    );
+    expect((await wire.update([{ side: "SELL" }])).changes.at(-1)).toContain("which proto2 drops");
+  });
+
   test("is followed when it grows, refused when a number moves, and else starts a version", async () => {
     const { wire } = await deploy();
     const update = (text) => {
@@ -206,5 +219,7 @@ describe("a person's own .proto", () => {
     await expect(update(grown.replace("= 5", "= 6"))).rejects.toThrow("had the number 5");
     await update(grown.replace("int32 unit", "int64 unit"));
     expect(wire.read("v2/schema.proto")).toMatch(/package shop\.v2;.*int64 unit_count = 5;/s);
+    await update(grown.replace("int32 unit", "bool late = 31; int64 unit"));
+    expect(wire.read("v2/schema.proto")).toMatch(/package shop\.v2;.*bool late = 31;/s);
   });
 });

@@ -47,12 +47,17 @@ export function protobufFiles(
   layout = layoutOf(schema),
   version = fingerprint(schema),
 ): Record<"schema.proto" | "mapping.js" | "mapping.d.ts", string> {
-  const proto = printLayout({ ...layout, isDesigned: true });
+  const proto = recordOf(layout);
   return {
     "schema.proto": printLayout(layout),
     "mapping.js": `${mappingModule(schema, layout)}\n${RECORD}${version} ${literalSource(proto)}\n`,
     "mapping.d.ts": `// The types of mapping.js.\n\n${writeTypes(schema)}\n\n${DECLARATIONS}\n`,
   };
+}
+
+/** Pages may be served the mapping as it is, so it holds no one's comments or options. */
+export function recordOf(layout: Layout): string {
+  return printLayout({ ...layout, isDesigned: true, options: {} }, false);
 }
 
 export function readRecord(mapping = ""): LayoutRecord | undefined {

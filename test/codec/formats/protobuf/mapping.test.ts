@@ -19,6 +19,7 @@ import {
   array,
   enumOf,
   float32,
+  float64,
   fromHex,
   literal,
   map,
@@ -95,6 +96,17 @@ test("a value nested to the limit is within protobufjs's", () => {
   const deep = Array.from({ length: 99 }).reduce((inner) => [inner, 1], [null]);
   expectExact([deep]);
   expectExact([deep], ANY);
+});
+
+test("a float keeps the sign of zero, and NaN", () => {
+  const schema = schemaOf(object({ wide: float64, narrow: float32 }));
+  expectExact(
+    [
+      { wide: -0, narrow: NaN },
+      { wide: NaN, narrow: -0 },
+    ],
+    schema,
+  );
 });
 
 test("an open enum takes two bytes for a member, and still carries another string", () => {

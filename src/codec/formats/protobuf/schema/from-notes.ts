@@ -89,7 +89,9 @@ export function readDesigned(
     });
     let others: Slot | undefined;
     for (const [head, fields] of groupsOf(declared)) {
-      const notes = notesOn(head);
+      // The parser gives a group's comment to its type.
+      const { resolvedType } = head as { resolvedType?: protobuf.Type & { group?: boolean } };
+      const notes = notesOn(resolvedType?.group ? resolvedType : head);
       const cases = fields.map(readCase);
       const [last, value] = [fields.at(-1) as protobuf.Field, notes.value("unset")];
       const optional =

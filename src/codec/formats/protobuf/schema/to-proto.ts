@@ -25,7 +25,7 @@ const SYNTAX_LINES = {
 };
 
 /** The text of a `.proto` file that needs no import beyond the well-known types. */
-export function printLayout(layout: Layout): string {
+export function printLayout(layout: Layout, withRemarks = true): string {
   const sections = [
     [
       ...comments([
@@ -38,7 +38,7 @@ export function printLayout(layout: Layout): string {
     layout.package ? [`package ${layout.package};`] : [],
     importsOf(layout).map((file) => `import "google/protobuf/${file}.proto";`),
     Object.entries(layout.options).flatMap(optionLine),
-    ...new Printer(layout).declarationsIn(""),
+    ...new Printer(layout, withRemarks).declarationsIn(""),
   ];
   return `${spaced(sections)
     .replace(/ +$/gm, "")
@@ -51,7 +51,7 @@ function optionLine([name, value]: [string, unknown]): string[] {
   return [`option ${name} = ${name === "optimize_for" ? value : JSON.stringify(value)};`];
 }
 
-function comments(lines: (string | false | undefined)[] = []): string[] {
+function comments(lines: (string | false | undefined)[]): string[] {
   return lines.flatMap((line) => (line ? `// ${line}` : []));
 }
 
@@ -85,7 +85,10 @@ class Printer {
   /** By the name of a message, or "" for the file. A scope with no type prints as an empty message. */
   private readonly namesInScope = new Map<string, Set<string>>();
 
-  constructor(private readonly layout: Layout) {
+  constructor(
+    private readonly layout: Layout,
+    private readonly withRemarks: boolean,
+  ) {
     this.types = new Map(layout.declarations.map((type) => [type.name, type]));
     for (let name of this.types.keys()) {
       while (name) {
@@ -104,15 +107,19 @@ class Printer {
       if (!type) return [block(head, [spaced(this.declarationsIn(name))])];
       if (type.kind === "enum")
         return [
-          ...comments(type.remarks),
+          ...comments(this.remarksOn(type)),
           block(head, [...this.enumValues(type), ...reservedLines(type)]),
         ];
       const notes = this.layout.isDesigned ? messageNotes(type) : [];
       return [
-        ...comments([...(type.remarks ?? []), ...notes]),
+        ...comments([...this.remarksOn(type), ...notes]),
         block(head, [this.messageBody(type)]),
       ];
     });
+  }
+
+  private remarksOn({ remarks = [] }: { remarks?: string[] }): string[] {
+    return this.withRemarks ? remarks : [];
   }
 
   private enumValues({ name: enumName, values, aliases, addedZero }: EnumType): string[] {
@@ -139,9 +146,9 @@ class Printer {
     const fields = fieldsOf(message);
     const isNoted = this.layout.isDesigned && message.shape !== "any";
     const notedField = (field: ProtoField, notes: string[] = []) => {
-      const { type, remarks = [] } = field;
+      const { type } = field;
       const meaning = type.kind === "constant" && type.value !== null && note("set", type.value);
-      return [...comments([...remarks, ...notes, meaning]), this.field(field)];
+      return [...comments([...this.remarksOn(field), ...notes, meaning]), this.field(field)];
     };
     const slotOf = new Map(
       message.slots.flatMap((slot) => slot.cases.map(({ field }) => [field, slot])),
