@@ -1,56 +1,66 @@
 import { type CaseGroup, isCompressed, partition, wireBytesOf } from "../result/groups.ts";
-import { fastestFirst, type Measure } from "../result/measures.ts";
+import type { Measure } from "../result/measures.ts";
+import { fastestFirst, ranksOf } from "../result/ranks.ts";
 import type { Case } from "../result/result.ts";
+import { isUnclear } from "../support/ratios.ts";
 import { judgeRatio } from "../support/statistics.ts";
-import { formatCall, formatMargin, formatPercent } from "../support/units.ts";
+import { formatFactor, formatMargin, formatPercent } from "../support/units.ts";
 import { listOf } from "../support/words.ts";
 import type { Candidate } from "./candidates.ts";
 
-/** The options that none of the others is known to beat, fastest first. */
-function leadersOf({ measured }: CaseGroup, allowed: Candidate[], measure: Measure): Candidate[] {
-  const { of } = measure;
-  const cases = allowed.map((candidate) => candidate.measured).filter(of);
-  const order = fastestFirst(cases, measure);
-  const best = order[0] && of(order[0]);
-  const outsiders = measured.filter((c) => !cases.includes(c)).flatMap((c) => of(c) ?? []);
-  const leads = (c: Case, place: number): boolean => {
-    const own = of(c);
-    if (!best || own?.rank === undefined) return place === 0;
-    // Ranks count the formats that are ruled out too, and losing to those alone is no loss.
-    const fasterOutsiders = outsiders.filter(({ value }) => value < own.value).length;
-    const overlaps = (own.vsJson?.low ?? Infinity) <= (best.vsJson?.high ?? 0);
-    return own.rank === best.rank || (own.rank - 1 <= fasterOutsiders && overlaps);
-  };
-  return order
-    .filter(leads)
-    .flatMap((c) => allowed.filter((candidate) => candidate.measured === c));
-}
-
-/** "binary" is "fastest, 2× faster than JSON". */
+/** "binary" is "fastest", and its lead is "2× faster than JSON". */
 export interface Finding {
+  /** None where the noise hides them. */
   winners: Candidate[];
   claim: string;
+  lead?: string;
+  /** Formats whose intervals are so wide that they may be the fastest. */
+  noisy?: Candidate[];
 }
 
+function namesOf(candidates: Candidate[]): string {
+  return listOf(candidates.map(({ name }) => name));
+}
+
+/** Each winner's own ratio, since those that share a rank can differ. */
+function leadOverJson(winners: Candidate[], { of }: Measure): string | undefined {
+  const ratios = winners.flatMap(({ measured }) => of(measured)?.vsJson ?? []);
+  if (!ratios[0] || judgeRatio(ratios[0]) !== "faster") return undefined;
+  const factors = ratios.map((ratio) => formatFactor(1 / ratio.value));
+  const margins = ratios.map(formatMargin);
+  const each = factors.map((factor, at) => `${factor} (${margins[at]})`);
+  return new Set(each).size === 1
+    ? `${factors[0]} faster than JSON (${margins[0]})`
+    : `${listOf(each)} faster than JSON`;
+}
+
+/** The allowed options with the best rank in the group's table. */
 export function fastestOf(
-  group: CaseGroup,
+  { measured: cases, json }: CaseGroup,
   allowed: Candidate[],
   measure: Measure,
 ): Finding | undefined {
-  const winners = leadersOf(group, allowed, measure);
-  const estimate = winners[0] && measure.of(winners[0].measured);
-  if (!estimate) return undefined;
-  const ratio = winners.some(({ measured }) => measured === group.json)
-    ? undefined
-    : estimate.vsJson;
-  if (estimate.rank === undefined) {
-    return { winners, claim: "ahead in this one run, which cannot tell a lead from noise" };
+  const order = fastestFirst(cases, measure)
+    .filter(measure.of)
+    .flatMap((c) => allowed.filter(({ measured }) => measured === c));
+  const [best] = order;
+  if (!best) return undefined;
+  const ranks = ranksOf(cases, measure);
+  const rank = ranks.get(best.measured);
+  if (rank === undefined) {
+    return { winners: [best], claim: "ahead in this one run, which cannot tell a lead from noise" };
   }
-  const lead =
-    ratio && judgeRatio(ratio) !== "tie"
-      ? `, ${formatCall(ratio)} than JSON (${formatMargin(ratio)})`
-      : "";
-  return { winners, claim: `fastest${lead}` };
+  const winners = order.filter(({ measured }) => ranks.get(measured) === rank);
+  const ratioOf = ({ measured }: Candidate) =>
+    measured === json ? undefined : measure.of(measured)?.vsJson;
+  const unclear = winners.filter((one) => isUnclear(ratioOf(one) ?? { value: 1 }));
+  if (unclear.length > 0) return { winners: [], claim: "fastest", noisy: unclear };
+  const noisy = order.filter((one) => {
+    const ratio = ratioOf(one);
+    if (!ratio || winners.includes(one) || judgeRatio(ratio) !== "tie") return false;
+    return (ratio.low ?? Infinity) <= (ratioOf(best)?.value ?? 0);
+  });
+  return { winners, claim: "fastest", lead: leadOverJson(winners, measure), noisy };
 }
 
 /** Sizes are exact, so only equal ones tie. */
@@ -65,19 +75,54 @@ export function smallestOf(
   const winners = allowed.filter((candidate) => sizeOf(candidate.measured) === min);
   if (winners.length === 0) return undefined;
   const jsonSize = (json && sizeOf(json)) ?? 0;
-  const lead = min < jsonSize ? `, ${formatPercent(1 - min / jsonSize)} under JSON` : "";
-  return { winners, claim: `smallest${measured.some(isCompressed) ? "" : " uncompressed"}${lead}` };
+  return {
+    winners,
+    claim: `smallest${measured.some(isCompressed) ? "" : " uncompressed"}`,
+    lead: min < jsonSize ? `${formatPercent(1 - min / jsonSize)} under JSON` : undefined,
+  };
+}
+
+function doubtOf({ winners, noisy = [] }: Finding, where = ""): string[] {
+  if (noisy.length === 0) return [];
+  const subject = `${namesOf(noisy)} ${noisy.length > 1 ? "are" : "is"} too noisy${where}`;
+  return winners.length > 0
+    ? [`${subject} to rule out.`]
+    : [`${subject} to tell from JSON, so no format is named fastest${where && " there"}.`];
 }
 
 /** Findings about the same options share a sentence. */
-export function inWords(...findings: (Finding | undefined)[]): string {
-  const names = ({ winners }: Finding) => listOf(winners.map(({ name }) => name));
-  const sentences = partition(
-    findings.filter((finding) => finding !== undefined),
-    names,
-  ).map((alike) => {
-    const verb = alike[0].winners.length > 1 ? "tie as" : "is";
-    return `${names(alike[0])} ${verb} ${alike.map(({ claim }) => claim).join(", and ")}.`;
+function claimsOf(findings: Finding[]): string[] {
+  const decided = findings.filter(({ winners }) => winners.length > 0);
+  return partition(decided, ({ winners }) => namesOf(winners)).map((alike) => {
+    const [{ winners }] = alike;
+    const claims = alike.map(({ claim, lead }) => (lead ? `${claim}, ${lead}` : claim));
+    return `${namesOf(winners)} ${winners.length > 1 ? "tie as" : "is"} ${claims.join(", and ")}.`;
   });
-  return sentences.join(" ");
+}
+
+export function inWords(...findings: (Finding | undefined)[]): string {
+  const found = findings.filter((finding) => finding !== undefined);
+  return [...claimsOf(found), ...found.flatMap((finding) => doubtOf(finding))].join(" ");
+}
+
+/** The fastest on each runtime or server. The ratios differ by place, so they stay in the tables. */
+export function acrossPlaces(
+  places: { place: string; finding: Finding }[],
+  smallest: Finding | undefined,
+): string {
+  const alike = (keyOf: (finding: Finding) => unknown) =>
+    partition(places, ({ finding }) => keyOf(finding)).map((same) => ({
+      finding: same[0].finding,
+      where: ` on ${listOf(same.map(({ place }) => place))}`,
+    }));
+  const fastest = alike(({ winners }) => winners.map(({ name }) => name).sort()).map(
+    ({ finding: { winners, claim }, where }) => ({
+      winners,
+      claim: claim.replace(/^\w+/, (word) => word + where),
+    }),
+  );
+  const doubts = alike(({ winners, noisy = [] }) => [winners.length > 0, namesOf(noisy)]).flatMap(
+    ({ finding, where }) => doubtOf(finding, where),
+  );
+  return [...claimsOf(smallest ? [...fastest, smallest] : fastest), ...doubts].join(" ");
 }

@@ -1,5 +1,6 @@
 import { type CaseGroup, labelOf } from "../result/groups.ts";
 import type { Measure } from "../result/measures.ts";
+import { ranksOf } from "../result/ranks.ts";
 import type { Case, Interval, Percentiles } from "../result/result.ts";
 import { judgeRatio } from "../support/statistics.ts";
 import { formatNs, formatRatio, formatUs, maybe } from "../support/units.ts";
@@ -14,8 +15,8 @@ export const PERCENTILES = [
 
 const RATIO_TONES: Record<string, Tone> = { faster: "good", slower: "bad" };
 
-export function ratioCell(ratio: Interval, format = formatRatio): Cell {
-  return { text: format(ratio), tone: RATIO_TONES[judgeRatio(ratio)] };
+export function ratioCell(ratio: Interval): Cell {
+  return { text: formatRatio(ratio), tone: RATIO_TONES[judgeRatio(ratio)] };
 }
 
 /** For a chart, where nothing else warns against a fast, small, lossy format. */
@@ -48,12 +49,13 @@ export function timeColumn({ name, of }: Measure): Column<Case> {
 }
 
 /** A shared rank reads "1=". */
-export function rankColumn({ measured }: CaseGroup, { of }: Measure): Column<Case> {
-  const isShared = (rank: number) => measured.filter((c) => of(c)?.rank === rank).length > 1;
+export function rankColumn({ measured }: CaseGroup, measure: Measure): Column<Case> {
+  const ranks = ranksOf(measured, measure);
+  const isShared = (rank: number) => measured.filter((c) => ranks.get(c) === rank).length > 1;
   return {
     header: "#",
     align: "left",
-    cell: (c) => maybe(of(c)?.rank, (rank) => `${rank}${isShared(rank) ? "=" : ""}`),
+    cell: (c) => maybe(ranks.get(c), (rank) => `${rank}${isShared(rank) ? "=" : ""}`),
   };
 }
 

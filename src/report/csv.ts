@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { flows } from "../result/deployment.ts";
+import { withFinalRanks } from "../result/ranks.ts";
 import { type Result, resultSchema } from "../result/result.ts";
 import { printable } from "./text.ts";
 
@@ -31,6 +32,8 @@ function csvField(value: unknown): string {
 export function renderCsv({ cases }: Result): string {
   const paths = fieldPaths(resultSchema.shape.cases.element);
   const header = paths.map((path) => path.filter((key) => key !== "value").join("."));
-  const rows = cases.map((measured) => paths.map((path) => csvField(valueAt(measured, path))));
+  const rows = withFinalRanks(cases).map((measured) =>
+    paths.map((path) => csvField(valueAt(measured, path))),
+  );
   return [header, ...rows].map((row) => `${row.join(",")}\n`).join("");
 }

@@ -1,12 +1,14 @@
 import type { Note } from "../advice/note.ts";
 import type { Verdict } from "../advice/verdict.ts";
 import type { Result } from "../result/result.ts";
-import { captionOf, detailLegend, detailRemarks, provenanceOf, tableRemarks } from "./captions.ts";
+import { captionOf, detailLegend, provenanceOf } from "./captions.ts";
 import { detailTables } from "./detail-tables.ts";
 import { outlineOf, type Section } from "./outline.ts";
+import { CHANGES_HEADING, forOneScreen, runtimeAnswerOf } from "./runtimes/answer.ts";
 import { summaryTable } from "./summary-table.ts";
-import type { Table } from "./table.ts";
+import { hasFigures, type Table } from "./table.ts";
 import { printable } from "./text.ts";
+import { warningsOf } from "./warnings.ts";
 
 const ENTITIES: Record<string, string> = { "<": "&lt;", ">": "&gt;", "&": "&amp;" };
 
@@ -42,55 +44,70 @@ export function markdownTable({ headings, rows }: Table): string {
     .join("\n");
 }
 
-function writeSummary(verdict: Verdict, _: number, all: Verdict[]): string[] {
+function writeSummary(verdict: Verdict, { verdicts, remarksOn }: Section): string[] {
   const { group } = verdict;
   return [
-    line(captionOf(verdict, all.length > 1)),
+    line(captionOf(verdict, verdicts.length > 1)),
     group.measured.length > 0 ? markdownTable(summaryTable(verdict)) : "",
-    list(tableRemarks(verdict)),
+    list(remarksOn(verdict)),
   ];
 }
 
-function writeDetails(verdict: Verdict): string[] {
+function writeDetails(verdict: Verdict, { detailsOn }: Section): string[] {
   return [
     ...detailTables(verdict).flatMap(({ title, table }) => [
       `#### ${plain(`${verdict.group.title}: ${title}`)}`,
       markdownTable(table),
     ]),
-    list(detailRemarks(verdict.group)),
+    list(detailsOn(verdict)),
   ];
 }
 
-function writeSection({
-  workload,
-  headline,
-  verdicts,
-  legend,
-  notes,
-  smallPrint,
-  details,
-  closing,
-}: Section): string[] {
+function writeSection(section: Section): string[] {
+  const { workload, headline, verdicts, legend, notes, smallPrint, details, closing } = section;
   return [
     `## ${plain(`${workload}: ${headline}`)}`,
     list([...notes, ...closing]),
-    ...verdicts.flatMap(writeSummary),
+    ...verdicts.flatMap((verdict) => writeSummary(verdict, section)),
     line(`${legend} ${smallPrint}`),
     "<details><summary>Details</summary>",
     list(details),
-    ...verdicts.flatMap(writeDetails),
+    ...verdicts.flatMap((verdict) => writeDetails(verdict, section)),
     "</details>",
   ];
 }
 
+function listTexts(texts: string[]): string {
+  return list(texts.map((text) => ({ text })));
+}
+
+function writeRuntimes(result: Result): string[] {
+  const whole = runtimeAnswerOf(result);
+  if (!whole) return [];
+  const { title, findings, table, legend, remarks, changes } = forOneScreen(
+    whole,
+    whole.rows.length + 2,
+  );
+  return [
+    `## ${plain(title)}`,
+    listTexts(findings),
+    hasFigures(table) ? markdownTable(table) : "",
+    line(legend),
+    listTexts(remarks),
+    ...(changes.length > 0 ? [`### ${CHANGES_HEADING}`, listTexts(changes)] : []),
+  ];
+}
+
 export function renderMarkdown(result: Result): string {
-  const { sections, smallPrint } = outlineOf(result);
-  const warnings = list(result.warnings.map((text) => ({ text })));
+  const { sections, shared, sharedDetails, smallPrint } = outlineOf(result);
+  const warnings = listTexts(warningsOf(result));
   const blocks = [
     ...sections.flatMap(writeSection),
     ...(warnings ? ["## Warnings", warnings] : []),
     "## Notes",
+    list([...shared, ...sharedDetails]),
     ...[smallPrint, detailLegend(result), provenanceOf(result)].map(line),
+    ...writeRuntimes(result),
   ];
   return `${blocks.filter(Boolean).join("\n\n")}\n`;
 }

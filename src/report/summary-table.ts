@@ -6,11 +6,11 @@ import { wireBytesOf } from "../result/groups.ts";
 import {
   DESERIALIZE,
   decidingMeasures,
-  fastestFirst,
   SERIALIZE,
   SERVER_DESERIALIZE,
   SERVER_SERIALIZE,
 } from "../result/measures.ts";
+import { fastestFirst } from "../result/ranks.ts";
 import type { Case } from "../result/result.ts";
 import { isJavaScript } from "../stacks/index.ts";
 import {

@@ -3,11 +3,12 @@ import type { Note } from "../advice/note.ts";
 import type { Verdict } from "../advice/verdict.ts";
 import type { Result } from "../result/result.ts";
 import { alignedTable, paint } from "./aligned-table.ts";
-import { captionOf, detailLegend, detailRemarks, provenanceOf, tableRemarks } from "./captions.ts";
+import { captionOf, detailLegend, provenanceOf } from "./captions.ts";
 import { detailTables } from "./detail-tables.ts";
 import { outlineOf, type Section } from "./outline.ts";
+import { CHANGES_HEADING, forOneScreen, runtimeAnswerOf } from "./runtimes/answer.ts";
 import { summaryTable } from "./summary-table.ts";
-import type { Table, Tone } from "./table.ts";
+import { hasFigures, type Table, type Tone } from "./table.ts";
 import { printable } from "./text.ts";
 
 const WIDTH = 80;
@@ -35,20 +36,20 @@ function lines(...parts: string[]): string {
   return parts.filter(Boolean).join("\n");
 }
 
-function drawSummary(verdict: Verdict, hasSiblings: boolean, pen: Pen): string {
+function drawSummary(verdict: Verdict, { verdicts, remarksOn }: Section, pen: Pen): string {
   return lines(
-    pen.heading(captionOf(verdict, hasSiblings)),
+    pen.heading(captionOf(verdict, verdicts.length > 1)),
     pen.table(summaryTable(verdict)),
-    ...tableRemarks(verdict).map(({ text, tone }) => pen.paragraph(text, tone)),
+    ...remarksOn(verdict).map(({ text, tone }) => pen.paragraph(text, tone)),
   );
 }
 
-function drawDetails(verdict: Verdict, pen: Pen): string[] {
+function drawDetails(verdict: Verdict, { detailsOn }: Section, pen: Pen): string[] {
   return [
     ...detailTables(verdict).map(({ title, table }) =>
       lines(pen.paragraph(title), pen.table(table)),
     ),
-    lines(...detailRemarks(verdict.group).map(({ text }) => pen.item(text))),
+    lines(...detailsOn(verdict).map(({ text }) => pen.item(text))),
   ];
 }
 
@@ -57,11 +58,8 @@ function drawSection(section: Section, pen: Pen, details: boolean): string[] {
   const drawNote = ({ text, code = [] }: Note) => lines(pen.item(text), ...code.map(pen.code));
   return [
     ...verdicts.flatMap((verdict, at) => [
-      lines(
-        drawSummary(verdict, verdicts.length > 1, pen),
-        at === 0 ? pen.paragraph(legend, "quiet") : "",
-      ),
-      ...(details ? drawDetails(verdict, pen) : []),
+      lines(drawSummary(verdict, section, pen), at === 0 ? pen.paragraph(legend, "quiet") : ""),
+      ...(details ? drawDetails(verdict, section, pen) : []),
     ]),
     lines(
       pen.heading(headline),
@@ -72,17 +70,44 @@ function drawSection(section: Section, pen: Pen, details: boolean): string[] {
   ];
 }
 
+function drawRuntimes(result: Result, pen: Pen, details: boolean): string[] {
+  const whole = runtimeAnswerOf(result);
+  if (!whole) return [];
+  const table = hasFigures(whole.table) ? pen.table(whole.table) : "";
+  const { title, findings, legend, remarks, changes } = details
+    ? whole
+    : forOneScreen(whole, table.split("\n").length);
+  const items = (texts: string[]) => texts.map((text) => pen.item(text));
+  return [
+    lines(pen.heading(title), table, pen.paragraph(legend, "quiet"), ...items(remarks)),
+    changes.length > 0 ? lines(pen.heading(CHANGES_HEADING), ...items(changes)) : "",
+    lines(...findings.map(pen.heading)),
+  ];
+}
+
+/** Only the end of the terminal's report: which runtime is faster. Blank for a run on one. */
+export function renderRuntimes(result: Result): string {
+  const pen = terminalPen(false);
+  return pen.page(drawRuntimes(result, pen, false));
+}
+
 export function renderTerminal(
   result: Result,
   { color, details }: { color: boolean; details: boolean },
 ): string {
   const pen = terminalPen(color);
-  const { sections, smallPrint } = outlineOf(result);
+  const { sections, shared, sharedDetails, smallPrint } = outlineOf(result);
   const footnotes = details
     ? [smallPrint, detailLegend(result), provenanceOf(result)]
     : [smallPrint];
   return pen.page([
     ...sections.flatMap((section) => drawSection(section, pen, details)),
+    lines(
+      ...[...shared, ...(details ? sharedDetails : [])].map(({ text, tone }) =>
+        pen.item(text, tone),
+      ),
+    ),
     ...footnotes.map((text) => pen.paragraph(text, "quiet")),
+    ...drawRuntimes(result, pen, details),
   ]);
 }

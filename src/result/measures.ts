@@ -5,11 +5,13 @@ import { scenarioFacts } from "./scenarios.ts";
 /** One of the timings of a case. */
 export interface Measure {
   name: string;
+  /** The phase whose slices a result keeps for it, in `raw`. */
+  phase?: string;
   of(measured: Case): Estimate | undefined;
 }
 
-export const SERIALIZE: Measure = { name: "serialize", of: (c) => c.encodeNs };
-export const DESERIALIZE: Measure = { name: "deserialize", of: (c) => c.decodeNs };
+export const SERIALIZE: Measure = { name: "serialize", phase: "encode", of: (c) => c.encodeNs };
+export const DESERIALIZE: Measure = { name: "deserialize", phase: "decode", of: (c) => c.decodeNs };
 export const CODEC: Measure = { name: "codec time", of: (c) => c.codecNs };
 export const SERVER_SERIALIZE: Measure = {
   name: "server serialize",
@@ -21,20 +23,28 @@ export const SERVER_DESERIALIZE: Measure = {
 };
 export const SERVER_CODEC: Measure = { name: "server codec time", of: (c) => c.server?.codecNs };
 
+const END_TO_END: Measure[] = [
+  { name: "round trip", phase: "roundTrip", of: (c) => c.roundTripNs },
+  { name: "mean latency", of: (c) => c.paced?.meanLatencyNs },
+  { name: "CPU time", of: (c) => c.paced?.totalCpuNs },
+  { name: "POST", phase: "post", of: (c) => c.store?.post.requestNs },
+  { name: "GET", phase: "get", of: (c) => c.store?.get.requestNs },
+];
+
+export const MEASURES: readonly Measure[] = [
+  SERIALIZE,
+  DESERIALIZE,
+  CODEC,
+  SERVER_SERIALIZE,
+  SERVER_DESERIALIZE,
+  SERVER_CODEC,
+  ...END_TO_END,
+];
+
 /** The end-to-end timings that rank a group, the most important first. None if nothing was timed. */
 export function decidingMeasures({ scenario, measured }: CaseGroup): Measure[] {
-  const measures: Measure[] = [
-    { name: scenarioFacts(scenario).decidingMeasure, of: (c) => c.roundTripNs },
-    { name: "mean latency", of: (c) => c.paced?.meanLatencyNs },
-    { name: "CPU time", of: (c) => c.paced?.totalCpuNs },
-    { name: "POST", of: (c) => c.store?.post.requestNs },
-    { name: "GET", of: (c) => c.store?.get.requestNs },
-  ];
-  return measures.filter(({ of }) => measured.some(of));
-}
-
-export function fastestFirst(cases: Case[], { of }: Measure): Case[] {
-  const rank = (c: Case) => of(c)?.rank ?? Number.MAX_VALUE;
-  const time = (c: Case) => of(c)?.value ?? Number.MAX_VALUE;
-  return cases.toSorted((a, b) => rank(a) - rank(b) || time(a) - time(b));
+  const name = scenarioFacts(scenario).decidingMeasure;
+  return END_TO_END.filter(({ of }) => measured.some(of)).map((measure) =>
+    measure.phase === "roundTrip" ? { ...measure, name } : measure,
+  );
 }

@@ -1,3 +1,4 @@
+import { isUnclear } from "./ratios.ts";
 import { type Interval, judgeRatio } from "./statistics.ts";
 
 const THREE_DIGITS = new Intl.NumberFormat("en-US", { maximumSignificantDigits: 3 });
@@ -89,14 +90,11 @@ export function formatMargin({ value, low, high }: Interval): string {
   return margin < 10 ? `±${formatPercent(margin)}` : "±>999%";
 }
 
-/** An interval wider than this shows that the run was noisy, not that two times are alike. */
-const WIDEST_TIE = 1.25;
-
 /** A ratio of times: "1.8× slower". With no interval, it is called neither faster nor slower. */
-export function formatCall(ratio: Interval): string {
+function formatCall(ratio: Interval): string {
   const call = judgeRatio(ratio);
   if (call === "unknown") return `${formatFactor(ratio.value)} the time`;
-  if (call === "tie") return (ratio.high ?? 0) > ratio.value * WIDEST_TIE ? "unclear" : call;
+  if (call === "tie") return isUnclear(ratio) ? "unclear" : call;
   return `${formatFactor(call === "faster" ? 1 / ratio.value : ratio.value)} ${call}`;
 }
 

@@ -44,8 +44,13 @@ test("a capture's page opens with the advice and its costs, and folds the rest a
 });
 
 test("a study's page opens with one answer and one chart", () => {
-  const page = pageOf(buildResult(TWO_BY_TWO, STUDY));
-  expect(textsOf(page, "h1")).toEqual(["binary is the fastest in 4 of 4 comparisons."]);
+  const page = pageOf(
+    buildResult(
+      TWO_BY_TWO.filter(({ runtime }) => runtime === "bun"),
+      STUDY,
+    ),
+  );
+  expect(textsOf(page, "h1")).toEqual(["binary is the fastest in 2 of 2 comparisons."]);
   expect(openCharts(page)).toEqual(["Times as fast as JSON, by round trip"]);
   expect(textsOf(page, "details figcaption b")).toEqual(
     expect.arrayContaining([
@@ -55,6 +60,34 @@ test("a study's page opens with one answer and one chart", () => {
       "Codec time by message size",
     ]),
   );
+});
+
+test("on several runtimes, the page opens with the faster one, in labelled charts", () => {
+  const cases = TWO_BY_TWO.map((c) =>
+    c.runtime === "bun" ? { ...c, roundTripNs: 2 * (c.roundTripNs ?? 3000) } : c,
+  );
+  const page = pageOf(buildResult(cases, STUDY));
+  expect(textsOf(page, "h1, h2.next")).toEqual([
+    "Round trip: node is faster with both formats.",
+    "binary is the fastest in 4 of 4 comparisons.",
+  ]);
+  expect(textsOf(page, ".runtimes figcaption b")).toEqual([
+    "Round trip",
+    "Serialize",
+    "Deserialize",
+  ]);
+  expect(textsOf(page, ".runtimes figure:first-child svg text")).toEqual(
+    expect.arrayContaining([
+      "bun",
+      "node",
+      "json",
+      "binary",
+      "node 2.0× ±2%",
+      "time, as a multiple of the shortest",
+    ]),
+  );
+  const capture = pageOf(buildResult(cases, { deployment: { clients: 1, clientRate: 1 } }));
+  expect(textsOf(capture, "h2.next")).toEqual([expect.stringMatching(/^Round trip: node/)]);
 });
 
 test.each([
@@ -72,6 +105,12 @@ test("a lossy format is labelled so in the charts", () => {
   const page = pageOf(buildResult([JSON_CASE, { ...BINARY, fidelity: { level: "lossy" } }]));
   const labels = textsOf(page, "svg text, .key span").filter((text) => text.includes("binary"));
   expect(new Set(labels)).toEqual(new Set(["binary (lossy)"]));
+});
+
+test("a long name is shown whole beside its figure", () => {
+  const format = "protobuf+ws-deflate-stateless";
+  const page = pageOf(buildResult([JSON_CASE, { ...BINARY, format }], STUDY));
+  expect(textsOf(page, "main > .answer svg text")).toContain(format);
 });
 
 test("twenty formats have twenty colours", () => {
@@ -167,6 +206,6 @@ describe.skipIf(!CHROMIUM)("in Chromium", () => {
         svg.documentElement.textContent,
       ];
     }, renderHeadlineChart(hostileResult()));
-    expect(found).toEqual([0, expect.stringContaining("3.0× faster · 1.00 µs")]);
+    expect(found).toEqual([0, expect.stringContaining("3.0× faster ±3% · 1.00 µs")]);
   });
 });

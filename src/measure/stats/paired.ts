@@ -47,7 +47,7 @@ export function pairedRatio(a: SliceTimes, b: SliceTimes): PairedRatio {
   return { ...(fromSums ? ofSums : ofMedians), fromSums };
 }
 
-/** 1 plus the number of rivals that are faster, so cases that cannot be told apart share a rank. */
+/** 1 plus the number of rivals that are faster. `ranksOf` makes the final ranks from these. */
 export function rankAmong(own: SliceTimes, rivals: readonly SliceTimes[]): number | undefined {
   if (own.length < 2) return undefined;
   return 1 + rivals.filter((rival) => judgeRatio(pairedRatio(rival, own)) === "faster").length;

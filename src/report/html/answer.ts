@@ -2,10 +2,12 @@ import { decidingMeasures } from "../../result/measures.ts";
 import { counted } from "../../support/words.ts";
 import { pipelineCaveat } from "../captions.ts";
 import type { Section } from "../outline.ts";
+import { CHANGES_HEADING, type RuntimeAnswer } from "../runtimes/answer.ts";
 import { costByOption, costByScale } from "./cost-figures.ts";
 import { type Content, html, type Markup } from "./markup.ts";
 import type { Palette } from "./palette.ts";
-import { bulletList, drawFigure, smallPrint } from "./parts.ts";
+import { bulletList, drawFigure, figureGrid, smallPrint } from "./parts.ts";
+import { runtimeFigures } from "./runtime-figures.ts";
 import { overviewFigure } from "./study-figures.ts";
 import { sizeFigure, timeFigure } from "./time-figures.ts";
 
@@ -34,6 +36,15 @@ export function workloadAnswer(
   );
 }
 
+/** What stands under the first finding on the runtimes. */
+export function runtimeAnswer(answer: RuntimeAnswer): Markup {
+  const { findings, legend, remarks, changes } = answer;
+  const listed = (texts: string[]) => bulletList(texts.map((text) => ({ text })));
+  return html`<div class="runtimes">${listed(findings.slice(1))}${figureGrid(runtimeFigures(answer))}${smallPrint(legend)}${listed(remarks)}${
+    changes.length > 0 && html`<h2>${CHANGES_HEADING}</h2>${listed(changes)}`
+  }</div>`;
+}
+
 /** The format that most often leads, with its ties counted apart. */
 export function studyHeadline(sections: Section[]): string {
   const leaders = sections
@@ -53,8 +64,8 @@ export function studyHeadline(sections: Section[]): string {
 }
 
 export function studyAnswer(sections: Section[], shared: string, palette: Palette): Markup {
-  const findings = sections.map(({ verdicts: [{ group }], headline }) => ({
-    text: `${group.title}: ${headline}`,
+  const findings = sections.map(({ verdicts, workload, headline }) => ({
+    text: `${verdicts.length > 1 ? workload : verdicts[0].group.title}: ${headline}`,
   }));
   const verdicts = sections.flatMap((section) => section.verdicts);
   const overview = overviewFigure(verdicts, palette);

@@ -14,7 +14,7 @@ const LOAD_METHOD =
 const TIMING_METHOD = [
   "Each format runs in a process of its own, fresh for each run, and does the same job: from a plain value to bytes, and back to a fully decoded value.",
   "Formats take turns in shuffled order, and each is compared with JSON turn by turn, so the machine's drift cancels. A paced run is one unbroken stretch for each format.",
-  "Intervals are Student's t over the runs. Two formats differ when the 95% interval of their ratio excludes 1 and the gap is over 2%; otherwise they share a rank.",
+  "Intervals are Student's t over the runs. Two formats differ when the 95% interval of their ratio excludes 1 and the gap is over 2%. Formats are ordered by their ratio to JSON, and those that do not differ from JSON share its rank.",
 ];
 
 export function method(result: Result): Content {

@@ -11,6 +11,7 @@ const MAX_WHISKER_FACTOR = 1.4;
 
 /** In pixels, allowing for a wide system font. */
 const LETTER_WIDTH = 6.5;
+const BOLD_LETTER_WIDTH = 7.5;
 const BOLD_EM_WIDTH = 14;
 
 export interface Bar extends Interval {
@@ -21,7 +22,7 @@ export interface Bar extends Interval {
   floor?: number;
 }
 
-/** Each label sits above its bar, so that long names cost no width. */
+/** Each label sits above its bar, beside the figure. Where they would meet, the figure moves down. */
 export function barChart(description: string, bars: Bar[]): Markup {
   const longest = Math.max(...bars.map(({ value }) => value));
   const furthest = Math.max(...bars.map(({ value, high }) => high ?? value));
@@ -29,11 +30,16 @@ export function barChart(description: string, bars: Bar[]): Markup {
   const y = (_: Bar, row: number) => row;
   const band = { y, insetTop: 18, insetBottom: 6, rx: 2 };
   const solidFrom = ({ floor = 0, value }: Bar) => Math.min(floor, value);
-  const longestText = Math.max(...bars.map(({ text }) => text.length));
-  const labelEms = (CHART_WIDTH - longestText * LETTER_WIDTH) / BOLD_EM_WIDTH;
+  const textWidth = Math.max(...bars.map(({ text }) => text.length)) * LETTER_WIDTH;
+  const isCrowded = bars.some(
+    ({ label, text }) =>
+      label.length * BOLD_LETTER_WIDTH + text.length * LETTER_WIDTH > CHART_WIDTH,
+  );
+  const marginRight = isCrowded ? textWidth : 0;
   return drawPlot(description, {
     height: bars.length * BAR_ROW_HEIGHT,
     margin: 0,
+    marginRight,
     x: { domain: [0, end], axis: null, clamp: true },
     y: { type: "band", domain: bars.map(y), axis: null, padding: 0 },
     marks: [
@@ -47,10 +53,17 @@ export function barChart(description: string, bars: Bar[]): Markup {
         frameAnchor: "left",
         dy: -8,
         fontWeight: 600,
-        lineWidth: labelEms,
+        lineWidth: CHART_WIDTH / BOLD_EM_WIDTH,
         textOverflow: "ellipsis-middle",
       }),
-      Plot.text(bars, { y, text: "text", frameAnchor: "right", dy: -8, fillOpacity: 0.8 }),
+      Plot.text(bars, {
+        y,
+        text: "text",
+        frameAnchor: "right",
+        dx: marginRight,
+        dy: isCrowded ? 6 : -8,
+        fillOpacity: 0.8,
+      }),
     ],
   });
 }

@@ -52,7 +52,7 @@ export function costByOption(verdict: Verdict, costs: Costs): Figure {
     };
   });
   const title = "Monthly cost by option";
-  const hint = `For ${pricing.scale ? "" : "example, "}${scaleInWords(pricing, scale)}, with the effort of each change.`;
+  const hint = `For ${pricing.scale ? "" : "example, "}${scaleInWords(pricing, scale)}, with the effort of each change. Colour marks what is advised at some scale${verdict.use ? ", and green at yours" : ""}.`;
   return { title, hint, chart: barChart(title, bars) };
 }
 
@@ -76,13 +76,14 @@ export function costByScale(verdict: Verdict, costs: Costs): Figure {
     (_, step) => min * (max / min) ** (step / CURVE_STEPS),
   );
   const points = [...colors.keys()].flatMap((option) => scales.map((x) => pointAt(option, x)));
+  const isFree = points.some(({ y }) => y <= 0);
   const title = "Monthly cost against scale";
   return {
     title,
-    hint: `By ${pricing.unit.noun}s${pricing.unit.suffix}, on a log scale. A dot marks where a change starts to pay${pricing.scale ? ", and the dashes your scale" : ""}.`,
+    hint: `By ${pricing.unit.noun}s${pricing.unit.suffix}, on ${isFree ? "a log scale" : "log scales"}. A dot marks where a change starts to pay${pricing.scale ? ", and the dashes your scale" : ""}.`,
     chart: lineChart(title, points, {
       x: logScale(scales, SHORT.format, 1),
-      y: { zero: true, ticks: 5 },
+      y: isFree ? { zero: true, ticks: 5 } : undefined,
       formatY: (dollars) => `$${SHORT.format(dollars)}`,
       dots: thresholds.map(({ to, scale }) => pointAt(to, scale)),
       markX: pricing.scale,

@@ -4,21 +4,17 @@ import { partition } from "../../result/groups.ts";
 import { DESERIALIZE, decidingMeasures, SERIALIZE, SERVER_CODEC } from "../../result/measures.ts";
 import type { Result } from "../../result/result.ts";
 import { counted } from "../../support/words.ts";
-import {
-  conditionsOf,
-  detailRemarks,
-  provenanceOf,
-  summaryLegend,
-  tableRemarks,
-} from "../captions.ts";
+import { conditionsOf, provenanceOf } from "../captions.ts";
 import { detailTables } from "../detail-tables.ts";
 import { outlineOf, type Section } from "../outline.ts";
+import { runtimeAnswerOf } from "../runtimes/answer.ts";
 import { summaryTable } from "../summary-table.ts";
-import { studyAnswer, studyHeadline, workloadAnswer } from "./answer.ts";
+import { warningsOf } from "../warnings.ts";
+import { runtimeAnswer, studyAnswer, studyHeadline, workloadAnswer } from "./answer.ts";
 import { environment, method } from "./appendix.ts";
 import { type Content, html, Markup } from "./markup.ts";
 import { type Palette, paletteOf } from "./palette.ts";
-import { bulletList, figureGrid, folded, htmlTable, smallPrint } from "./parts.ts";
+import { bulletList, figureGrid, folded, htmlTable, prose, smallPrint } from "./parts.ts";
 import { growthFigures } from "./study-figures.ts";
 import { latencyFigures, sizeAgainstTime, timeFigure } from "./time-figures.ts";
 
@@ -28,7 +24,7 @@ const CONTENT_POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src d
 /** This module loads the chart library, which takes a while: import it only when it is needed. */
 export function renderHtml(result: Result): string {
   const palette = paletteOf(result);
-  const { sections, smallPrint: shared } = outlineOf(result);
+  const { sections, shared: remarks, sharedDetails, smallPrint: shared } = outlineOf(result);
   const [first, ...rest] = sections;
   const isStudy =
     !first ||
@@ -37,20 +33,43 @@ export function renderHtml(result: Result): string {
         ({ verdicts }) => verdicts[0].group.facts?.source !== "file" && !verdicts[0].costs,
       ));
   const names = sections.map(({ workload }) => workload).join(", ");
-  const opening = isStudy
-    ? html`<p class="brand"><b>wirebench</b> ${names}</p><h1>${first ? studyHeadline(sections) : shared}</h1>${first && studyAnswer(sections, shared, palette)}`
-    : html`<p class="brand"><b>wirebench</b> ${first.workload}</p><h1>${first.headline}</h1>${workloadAnswer(first, palette)}${smallPrint(shared)}`;
+  const formats = isStudy
+    ? {
+        headline: first ? studyHeadline(sections) : shared,
+        body: first && studyAnswer(sections, shared, palette),
+      }
+    : { headline: first.headline, body: [workloadAnswer(first, palette), smallPrint(shared)] };
+  const runtimes = runtimeAnswerOf(result);
+  const answers: { headline: string; body: Content }[] = [
+    { ...formats, body: [formats.body, bulletList(remarks)] },
+  ];
+  if (runtimes) {
+    // Advice in money outranks the runtimes, and they outrank a finding on formats.
+    const place = first?.verdicts[0].costs ? 1 : 0;
+    answers.splice(place, 0, {
+      headline: runtimes.findings[0] ?? "",
+      body: runtimeAnswer(runtimes),
+    });
+  }
+  const subject = [isStudy ? names : first.workload, runtimes?.title].filter(Boolean).join(": ");
+  const opening = [
+    html`<p class="brand"><b>wirebench</b> ${subject}</p>`,
+    answers.map(({ headline, body }, at) =>
+      at === 0
+        ? html`<h1>${prose(headline)}</h1>${body}`
+        : html`<h2 class="next">${prose(headline)}</h2>${body}`,
+    ),
+  ];
+  const warnings = warningsOf(result);
   const verdicts = sections.flatMap((section) => section.verdicts);
   const foldedAway = [
     !isStudy &&
       rest.map((section) =>
         folded(`${section.workload}: ${section.headline}`, workloadAnswer(section, palette)),
       ),
-    folded(
-      counted(result.warnings.length, "warning"),
-      bulletList(result.warnings.map((text) => ({ text }))),
-    ),
+    folded(counted(warnings.length, "warning"), bulletList(warnings.map((text) => ({ text })))),
     sections.map((section) => measurements(section, isStudy, palette)),
+    folded("Notes on the measurements", bulletList(sharedDetails)),
     folded("Growth with message size", growth(verdicts, palette)),
     folded("Method and environment", [method(result), environment(result)]),
   ];
@@ -77,7 +96,7 @@ ${opening}
 }
 
 function measurements(
-  { verdicts, notes, details }: Section,
+  { verdicts, notes, details, legend, remarksOn, detailsOn }: Section,
   withNotes: boolean,
   palette: Palette,
 ): Content {
@@ -90,9 +109,9 @@ function measurements(
       [
         group.measured.length > 0 && [
           htmlTable(summaryTable(verdict)),
-          smallPrint(summaryLegend(verdict)),
+          at === 0 && smallPrint(legend),
         ],
-        bulletList([...tableRemarks(verdict), ...remarks, ...detailRemarks(group)]),
+        bulletList([...remarksOn(verdict), ...remarks, ...detailsOn(verdict)]),
         figureGrid([
           ...measures.map((measure) => timeFigure(verdict, measure, palette)),
           sizeAgainstTime(verdict, palette),

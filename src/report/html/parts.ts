@@ -7,6 +7,13 @@ function classOf(heading: Heading | undefined, cell?: Cell): Content {
   return names && html` class="${names}"`;
 }
 
+/** Text in which a line does not break at the hyphens of a flag or a format. */
+export function prose(text: string): Content {
+  return text
+    .split(/(\s+)/)
+    .map((word) => (/--\w|\+\w+-/.test(word) ? html`<span class="whole">${word}</span>` : word));
+}
+
 export function htmlTable({ headings, rows }: Table): Markup {
   const head = headings.map(
     (heading) => html`<th scope="col"${classOf(heading)}>${heading.header}</th>`,
@@ -20,14 +27,14 @@ export function htmlTable({ headings, rows }: Table): Markup {
 export function bulletList(items: (Note & { tone?: string })[]): Content {
   const listed = items.map(({ text, tone, code = [] }) => {
     const block =
-      code.length > 0 && html`<pre>${code.map((line) => html`<code>${line}</code>`)}</pre>`;
-    return html`<li${tone && html` class="${tone}"`}>${text}${block}</li>`;
+      code.length > 0 && html`<pre>${code.map((line) => html`<code>${prose(line)}</code>`)}</pre>`;
+    return html`<li${tone && html` class="${tone}"`}>${prose(text)}${block}</li>`;
   });
   return items.length > 0 && html`<ul>${listed}</ul>`;
 }
 
 export function smallPrint(text: string): Content {
-  return text && html`<p class="small">${text}</p>`;
+  return text && html`<p class="small">${prose(text)}</p>`;
 }
 
 export function folded(summary: Content, body: Content): Content {

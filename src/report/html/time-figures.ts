@@ -6,8 +6,8 @@ import type { Case, Percentiles } from "../../result/result.ts";
 import { scenarioFacts } from "../../result/scenarios.ts";
 import {
   formatBytes,
-  formatCall,
   formatNs,
+  formatRatio,
   formatSize,
   formatTick,
   maybe,
@@ -30,7 +30,7 @@ export function timeBars(
   return standings(verdict).flatMap((measured) => {
     const estimate = measure.of(measured);
     if (!estimate) return [];
-    const ratio = measured === group.json ? undefined : maybe(estimate.vsJson, formatCall);
+    const ratio = measured === group.json ? undefined : maybe(estimate.vsJson, formatRatio);
     return {
       ...estimate,
       measured,
