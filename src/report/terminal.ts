@@ -73,7 +73,8 @@ function drawSection(section: Section, pen: Pen, details: boolean): string[] {
 function drawRuntimes(result: Result, pen: Pen, details: boolean): string[] {
   const whole = runtimeAnswerOf(result);
   if (!whole) return [];
-  const table = hasFigures(whole.table) ? pen.table(whole.table) : "";
+  const [full = "", brief = ""] = [whole.table, whole.briefTable].filter(hasFigures).map(pen.table);
+  const table = brief.split("\n").length < full.split("\n").length ? brief : full;
   const { title, findings, legend, remarks, changes } = details
     ? whole
     : forOneScreen(whole, table.split("\n").length);

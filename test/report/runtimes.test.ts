@@ -7,7 +7,7 @@ import { seededRandom } from "../../src/support/random.ts";
 import { meanRatio } from "../../src/support/ratios.ts";
 import { geometricInterval } from "../../src/support/statistics.ts";
 import { ROOT } from "../helpers/programs.ts";
-import { BINARY, buildResult, JSON_CASE } from "../helpers/results.ts";
+import { BINARY, buildResult, DEFLATED, JSON_CASE } from "../helpers/results.ts";
 
 const STUDY = { facts: { source: "built-in" } };
 const REFERENCE = readResult(join(ROOT, "results/reference"));
@@ -70,7 +70,7 @@ test("of three runtimes, the fastest is set against the next", () => {
   );
   const tied = answerTo([on("bun", 3), on("node", 1), on("deno", 1)]);
   expect(tied).toContain("json tie ±4%: node, deno");
-  expect(tied).toContain("no runtime is measurably fastest");
+  expect(tied).toContain("node and deno share the lead with both formats");
 });
 
 test("a browser is compared too, and its server is named", () => {
@@ -124,6 +124,24 @@ test("a failed case takes its workload out of the mean, on every runtime", () =>
   expect(answerTo([on("bun", 1), on("node", 1, { status: "failed" })])).toMatch(
     /json only bun .*No format gave figures on two runtimes/,
   );
+});
+
+test("a runtime that skips compression is not praised for it unremarked", () => {
+  const socketCompression = { ...DEFLATED.socketCompression, sent: false };
+  const cases = [
+    { ...DEFLATED, socketCompression },
+    { ...DEFLATED, runtime: "node" },
+  ];
+  expect(answerTo(cases)).toContain("json+ws-deflate was not fully compressed on bun, which");
+});
+
+test("hostile names stay text in the answer", () => {
+  const result = buildResult([...on("<b>|\u001b", 1), ...on("node", 2)], STUDY);
+  for (const as of ["terminal", "markdown", "html"]) {
+    const text = render(result, { as });
+    expect(text).not.toContain("\u001b");
+    if (as !== "terminal") expect(text).not.toContain("<b>|");
+  }
 });
 
 test("a change of ranking is told, unless noise explains it", () => {

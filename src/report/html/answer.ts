@@ -6,10 +6,12 @@ import { CHANGES_HEADING, type RuntimeAnswer } from "../runtimes/answer.ts";
 import { costByOption, costByScale } from "./cost-figures.ts";
 import { type Content, html, type Markup } from "./markup.ts";
 import type { Palette } from "./palette.ts";
-import { bulletList, drawFigure, figureGrid, smallPrint } from "./parts.ts";
+import { bulletList, drawFigure, figureGrid, folded, smallPrint } from "./parts.ts";
 import { runtimeFigures } from "./runtime-figures.ts";
 import { overviewFigure } from "./study-figures.ts";
 import { sizeFigure, timeFigure } from "./time-figures.ts";
+
+const MAX_OPEN_ITEMS = 6;
 
 /** On a phone these stack, chart first. A wider page sets the charts beside the words. */
 function layOut(chart: Content, words: Content, secondChart: Content = false): Markup {
@@ -18,9 +20,10 @@ function layOut(chart: Content, words: Content, secondChart: Content = false): M
 
 /** What stands under one workload's headline. */
 export function workloadAnswer(
-  { verdicts: [verdict], notes, smallPrint: small, closing }: Section,
+  { verdicts, notes, smallPrint: small, closing }: Section,
   palette: Palette,
 ): Markup {
+  const [verdict] = verdicts;
   const { group, costs } = verdict;
   const words = [bulletList([...notes, ...closing]), smallPrint(small)];
   if (costs)
@@ -30,6 +33,8 @@ export function workloadAnswer(
       drawFigure(costByScale(verdict, costs)),
     );
   const [measure] = decidingMeasures(group);
+  const overview = measure && verdicts.length > 1 && overviewFigure(verdicts, palette);
+  if (overview) return layOut(drawFigure(overview), words);
   return layOut(
     drawFigure(measure ? timeFigure(verdict, measure, palette) : sizeFigure(verdict, palette)),
     words,
@@ -39,7 +44,14 @@ export function workloadAnswer(
 /** What stands under the first finding on the runtimes. */
 export function runtimeAnswer(answer: RuntimeAnswer): Markup {
   const { findings, legend, remarks, changes } = answer;
-  const listed = (texts: string[]) => bulletList(texts.map((text) => ({ text })));
+  const listed = (texts: string[]) => {
+    const items = texts.map((text) => ({ text }));
+    const rest = items.slice(MAX_OPEN_ITEMS);
+    return [
+      bulletList(items.slice(0, MAX_OPEN_ITEMS)),
+      folded(`${rest.length} more`, bulletList(rest)),
+    ];
+  };
   return html`<div class="runtimes">${listed(findings.slice(1))}${figureGrid(runtimeFigures(answer))}${smallPrint(legend)}${listed(remarks)}${
     changes.length > 0 && html`<h2>${CHANGES_HEADING}</h2>${listed(changes)}`
   }</div>`;

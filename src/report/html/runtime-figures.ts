@@ -38,7 +38,7 @@ export function runtimeFigures({ rows }: RuntimeAnswer): Figure[] {
     Math.max(...all.map(({ value }) => value)) * MAX_WHISKER_FACTOR,
   );
   const letters = Math.min(MAX_NAME_LETTERS, Math.max(...runtimes.map(({ length }) => length)));
-  const marginLeft = letters * LETTER_WIDTH + 8;
+  const marginLeft = letters * LETTER_WIDTH + 12;
 
   const endToEndFirst = entries.toSorted(
     (a, b) => Number(isCodecPhase(a.race.measure)) - Number(isCodecPhase(b.race.measure)),
@@ -56,7 +56,6 @@ export function runtimeFigures({ rows }: RuntimeAnswer): Figure[] {
       return { y, label: printable(label), text: printable(raceCell(race)?.text ?? ""), bars };
     });
     const bars = blocks.flatMap((block) => block.bars);
-    const textWidth = Math.max(...blocks.map(({ text }) => text.length)) * LETTER_WIDTH;
     const left = { y: "y", frameAnchor: "left", dx: -marginLeft } as const;
     const title = capitalized(name);
     const chart = drawPlot(`${title} by runtime`, {
@@ -84,13 +83,15 @@ export function runtimeFigures({ rows }: RuntimeAnswer): Figure[] {
           lineWidth: MAX_NAME_LETTERS * 0.6,
           textOverflow: "ellipsis-middle",
         }),
-        Plot.text(blocks, {
-          ...left,
-          text: "label",
-          fontWeight: 600,
-          lineWidth: Math.max(4, (CHART_WIDTH - textWidth) / 14),
-          textOverflow: "ellipsis-middle",
-        }),
+        blocks.map((block) =>
+          Plot.text([block], {
+            ...left,
+            text: "label",
+            fontWeight: 600,
+            lineWidth: Math.max(4, (CHART_WIDTH - block.text.length * LETTER_WIDTH) / 14),
+            textOverflow: "ellipsis-middle",
+          }),
+        ),
         Plot.text(blocks, { y: "y", text: "text", frameAnchor: "right" }),
       ],
     });

@@ -12,10 +12,10 @@ import {
   heatsOf,
   isCodecPhase,
   type Lead,
+  leadersOf,
   measuresOf,
   type Race,
   racesOf,
-  winnerOf,
 } from "./races.ts";
 import { nameInWords, rankingChanges } from "./ranking-changes.ts";
 
@@ -26,6 +26,8 @@ export interface RuntimeAnswer {
   findings: string[];
   rows: FormatRaces[];
   table: Table;
+  /** Without the names of the runners-up, for where `table` is too wide. */
+  briefTable: Table;
   legend: string;
   /** What the table's means leave out. */
   remarks: string[];
@@ -44,7 +46,7 @@ function leadInWords({ runtime, ratio }: Lead): string {
   return `${runtime} ${formatFactor(ratio.value)} ${formatMargin(ratio)}`;
 }
 
-export function raceCell(race: Race): Cell | undefined {
+export function raceCell(race: Race, namesRunnerUp = false): Cell | undefined {
   const { runtimes, leads, split } = race;
   const [closest] = leads;
   if (!closest) {
@@ -57,18 +59,19 @@ export function raceCell(race: Race): Cell | undefined {
     return { text: times.join(", ") };
   }
   if (split) return { text: "varies", tone: "caution" };
-  const isPair = runtimes.length === 2;
-  if (winnerOf(race))
-    return { text: leadInWords(closest) + (isPair ? "" : ` over ${closest.over}`) };
+  const leaders = leadersOf(race);
+  if (leaders.length === 1) {
+    return { text: leadInWords(closest) + (namesRunnerUp ? ` over ${closest.over}` : "") };
+  }
   const level = leads.filter(({ ratio }) => judgeRatio(ratio) !== "slower");
   const [{ ratio }] = level.toSorted(
     (a, b) => (b.ratio.high ?? 0) / b.ratio.value - (a.ratio.high ?? 0) / a.ratio.value,
   ) as [Lead];
-  const names = runtimes.filter((name) =>
-    level.some(({ runtime, over }) => name === runtime || name === over),
-  );
   const call = `${isUnclear(ratio) ? "unclear" : "tie"} ${formatMargin(ratio)}`;
-  return { text: isPair ? call : `${call}: ${names.join(", ")}`, tone: "quiet" };
+  return {
+    text: leaders.length === runtimes.length ? call : `${call}: ${leaders.join(", ")}`,
+    tone: "quiet",
+  };
 }
 
 /** "bun is faster with every format". */
@@ -78,8 +81,8 @@ function winnersInWords(
   superlative: string,
 ): string {
   const wins = partition(
-    column.filter(({ race }) => winnerOf(race)),
-    ({ race }) => winnerOf(race),
+    column.filter(({ race }) => leadersOf(race).length < race.runtimes.length),
+    ({ race }) => leadersOf(race),
   ).sort((a, b) => b.length - a.length);
   if (wins.length === 0) {
     return column.some(({ race }) => race.split)
@@ -93,9 +96,13 @@ function winnersInWords(
         : won.length > MAX_NAMED
           ? `${won.length} of ${total} formats`
           : listOf(won.map(({ label }) => nameInWords(label)));
-    return `${winnerOf(won[0].race)}${at === 0 ? ` is ${superlative}` : ""} with ${formats}`;
+    const leaders = leadersOf(won[0].race);
+    const previous = wins[at - 1]?.[0].race;
+    const hasVerb = previous && leadersOf(previous).length === 1;
+    const verb = leaders.length > 1 ? " share the lead" : hasVerb ? "" : ` is ${superlative}`;
+    return `${listOf(leaders)}${verb} with ${formats}`;
   });
-  return clauses.join(", and ");
+  return clauses.join(clauses.length > 2 ? "; " : ", and ");
 }
 
 function findingsOf(rows: FormatRaces[], runtimes: string[], isLoneRun: boolean): string[] {
@@ -156,7 +163,13 @@ function remarksOf(rows: FormatRaces[], heats: Heat[]): string[] {
         : [];
     }),
   );
-  return [...missing, ...splits];
+  const unfair = rows
+    .filter(({ uncompressedOn }) => uncompressedOn.length > 0)
+    .map(
+      ({ label, uncompressedOn }) =>
+        `${label} was not fully compressed on ${listOf(uncompressedOn)}, which saves work there.`,
+    );
+  return [...unfair, ...missing, ...splits];
 }
 
 /** Undefined unless something was run on several runtimes. */
@@ -171,18 +184,21 @@ export function runtimeAnswerOf(result: Result): RuntimeAnswer | undefined {
   if (changes.length === 0 && isCompared && !isLoneRun && rows.length > 1) {
     changes.push("Nowhere, by more than the noise.");
   }
-  return {
-    title: `${runtimes[0]} against ${listOf(runtimes.slice(1))}`,
-    findings: findingsOf(rows, runtimes, isLoneRun),
-    rows,
-    table: tabulate(rows, [
+  const tableOf = (namesRunnerUp: boolean) =>
+    tabulate(rows, [
       { header: "format", align: "left", key: true, cell: ({ label }) => label },
       ...measuresOf(heats).map(({ name }, at) => ({
         header: name,
         align: "left" as const,
-        cell: ({ races }: FormatRaces) => raceCell(races[at] as Race),
+        cell: ({ races }: FormatRaces) => raceCell(races[at] as Race, namesRunnerUp),
       })),
-    ]),
+    ]);
+  return {
+    title: `${runtimes[0]} against ${listOf(runtimes.slice(1))}`,
+    findings: findingsOf(rows, runtimes, isLoneRun),
+    rows,
+    table: tableOf(runtimes.length > 2),
+    briefTable: tableOf(false),
     legend: isCompared ? legendOf(heats, runtimes, isLoneRun) : "",
     remarks: remarksOf(rows, heats),
     changes,

@@ -1,6 +1,11 @@
 import { z } from "zod";
 import { pairedRatio, type SliceTimes } from "../../measure/stats/paired.ts";
-import { type CaseGroup, groupsByWorkload, partition } from "../../result/groups.ts";
+import {
+  type CaseGroup,
+  groupsByWorkload,
+  partition,
+  uncompressedDirections,
+} from "../../result/groups.ts";
 import { DESERIALIZE, decidingMeasures, type Measure, SERIALIZE } from "../../result/measures.ts";
 import type { Case, Estimate, Interval, Result } from "../../result/result.ts";
 import { inverse, meanRatio, quotient } from "../../support/ratios.ts";
@@ -40,6 +45,8 @@ export interface FormatRaces {
   races: Race[];
   /** The runtimes on which it gave no figures, and for which workloads. */
   gaps: { runtimes: string[]; workloads: string[] }[];
+  /** The runtimes that skipped socket compression, in a direction in which another did it. */
+  uncompressedOn: string[];
 }
 
 interface Entry {
@@ -140,9 +147,10 @@ function raceOf(result: Result, entries: Entry[], measure: Measure): Race {
   return { measure, runtimes, leads, split };
 }
 
-/** The runtime that is measurably faster than every other, and on no workload measurably slower. */
-export function winnerOf({ leads, split }: Race): string | undefined {
-  return !split && leads.every(isWin) ? leads[0]?.runtime : undefined;
+/** The fastest runtime, and those that it does not measurably beat. All, if the workloads disagree. */
+export function leadersOf({ runtimes, leads, split }: Race): string[] {
+  const beaten = split ? [] : leads.filter(isWin).map(({ over }) => over);
+  return runtimes.filter((runtime) => !beaten.includes(runtime));
 }
 
 export function racesOf(result: Result, heats: Heat[]): FormatRaces[] {
@@ -164,7 +172,12 @@ export function racesOf(result: Result, heats: Heat[]): FormatRaces[] {
       runtime: some[0].measured.runtime,
       workloads: some.map((one) => one.heat.name),
     }));
+    const skips = same
+      .filter(({ measured }) => measured.status === "ok")
+      .map(({ measured }) => [measured.runtime, uncompressedDirections(measured).length] as const);
+    const fewest = Math.min(...skips.map(([, count]) => count));
     return {
+      uncompressedOn: [...new Set(skips.flatMap(([name, count]) => (count > fewest ? name : [])))],
       label: heat.server ? `${label}, ${heat.server} server` : label,
       races: measuresOf(heats).map((measure) => raceOf(result, same, measure)),
       gaps: partition(missing, ({ workloads }) => workloads).map((some) => ({
