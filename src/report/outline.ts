@@ -38,9 +38,9 @@ function textOf(notes: Note[]): string {
   return notes.map(({ text }) => text).join(" ");
 }
 
-/** "node", or "bun with go". */
+/** "node", or "bun (go server)". */
 function placeOf({ group: { runtime, server, cases } }: Verdict): string {
-  return cases[0]?.server ? `${runtime} with ${server}` : runtime;
+  return cases[0]?.server ? `${runtime} (${server} server)` : runtime;
 }
 
 /** Timings on several runtimes or servers share one headline. Advice keeps a line for each. */

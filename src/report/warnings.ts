@@ -2,7 +2,7 @@ import { partition } from "../result/groups.ts";
 import type { Result } from "../result/result.ts";
 import { listOf } from "../support/words.ts";
 
-const FIGURE = /(±?\d(?:[\d,.]*\d)?%?)/;
+const FIGURE = /(±?>?\d(?:[\d,.]*\d)?%?)/;
 
 /** A warning reads "workload: text" or "workload, cases: text". */
 interface Parsed {

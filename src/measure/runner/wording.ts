@@ -1,3 +1,4 @@
+import { formatMargin } from "../../support/units.ts";
 import { counted } from "../../support/words.ts";
 
 /** Each kind of warning about a measurement, worded from its facts, the most important first. */
@@ -21,7 +22,7 @@ const WORDING = {
   unaskedCompression: () =>
     "the client negotiated socket compression unasked; use --client ws to avoid that",
   noisy: ({ margin }: { margin: number }) =>
-    `the runs are noisy (ratios to JSON typically ±${Math.round(margin * 100)}%), so only large ` +
+    `the runs are noisy (ratios to JSON typically ${formatMargin({ value: 1, low: 1, high: 1 + margin })}), so only large ` +
     "differences show. Close other programs, or raise --runs and --messages",
   fitsCompressor: () =>
     "the samples fit in the compressor's window, so their replay compresses faster than real " +
