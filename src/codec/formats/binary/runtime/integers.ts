@@ -143,10 +143,13 @@ export function writeBigUint64(bytes: Uint8Array, at: number, value: unknown): n
   return putVarint64(bytes, at, scratch.getInt32(4, true), scratch.getInt32(0, true));
 }
 
+/** Kept short, as is readInt64, so that Bun inlines it. */
 export function readUint64(input: Reader): number | bigint {
   const first = read28Bits(input);
-  if (first < MORE) return first;
-  const low = first - MORE;
+  return first < MORE ? first : readWideUint64(input, first - MORE);
+}
+
+function readWideUint64(input: Reader, low: number): number | bigint {
   const high = read28Bits(input);
   if (high < 2 ** 25) return high * 2 ** 28 + low;
   finishVarint64(input, high, low);
@@ -179,8 +182,10 @@ export function writeBigInt64(bytes: Uint8Array, at: number, value: unknown): nu
 
 export function readInt64(input: Reader): number | bigint {
   const first = read28Bits(input);
-  if (first < MORE) return fromZigzag(first);
-  const low = first - MORE;
+  return first < MORE ? fromZigzag(first) : readWideInt64(input, first - MORE);
+}
+
+function readWideInt64(input: Reader, low: number): number | bigint {
   const high = read28Bits(input);
   if (high < 2 ** 25) {
     const size = high * 2 ** 27 + (low >> 1);

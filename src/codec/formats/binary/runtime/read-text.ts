@@ -1,6 +1,6 @@
 import type { Unchecked } from "../../../schema/runtime/values.ts";
 import { corrupt, type Reader, readSize, toSize } from "./reader.ts";
-import { SHORT_TEXT, UTF16_MARK } from "./write-text.ts";
+import { UTF16_MARK } from "./write-text.ts";
 import { IS_BUN, NodeBuffer } from "./writer.ts";
 
 /** Lengths count UTF-16 units, so that the decoded block is cut without a scan. */
@@ -44,9 +44,11 @@ const utf8Slice = NodeBuffer?.prototype.utf8Slice;
 
 const textDecoder = new TextDecoder("utf-8", { ignoreBOM: true });
 
+/** Up to this length, JavaScript makes a string of ASCII faster than a native call. */
+const MAX_SHORT_BYTES = IS_BUN ? 8 : 16;
+
 function getText(bytes: Uint8Array, start: number, end: number): string {
-  // Bun's native call costs less, so it wins on shorter text.
-  if (end - start <= (IS_BUN ? SHORT_TEXT / 2 : SHORT_TEXT)) {
+  if (end - start <= MAX_SHORT_BYTES) {
     let allBytes = 0;
     for (let at = start; at < end; at++) allBytes |= bytes[at] as number;
     if (allBytes < 128) return getShortAscii(bytes, start, end - start);

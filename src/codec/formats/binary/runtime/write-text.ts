@@ -52,7 +52,7 @@ export function putText(
 /** Gives -1 for text with a lone surrogate. */
 function putUtf8(bytes: Uint8Array, at: number, text: string): number {
   const length = text.length;
-  if (length <= SHORT_TEXT && copyAscii(bytes, at, text)) return at + length;
+  if (length <= MAX_COPIED_UNITS && copyAscii(bytes, at, text)) return at + length;
   const written: number = utf8Write
     ? utf8Write.call(bytes, text, at, length * 3)
     : textEncoder.encodeInto(text, bytes.subarray(at)).written;
@@ -87,7 +87,7 @@ const utf8Write = NodeBuffer?.prototype.utf8Write;
 const textEncoder = new TextEncoder();
 
 /** Up to this length, JavaScript copies ASCII faster than a native call. */
-export const SHORT_TEXT = 16;
+const MAX_COPIED_UNITS = IS_BUN ? 32 : 16;
 
 /** Starts a block that has a lone surrogate, and so is in UTF-16. No UTF-8 has this byte. */
 export const UTF16_MARK = 255;
