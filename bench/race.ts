@@ -1,7 +1,7 @@
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { Command } from "commander";
+import { Command, Option } from "commander";
 import { BUILT_IN_WORKLOADS } from "../src/capture/built-in/index.ts";
 import { loadFileWorkloads } from "../src/capture/index.ts";
 import type { Workload } from "../src/capture/workload.ts";
@@ -10,7 +10,7 @@ import { geometricInterval } from "../src/support/statistics.ts";
 import { builtInWorkload, runBenchmark } from "./program.ts";
 import { raceAdapters, UNCONVERTED_WORKLOADS } from "./race/adapters.ts";
 import { manyKindsMessages } from "./race/many-kinds.ts";
-import { type Matchup, printMatchups } from "./race/matchup.ts";
+import { type Matchup, printLimits, printMatchups } from "./race/matchup.ts";
 import { withNonAsciiText } from "./race/non-ascii.ts";
 import { racePeers } from "./race/peers.ts";
 
@@ -26,6 +26,12 @@ const command = new Command("bun run race")
   .option("--non-ascii", "put accents and CJK in the text of the workloads that have text")
   .option("--generated", "race the codec.ts that generate writes, in place of binary")
   .option("--adapters", "race each peer's adapter against a direct use of its library instead")
+  .addOption(
+    new Option(
+      "--engine-limit",
+      "also time code that only lists the keys and builds the same objects and strings",
+    ).conflicts(["readAll", "adapters"]),
+  )
   .parse();
 const options = command.opts();
 
@@ -82,6 +88,7 @@ await runBenchmark(async (signal) => {
         `Geometric mean of the ${name} on ${runtime}: ${mean.toFixed(2)}× (target ${targets.mean.toFixed(2)}×). ` +
           `Under ${targets.each.toFixed(2)}×: ${behind.join(", ") || "none"}.\n`,
       );
+      if (options.engineLimit) printLimits(runtime, rows);
     }
   }
   return environment;

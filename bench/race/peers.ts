@@ -8,9 +8,11 @@ import type { Matchup } from "./matchup.ts";
 export interface Variant {
   readAll?: boolean;
   generated?: boolean;
+  engineLimit?: boolean;
 }
 
 const OWN = "binary";
+const LIMIT = "engine-limit";
 const READ_ALL_MARK = " read";
 const BUILT_IN_PEERS = ["json", "fast-json", "protobuf", "msgpackr-records", "avro"];
 /** Each sits out the workloads that it cannot carry. */
@@ -28,14 +30,18 @@ export async function racePeers(
   return [...Map.groupBy(racing, ({ runtime }) => runtime).values()].map((field) => {
     const own = field.find(({ format }) => format.startsWith(OWN));
     if (!own || own.lossy) throw new Error(`${OWN} cannot carry ${workload.name}`);
+    const limit = field.find(({ format }) => format === LIMIT);
+    if (variant.engineLimit && (!limit || limit.lossy)) {
+      throw new Error(`${LIMIT} cannot build the messages of ${workload.name}`);
+    }
     return field
-      .filter((rival) => rival !== own)
-      .map((rival) => ({ workload, own, rival, lead: pairedRatio(rival.times, own.times) }))
+      .filter((rival) => rival !== own && rival !== limit)
+      .map((rival) => ({ workload, own, rival, limit, lead: pairedRatio(rival.times, own.times) }))
       .reduce((closest, matchup) => (matchup.lead.value < closest.lead.value ? matchup : closest));
   });
 }
 
-function fieldOf({ schema }: Workload, { generated, readAll }: Variant): Field {
+function fieldOf({ schema }: Workload, { generated, readAll, engineLimit }: Variant): Field {
   const files: Record<string, string> = {};
   const builtIn = (name: string) =>
     `import { BUILT_IN_FORMATS } from ${specifier("../../src/codec/formats/catalog.ts")};
@@ -43,7 +49,7 @@ function fieldOf({ schema }: Workload, { generated, readAll }: Variant): Field {
   const sources = new Map(
     readAll ? [OWN, ...BUILT_IN_PEERS].map((name) => [name, builtIn(name)]) : [],
   );
-  for (const name of PLUG_IN_PEERS) {
+  for (const name of [...PLUG_IN_PEERS, ...(engineLimit ? [LIMIT] : [])]) {
     sources.set(name, `import format from ${specifier(`plug-ins/${name}.ts`)};`);
   }
   if (generated) {
