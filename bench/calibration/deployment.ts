@@ -58,14 +58,15 @@ export async function deploymentTrials({ signal }: RunOptions): Promise<Finding[
     writeFileSync(har, captureFor(stack));
     const scripts = await bundleScripts(join(dir, stack), stack, har);
     const options = { files: [har], server: [stack], format: FORMATS, signal };
-    const [[{ candidates }]] = verdictsOf(await run(options)) as [
+    const [[{ candidates }]] = verdictsOf(await run({ ...options, messages: 1000 })) as [
       ReturnType<typeof verdictsOf>[number],
     ];
     for (const format of FORMATS) {
       const priced = candidates.find((one) => isPlain(one) && one.measured.format === format) ?? {};
-      findings.push(
-        ...judge(`${stack}, ${format}`, priced, await observe(scripts, stack, format, har)),
-      );
+      const real = await observe(scripts, stack, format, har);
+      const found = judge(`${stack}, ${format}`, priced, real);
+      for (const { trial, measured } of found) console.error(`  ${trial}: ${measured}`);
+      findings.push(...found);
     }
   }
   return findings;

@@ -1,4 +1,5 @@
 import { detailOptions } from "../report/options.ts";
+import { warningsOf } from "../report/warnings.ts";
 import type { Result } from "../result/result.ts";
 import { formatResult } from "../result/write.ts";
 import { flag, toggle } from "../support/options.ts";
@@ -37,12 +38,10 @@ export async function measureAndPrint(
     one.type === "kinds" ? renderKinds(one, result, { details, color }) : "",
   );
   print(json ? formatResult(result) : render(result, { details, color }) + kinds.join(""));
-  const shown = result.warnings.slice(
-    0,
-    process.stderr.isTTY && !details ? MAX_WARNINGS : undefined,
-  );
+  const warnings = warningsOf(result);
+  const shown = warnings.slice(0, process.stderr.isTTY && !details ? MAX_WARNINGS : undefined);
   shown.forEach(printWarning);
-  const others = result.warnings.length - shown.length;
+  const others = warnings.length - shown.length;
   if (others > 0) printNote(`--details shows ${counted(others, "more warning")}.`);
   for (const event of afterwards) {
     if (event.type === "saved") printNote(`Saved ${event.path}, with report.html beside it.`);

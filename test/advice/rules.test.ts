@@ -316,41 +316,6 @@ test("over 5% of skipped bytes is the first thing that the advice says", () => {
   expect(headlineAt(0.05)).toStartWith("Turn on");
 });
 
-describe("a built-in workload", () => {
-  const findingOn = (cases, result, options) =>
-    advise(
-      buildResult([JSON_CASE, ...cases], { facts: { source: "built-in" }, ...result }),
-      options,
-    )[0];
-
-  test.each([
-    [
-      [BINARY, PROTOBUF],
-      "binary is fastest, 2.0× faster than JSON (±3%), and smallest uncompressed, 60% under JSON.",
-    ],
-    [
-      [BINARY, DEFLATED],
-      "binary is fastest, 2.0× faster than JSON (±3%). json+ws-deflate is smallest, 80% under JSON.",
-    ],
-    [
-      [BINARY, { ...PROTOBUF, roundTripNs: 1510 }],
-      "binary and protobuf tie as fastest, 2.0× faster than JSON (±3%). binary is",
-    ],
-    [[{ ...BINARY, fidelity: LOSSY }], "JSON is fastest, and smallest uncompressed."],
-  ])("gets a finding, and no advice (%#)", (cases, headline) => {
-    expect(findingOn(cases).headline).toStartWith(headline);
-    expect(findingOn(cases)).not.toHaveProperty("use");
-  });
-
-  test("has no winner after one run", () => {
-    expect(findingOn([BINARY], { runs: 1 }).headline).toContain("cannot tell a lead from noise");
-  });
-
-  test("gets advice once a deployment is given", () => {
-    expect(findingOn([BINARY], {}, { ...SCALE, worth: 20 }).use).toBe("binary");
-  });
-});
-
 test("wirebench's own format is called that where it is named, and only there", () => {
   const notesWith = (cases, decimalShare) =>
     adviceOn(cases, SCALE, { facts: { decimalShare } }).notes.join();

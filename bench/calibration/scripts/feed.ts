@@ -54,7 +54,7 @@ export function player(
       };
       const wait = (): void => {
         if (sent >= own.length * share) resolve(sent);
-        else setTimeout(next, dueMs(sent) - (performance.now() - startMs));
+        else setTimeout(next, Math.max(0, dueMs(sent) - (performance.now() - startMs)));
       };
       wait();
     });

@@ -1,5 +1,6 @@
 import { adviceOptions } from "../../advice/options.ts";
 import { reportOptions } from "../../report/options.ts";
+import { warningsOf } from "../../report/warnings.ts";
 import { readResult } from "../../result/read.ts";
 import type { Command } from "../command.ts";
 import { EXIT } from "../exit.ts";
@@ -17,7 +18,7 @@ export const report: Command = {
     const { render } = await import("../../report/index.ts");
     const result = readResult(path);
     print(render(result, { ...flags, color: usesColor(process.stdout) }));
-    if ((flags.as ?? "terminal") === "terminal") result.warnings.forEach(printWarning);
+    if ((flags.as ?? "terminal") === "terminal") warningsOf(result).forEach(printWarning);
     return EXIT.done;
   },
 };

@@ -3,6 +3,7 @@ import { breakDown } from "../../capture/breakdown/index.ts";
 import { kindFactsOf } from "../../capture/kind-facts.ts";
 import { fileOptions } from "../../capture/options.ts";
 import { describeEnvironment } from "../../result/environment.ts";
+import { withFinalRanks } from "../../result/ranks.ts";
 import { type Case, FORMAT_VERSION, type Result, type WorkloadFacts } from "../../result/result.ts";
 import { findStack } from "../../stacks/index.ts";
 import { flagName } from "../../support/options.ts";
@@ -124,7 +125,7 @@ export function assembleResult(
     environment,
     stacks: own.length > 0 ? Object.fromEntries(own) : undefined,
     workloads: outcomes.map(({ facts }) => facts),
-    cases: outcomes.flatMap(({ cases }) => cases),
+    cases: withFinalRanks(outcomes.flatMap(({ cases }) => cases)),
     warnings: outcomes
       .flatMap((one) => [...(one.plan.workload.capture?.warnings ?? []), ...one.warnings])
       .concat(warnings),
