@@ -10,6 +10,9 @@ export const UNCONVERTED_WORKLOADS = ["small", "large", "doubles", "logs-10"];
 
 const DIRECT_MARK = " direct";
 
+/** protobufjs checks no values, so its adapter races without the check too. */
+const UNCHECKED = "protobuf-unchecked";
+
 /** Each peer's adapter against a direct use of its library. */
 export async function raceAdapters(options: RunOptions, workload: Workload): Promise<Matchup[]> {
   const formats = Object.keys(DIRECT);
@@ -18,8 +21,12 @@ export async function raceAdapters(options: RunOptions, workload: Workload): Pro
     `import { DIRECT } from ${specifier("direct.ts")};
      export default { name: "${name + DIRECT_MARK}", create: DIRECT["${name}"] };`,
   ]);
-  const files = Object.fromEntries(plugins);
-  const entries = await timeCodecs(options, workload, { formats, files });
+  const files = {
+    ...Object.fromEntries(plugins),
+    "adapter.plugin.ts": `export { default } from ${specifier(`plug-ins/${UNCHECKED}.ts`)};`,
+  };
+  const builtIn = formats.filter((name) => name !== UNCHECKED);
+  const entries = await timeCodecs(options, workload, { formats: builtIn, files });
   return entries
     .filter(({ format }) => formats.includes(format))
     .map((own) => {

@@ -12,7 +12,7 @@ export const DIRECT: Record<string, Format["create"]> = {
     return { encode: build(toJsonSchema(schema)), decode: (data) => JSON.parse(data as string) };
   },
 
-  protobuf({ schema }) {
+  "protobuf-unchecked"({ schema }) {
     const { type } = compileProtobuf(schema);
     return {
       encode: (value) => type.encode(value as object).finish(),

@@ -14,9 +14,9 @@ export interface Variant {
 const OWN = "binary";
 const LIMIT = "engine-limit";
 const READ_ALL_MARK = " read";
-const BUILT_IN_PEERS = ["json", "fast-json", "protobuf", "msgpackr-records", "avro"];
-/** Each sits out the workloads that it cannot carry. */
-const PLUG_IN_PEERS = ["pbf", "schemapack", "fury"];
+const BUILT_IN_PEERS = ["json", "fast-json", "msgpackr-records", "avro"];
+/** Each sits out the workloads that it cannot carry. `protobuf` races without our check of values. */
+const PLUG_IN_PEERS = ["protobuf-unchecked", "pbf", "schemapack", "fury"];
 
 /** On each runtime, binary against the peer that comes closest. A lossy peer races too. */
 export async function racePeers(
