@@ -1,22 +1,19 @@
 // A wirebench server in C#. docs/servers.md describes the requests that it answers.
 
-using System.Text.Json;
+using System.Text.Json.Nodes;
 using Server;
 
-var session = new Session();
+using var session = new Session(isTimingProcess: args is [TimingProcess.Flag]);
 
 // Standard input closes when the parent ends, however it ends.
 while (Console.ReadLine() is { } line)
 {
-    object reply;
     try
     {
-        var request = JsonSerializer.Deserialize<Request>(line, JsonSerializerOptions.Web)!;
-        reply = new { Type = "done", Value = session.Answer(request) };
+        Parent.Tell(new JsonObject { ["type"] = "done", ["value"] = session.Answer(JsonNode.Parse(line)!.AsObject()) });
     }
     catch (Exception error)
     {
-        reply = new { Type = "error", Message = $"{error.GetType().Name}: {error.Message}" };
+        Parent.Tell(new JsonObject { ["type"] = "error", ["message"] = $"{error.GetType().Name}: {error.Message}" });
     }
-    Parent.Tell(reply);
 }

@@ -1,97 +1,92 @@
 using System.Diagnostics;
-using System.Text.Json;
 using System.Text.Json.Nodes;
 
 namespace Server;
 
-sealed class Session
+/// <summary>Answers each request with the method of its name.</summary>
+sealed class Session(bool isTimingProcess) : IDisposable
 {
     const int ProtocolVersion = 1;
 
     readonly Traffic traffic = new();
-    Codec? codec;
-    byte[][] frames = [];
-    object?[] values = [];
+    Loaded? loaded;
+    JsonObject? loadRequest;
+    TimingProcess? timing;
     Listener? listener;
 
-    Codec Codec => codec ?? throw new InvalidOperationException("nothing is loaded");
+    Loaded Loaded => loaded ?? throw new InvalidOperationException("nothing is loaded");
 
-    public object Answer(Request request) => request.Type switch
+    public JsonNode Answer(JsonObject request) => (string?)request["type"] switch
     {
         "describe" => Describe(),
         "load" => Load(request),
-        "time" => Time(request),
+        "time" => isTimingProcess ? Time(request) : (timing ??= new(loadRequest!)).Ask(request),
         "serve" => Serve(request),
         "replay" => Replay(request),
         "usage" => Usage(request),
-        _ => throw new NotSupportedException($"unknown request {request.Type}"),
+        var type => throw new NotSupportedException($"unknown request {type}"),
     };
 
-    static object Describe() => new
+    public void Dispose() => timing?.Dispose();
+
+    static JsonObject Describe() => new()
     {
-        Protocol = ProtocolVersion,
-        Version = Environment.Version.ToString(3),
-        Libraries = Codecs.Libraries.Select(one => new { one.Format, Library = one.Name, Version = one.Version.ToString(3) }),
-        Stages = Codecs.Stages.Keys,
-        Compression = Listener.Settings.Keys,
-        Requests = (string[])["replay"],
+        ["protocol"] = ProtocolVersion,
+        ["version"] = Environment.Version.ToString(3),
+        ["libraries"] = new JsonArray([.. Codecs.Libraries.Select(Describe)]),
+        ["stages"] = new JsonArray([.. Codecs.Stages.Keys]),
+        ["compression"] = new JsonArray([.. Listener.Settings.Keys]),
+        ["requests"] = new JsonArray("replay"),
     };
 
-    object Load(Request request)
+    static JsonObject Describe(Library library) => new()
     {
-        var library = Codecs.Libraries.Single(one => one.Format == request.Format && one.Name == request.Library);
-        frames = request.FramesPath is { } path ? [.. Files.ReadFrames(path)] : [];
-        var isTyped = library.IsTyped;
-        try
+        ["format"] = library.Format,
+        ["library"] = library.Name,
+        ["version"] = library.Version.ToString(3),
+    };
+
+    JsonObject Load(JsonObject request)
+    {
+        var name = ((string?)request["format"], (string?)request["library"]);
+        loaded = Loaded.From(
+            Codecs.Libraries.Single(library => (library.Format, library.Name) == name),
+            request["stages"]!.AsArray().GetValues<string>(),
+            (string?)request["framesPath"] is { } path ? [.. Files.ReadFrames(path)] : []);
+        if (request.Remove("outputPath", out var outputPath))
         {
-            DecodeFrames(library.Create(), request);
+            Files.WriteFrames((string)outputPath!, loaded.Values.Select(loaded.Codec.Encode));
         }
-        catch (JsonException) when (library.Generic is { } generic)
+        if (isTimingProcess)
         {
-            // A class can refuse what JavaScript wrote, such as an integer that it rounded out of range.
-            isTyped = false;
-            DecodeFrames(generic(), request);
+            Timing.WarmUp(loaded);
         }
-        if (request.OutputPath is { } outputPath)
-        {
-            Files.WriteFrames(outputPath, values.Select(Codec.Encode));
-        }
-        return new { Shape = isTyped ? "typed" : "generic" };
+        timing?.Dispose();
+        (timing, loadRequest) = (null, request);
+        return new() { ["shape"] = loaded.IsTyped ? "typed" : "generic" };
     }
 
-    void DecodeFrames(Codec plain, Request request)
+    JsonObject Time(JsonObject request)
     {
-        codec = (request.Stages ?? []).Aggregate(plain, (inner, stage) => Codecs.Stages[stage](inner));
-        values = [.. frames.Select(frame => codec.Decode(frame))];
+        var isEncoding = (string?)request["phase"] == "encode";
+        return new() { ["elapsedNs"] = Timing.ElapsedNs(Loaded, isEncoding, (int)request["start"]!, (int)request["count"]!) };
     }
 
-    object Time(Request request)
+    JsonObject Serve(JsonObject request)
     {
-        var (encode, decode, _) = Codec;
-        var isEncoding = request.Phase == "encode";
-        var began = Stopwatch.GetTimestamp();
-        for (var at = request.Start; at < request.Start + request.Count; at++)
-        {
-            _ = isEncoding ? encode(values[at % values.Length]) : decode(frames[at % frames.Length]);
-        }
-        return new { ElapsedNs = (Stopwatch.GetTimestamp() - began) * 1e9 / Stopwatch.Frequency };
-    }
-
-    object Serve(Request request)
-    {
-        if (request.TickMs > 0)
+        if ((double?)request["tickMs"] > 0)
         {
             throw new NotSupportedException("Kestrel flushes every WebSocket message, so it has no tick");
         }
-        Respond respond = request.Scenario switch
+        Respond respond = (string?)request["scenario"] switch
         {
             "echo" => (data, kind) => (data, kind),
-            "decode" => Reencode(Codec),
-            "replay" => Discard(Codec),
-            _ => throw new NotSupportedException($"unknown scenario {request.Scenario}"),
+            "decode" => Reencode(Loaded.Codec),
+            "replay" => Discard(Loaded.Codec),
+            var scenario => throw new NotSupportedException($"unknown scenario {scenario}"),
         };
-        listener = new Listener(respond, request.Compression, traffic);
-        return new { Port = listener.Start() };
+        listener = new Listener(respond, (string?)request["compression"], traffic);
+        return new() { ["port"] = listener.Start() };
     }
 
     static Respond Reencode(Codec codec) => (data, _) => (codec.Encode(codec.Decode(data)), codec.Kind);
@@ -102,10 +97,11 @@ sealed class Session
         return null;
     };
 
-    object Replay(Request request)
+    JsonObject Replay(JsonObject request)
     {
         var sockets = listener?.Sockets() ?? throw new InvalidOperationException("nothing is served");
-        var schedule = Files.ReadSchedule(request.SchedulePath!);
+        var schedule = Files.ReadSchedule((string)request["schedulePath"]!);
+        var isDry = (bool?)request["dry"] == true;
         using var heartbeat = Parent.Heartbeat();
         var clock = Stopwatch.StartNew();
         foreach (var entry in schedule)
@@ -115,36 +111,20 @@ sealed class Session
             {
                 Thread.Sleep((int)waitMs);
             }
-            if (request.Dry)
+            if (isDry)
             {
                 continue;
             }
-            var message = EncodeLines(entry.First, entry.Count);
+            var message = Loaded.EncodeLines(entry.First, entry.Count);
             foreach (var socket in entry.IsBroadcast ? sockets : sockets.AsSpan(entry.Connection, 1))
             {
-                Listener.Send(socket, message, Codec.Kind);
+                Listener.Send(socket, message, Loaded.Codec.Kind);
             }
         }
-        return new { };
+        return [];
     }
 
-    /// <summary>Encodes loaded values, going round at their end, and joins them with line feeds.</summary>
-    ArraySegment<byte> EncodeLines(int first, int count)
-    {
-        if (count == 1)
-        {
-            return Codec.Encode(values[first % values.Length]);
-        }
-        var joined = new MemoryStream();
-        for (var at = first; at < first + count; at++)
-        {
-            joined.Write(Codec.Encode(values[at % values.Length]));
-            joined.WriteByte((byte)'\n');
-        }
-        return new(joined.GetBuffer(), 0, (int)joined.Length - 1);
-    }
-
-    JsonObject Usage(Request request)
+    JsonObject Usage(JsonObject request)
     {
         var usage = new JsonObject
         {
@@ -152,7 +132,7 @@ sealed class Session
             ["binaryBytes"] = traffic.BinaryBytes,
             ["cpuNs"] = Environment.CpuUsage.TotalTime.TotalNanoseconds,
         };
-        if (request.Collect)
+        if ((bool?)request["collect"] == true)
         {
             GC.Collect(GC.MaxGeneration, GCCollectionMode.Aggressive, blocking: true, compacting: true);
             using var process = Process.GetCurrentProcess();
