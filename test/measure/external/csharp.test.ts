@@ -18,6 +18,11 @@ async function shapesOf(server) {
   return shapes;
 }
 
+async function declaredBy(proto, message) {
+  const dir = folder({ "a.proto": proto, "a.ndjson": JSON.stringify(message) });
+  return (await loadFileWorkloads([join(dir, "a.ndjson")], { schema: join(dir, "a.proto") }))[0];
+}
+
 /** Each name is a member that protoc writes in C#, or clashes with one that it derives. */
 const CLASHING_PROTO = `syntax = "proto3";
 package System.Text;
@@ -109,10 +114,7 @@ describe.skipIf(isMissing("csharp"))("the csharp server", () => {
   });
 
   slowTest("keeps names as text, and apart from the members that protoc writes", async () => {
-    const dir = folder({ "a.proto": CLASHING_PROTO, "a.ndjson": JSON.stringify(CLASHING_MESSAGE) });
-    const [workload] = await loadFileWorkloads([join(dir, "a.ndjson")], {
-      schema: join(dir, "a.proto"),
-    });
+    const workload = await declaredBy(CLASHING_PROTO, CLASHING_MESSAGE);
     await using server = await startSubject("csharp", workload);
     for (const library of server.libraries) {
       const { payloads, outputPath, changesIn } = await server.load(library);
@@ -121,6 +123,15 @@ describe.skipIf(isMissing("csharp"))("the csharp server", () => {
       );
       expect([library, changesIn(answers)]).toEqual([library, []]);
     }
+  });
+
+  slowTest("measures JSON where protoc refuses the schema, and says why not protobuf", async () => {
+    const proto = `edition = "2023";
+      message Ping { int32 id = 1; Ping last = 2 [features.message_encoding = DELIMITED]; }`;
+    await using server = await startSubject("csharp", await declaredBy(proto, { id: 1 }));
+    const [json, protobuf] = server.libraries;
+    expect((await server.load(json)).shape).toBe("typed");
+    await expect(server.load(protobuf)).rejects.toThrow(/protoc failed: .*editions/);
   });
 
   slowTest("gives lines that make a real SignalR hub compress", async () => {

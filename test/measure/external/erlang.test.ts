@@ -16,14 +16,20 @@ afterEach(() => {
   process.env.ERL_LIBS = ERL_LIBS;
 });
 
+function pathOf(library) {
+  const print = `io:format("~ts", [code:lib_dir(${library})]), halt().`;
+  const { success, stdout } = Bun.spawnSync(["erl", "-noshell", "-eval", print], {
+    env: { ...process.env, ERL_CRASH_DUMP_SECONDS: "0" },
+  });
+  return success ? String(stdout) : undefined;
+}
+
+const hasJiffy = () => Bun.which("erl") && pathOf("jiffy");
+
 /** Sets ERL_LIBS to a folder with only these libraries, by a relative path as a user might. */
 function keepLibraries(...names) {
   const dir = folder();
-  for (const name of names) {
-    const print = `io:put_chars(code:lib_dir(${name})), halt().`;
-    const path = Bun.spawnSync(["erl", "-noshell", "-eval", print]).stdout.toString();
-    symlinkSync(path, join(dir, basename(path)));
-  }
+  for (const path of names.map(pathOf)) symlinkSync(path, join(dir, basename(path)));
   process.env.ERL_LIBS = relative(".", dir);
 }
 
@@ -44,6 +50,15 @@ describe.skipIf(isMissing("erlang"))("the erlang server", () => {
       jiffy: ["unsupported", expect.stringMatching(/jiffy is not installed.*ERL_LIBS/)],
       gpb: ["unsupported", expect.stringMatching(/gpb is not installed.*ERL_LIBS/)],
     });
+  });
+
+  test.skipIf(!hasJiffy())("times both JSON libraries, through gzip", async () => {
+    const { cases } = await measureCases({ server: ["erlang"], format: ["json+gzip"] });
+    expect(cases.map(({ server }) => server.library).sort()).toEqual(["jiffy", "json"]);
+    for (const { status, server } of cases) {
+      expect(status).toBe("ok");
+      expect(Math.min(server.encodeNs.value, server.decodeNs.value)).toBeGreaterThan(0);
+    }
   });
 
   test("quotes no part of a frame that it refuses", async () => {

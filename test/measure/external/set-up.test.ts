@@ -51,6 +51,8 @@ test("a faulty manifest is refused with its path and the field", async () => {
 });
 
 test.each([
+  ["csharp", /"dotnet".*\n.*\.NET SDK \d+ or newer.*https:/],
+  ["erlang", /"escript".*\n.*Erlang\/OTP \d+ or newer.*ERL_LIBS/],
   ["go", /"go".*\n.*Go 1\.\d+ or newer.*https:\/\/go\.dev/],
   ["python", /"python3".*\n.*Python 3\.\d+ or newer/],
   ["ruby", /"ruby".*\n.*apt install ruby/],
