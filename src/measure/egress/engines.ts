@@ -10,6 +10,17 @@ import { type DeflateSettings, deflatedSizes } from "./deflate.ts";
 /** Enough of a stream to fill a compressor's window several times. */
 const SAMPLE = { frames: 1000, bytes: 200_000 };
 
+/** A capture's egress is often the very stream of its echo, which is then compressed only once. */
+export function deflateOnce(
+  { launcher, settings: { signal } }: Session,
+  payloads: readonly Uint8Array[],
+  settings: DeflateSettings,
+): Promise<number[]> {
+  const digest = payloads.reduce((seed, payload) => Bun.hash.wyhash(payload, seed), 0n);
+  const key = `deflate ${digest} ${JSON.stringify(settings)}`;
+  return launcher.once(key, () => deflatedSizes(payloads, settings, signal));
+}
+
 /** The start of a stream, on which two engines are compared. */
 export function sampleOf<Frame>(
   frames: Iterable<Frame>,
@@ -34,7 +45,7 @@ export async function deflateFactors(
   settings: DeflateSettings,
 ): Promise<Record<string, number>> {
   const sample = sampleOf(payloads, ({ length }) => length);
-  const own = framedBytes(await deflatedSizes(sample, settings)).received;
+  const own = framedBytes(await deflateOnce(session, sample, settings)).received;
   const byEngine = new Map<string, Promise<number[] | undefined>>();
   const factors: Record<string, number> = {};
   for (const name of own > 0 ? stackNames() : []) {
@@ -46,7 +57,7 @@ export async function deflateFactors(
     if (!byEngine.has(engine)) {
       byEngine.set(
         engine,
-        isNode ? onNode(session, sample, theirs) : deflatedSizes(sample, theirs),
+        isNode ? onNode(session, sample, theirs) : deflateOnce(session, sample, theirs),
       );
     }
     const sizes = await byEngine.get(engine);

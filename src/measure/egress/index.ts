@@ -8,8 +8,8 @@ import type { PlannedFormat } from "../plan/plan.ts";
 import { joinMessages } from "../protocol/frames.ts";
 import type { Session } from "../runner/session.ts";
 import { framedBytes, frameHeaderBytes } from "../transport/frame-size.ts";
-import { type DeflateSettings, deflatedSizes } from "./deflate.ts";
-import { deflateFactors } from "./engines.ts";
+import type { DeflateSettings } from "./deflate.ts";
+import { deflateFactors, deflateOnce } from "./engines.ts";
 import { flowOf, SAVED_TICKS_MS } from "./flow.ts";
 import { type Traffic, trafficOf } from "./traffic.ts";
 
@@ -140,8 +140,7 @@ export class Egress {
       const sent = [...this.#payloads(indexes, payloadOf)];
       const payloads = sent.map(([, payload]) => payload);
       const deflate = this.deflateFor(format, socket);
-      const sizes =
-        deflate && (await deflatedSizes(payloads, deflate, this.session.settings.signal));
+      const sizes = deflate && (await deflateOnce(this.session, payloads, deflate));
       for (const [place, [at, { length }]] of sent.entries()) {
         const framed = (size: number): number => size + frameHeaderBytes(size);
         const own = framed(sizes?.[place] ?? length);
@@ -171,7 +170,7 @@ export class Egress {
     const payloads = batches.map((batch) => joinMessages([batch], envelope?.envelope));
     const deflate = this.deflateFor(format);
     const sizes = deflate
-      ? await deflatedSizes(payloads, deflate, this.session.settings.signal)
+      ? await deflateOnce(this.session, payloads, deflate)
       : payloads.map(({ length }) => length);
     const largest = framedBytes([sizes.reduce((a, b) => Math.max(a, b))]).received;
     return evenFlow(framedBytes(sizes).received / count, largest, count / batches.length);

@@ -1,10 +1,11 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { receivedPrivatePath } from "../../capture/shareable.ts";
 import { bundleBytes } from "../../codec/formats/bundle-bytes.ts";
 import { partsOf } from "../../codec/formats/format-name.ts";
 import { evenFlow } from "../../result/deployment.ts";
-import type { Case } from "../../result/result.ts";
+import type { Case, WorkloadFacts } from "../../result/result.ts";
 import { sum } from "../../support/statistics.ts";
-import { deflatedSizes } from "../egress/deflate.ts";
+import { deflateOnce } from "../egress/engines.ts";
 import { timelineFactsOf } from "../egress/facts.ts";
 import { Egress } from "../egress/index.ts";
 import { planCases } from "../plan/cases.ts";
@@ -55,7 +56,8 @@ export interface SizedWorkload extends WorkloadOutcome {
 interface Input {
   plan: WorkloadPlan;
   samplesPath: string;
-  digest: string;
+  /** Worked out once. */
+  describe(): WorkloadFacts;
   egress?: Egress;
   calculated: Map<PlannedFormat, Calculated>;
 }
@@ -80,7 +82,9 @@ export async function sizeWorkloads(
     const { path: samplesPath, digest } = await launcher.writeSamples(plan.workload);
     const { capture } = plan.workload;
     const egress = capture && new Egress(session, capture);
-    inputs.push({ plan, samplesPath, digest, egress, calculated: new Map() });
+    let facts: WorkloadFacts | undefined;
+    const describe = (): WorkloadFacts => (facts ??= workloadFacts(plan, digest, settings));
+    inputs.push({ plan, samplesPath, describe, egress, calculated: new Map() });
   }
   const tasks = inputs.flatMap((input) =>
     [...Map.groupBy(input.plan.formats, codecOf).values()].flatMap((formats) =>
@@ -123,9 +127,10 @@ export async function readFrames(path: string): Promise<Uint8Array[]> {
 
 async function sizeIn(
   child: Child<ClientApi>,
-  { launcher, settings }: Session,
+  session: Session,
   { input, runtime, formats }: Task,
 ): Promise<Sizes> {
+  const { launcher, settings } = session;
   const { plan, samplesPath, egress, calculated } = input;
   const [format] = formats;
   const spec = await launcher.localize(
@@ -139,7 +144,8 @@ async function sizeIn(
     const sizes = await child.request("size", { spec: { ...spec, batch }, indexes, framesPath });
     return { sizes, framesPath, frames: await readFrames(framesPath) };
   };
-  const pass = await encode(spec.batch);
+  // This process would only wait for the worker, so it describes the workload meanwhile.
+  const [pass] = await Promise.all([encode(spec.batch), nextTurn().then(input.describe)]);
   const isBatched = egress && spec.batch > 1;
   const alone = isBatched ? await encode(1) : pass;
   const received = plan.workload.capture?.timeline.frames.flatMap(({ direction, samples }) =>
@@ -152,7 +158,7 @@ async function sizeIn(
     const { compression } = one.spec;
     const deflate = compression && { takeover: compression === "takeover" };
     const [deflated, facts] = await Promise.all([
-      deflate && deflatedSizes(pass.frames, deflate, settings.signal),
+      deflate && deflateOnce(session, pass.frames, deflate),
       egress?.of(one, alone.frames, batches?.frames),
     ]);
     const sizes = deflated ?? pass.sizes.frameSizes;
@@ -177,7 +183,7 @@ async function sizedWorkload(
   input: Input,
   tasks: Task[],
 ): Promise<SizedWorkload> {
-  const { plan, samplesPath, digest, egress, calculated } = input;
+  const { plan, samplesPath, egress, calculated } = input;
   const { workload } = plan;
   const sizedAs: SizedWorkload["sizedAs"] = ({ runtime, format }) => {
     const sizes = tasks.find(
@@ -205,7 +211,7 @@ async function sizedWorkload(
     return caseOf(one, { ...sized.facts, ...calculatedWireBytes(one, sized), server: undefined });
   });
   reportKinds(workload, sizesByFormat, settings);
-  const facts = workloadFacts(plan, digest, settings);
+  const facts = input.describe();
   const today = plan.formats.find(({ name }) => name === workload.capture?.capturedFormat);
   if (workload.capture && egress && today) {
     facts.timeline = {

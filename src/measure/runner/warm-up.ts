@@ -101,12 +101,14 @@ async function repeat(
     return Math.ceil((Math.ceil(wanted / unit) * unit) / batch) * batch;
   };
   let steps: number[] = [];
-  for (let [count, done, spentMs] = [batch, 0, 0]; ; ) {
+  for (let [count, done, spentMs, lastNs] = [batch, 0, 0, Infinity]; ; ) {
     // Steps that are compared hold the same messages.
     const elapsedNs = await time(steadyWithinMs ? 0 : done, count);
-    const messageNs = elapsedNs / count;
+    // The first call compiles, and a pause can fall in any step, so no one step gives the speed.
+    const messageNs = Math.min(lastNs, elapsedNs / count);
+    lastNs = elapsedNs / count;
+    if (done > 0) spentMs += elapsedNs / 1e6;
     done += count;
-    spentMs += elapsedNs / 1e6;
     steps.push(elapsedNs);
     if (done >= messages || spentMs >= ms) {
       const coversMost = steps.length >= MIN_STEPS && steps.length * count > done / 2;

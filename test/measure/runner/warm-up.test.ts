@@ -38,6 +38,12 @@ test("steps double from one message, however slow the first was", async () => {
   expect(counts.slice(-8)).toEqual(Array(8).fill(10_000));
 });
 
+test("a slow first call is not taken for the speed", async () => {
+  const time = async ({ start, count }) => ({ elapsedNs: start === 0 ? 5e7 : count * 400 });
+  const { pilot } = await warmUp({ time }, ["encode"], { samples: 9, batch: 1, brief: {} });
+  expect(pilot).toEqual({ encode: 400 });
+});
+
 test("each step is whole passes, so that the rarest kind of message is warmed too", async () => {
   const { counts } = await warm(() => 2000, 3001);
   expect(new Set(counts.slice(-8))).toEqual(new Set([3001]));
