@@ -48,7 +48,10 @@ export const loadOptions = {
     is.wholeNumber(1, 1e9),
     count("messages per run (default: 100000, or what fits the time budget)"),
   ),
-  runs: flag(is.wholeNumber(1, 1000), count("runs (default: 5)")),
+  runs: flag(
+    is.wholeNumber(1, 1000),
+    count("runs (default: 5; 3 for a capture, without --messages)"),
+  ),
   window: flag(is.wholeNumber(1, 1e6), count("messages in flight (default: 1024)")),
   quick: flag(is.toggle, { help: "one short run, for a look of about ten seconds" }),
   connections: flag(

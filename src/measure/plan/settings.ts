@@ -18,6 +18,9 @@ const DEFAULTS = {
 
 const MAX_WINDOW = 65_536;
 
+/** A capture's bill comes from the load, so its echo gets less time, unless the user sets a count. */
+const CAPTURE = { runs: 3, budgetMs: 5000 };
+
 /** In ten seconds, one run that is warm tells more than several that are not. */
 const QUICK = { runs: 1, budgetMs: 3000 };
 
@@ -30,7 +33,7 @@ export interface Settings extends Options {
   advisedStack?: Stack;
   client: NonNullable<Options["client"]>;
   runs: number;
-  /** As many as the runs. */
+  /** Five, or as many as `--runs`. */
   loadRounds: number;
   window: number;
   /** How far the window may grow to fill the link to someone else's server. */
@@ -50,10 +53,12 @@ export async function settingsOf(options: Options): Promise<Settings> {
   const given = Object.entries(options).filter(([, value]) => value !== undefined);
   const runtimes = await findRuntimes(options.runtime ?? ["bun"]);
   const servers = await findServers(options.server ?? [], options);
+  const onlyCaptures = options.files?.length && !options.suite && !options.workload;
   const named = servers[0]?.name ?? options.server?.[0] ?? options.advisedServer;
   const serverName = servers.length > 1 ? undefined : named;
   return {
     ...DEFAULTS,
+    ...(onlyCaptures && !options.messages && !options.url && CAPTURE),
     ...(options.quick && QUICK),
     ...Object.fromEntries(given),
     loadRounds: options.runs ?? (options.quick ? QUICK : DEFAULTS).runs,
