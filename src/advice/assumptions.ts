@@ -1,6 +1,6 @@
 import { partsOf } from "../codec/formats/format-name.ts";
 import { type CaseGroup, isCompressed } from "../result/groups.ts";
-import { OTHER_STACK } from "../stacks/index.ts";
+import { isJavaScript, OTHER_STACK, stackForEnvelopes } from "../stacks/index.ts";
 import { formatBytes, formatDollars, formatNs, formatRough, formatSize } from "../support/units.ts";
 import { counted, listOf } from "../support/words.ts";
 import { type Candidate, compressesByDefault } from "./candidates.ts";
@@ -38,14 +38,31 @@ export function assumedCompression(
   return `Compression is assumed, ${why}.${otherwise} wirebench record can tell.`;
 }
 
-function scaleNote({ options }: CaseGroup, { scale, clientRate }: Pricing): string {
+function scaleNote({ options, facts }: CaseGroup, { scale, clientRate, delayMs }: Pricing): string {
   const { clients, clientRate: givenRate } = options.deployment ?? {};
+  const { received, sent } = facts?.traffic ?? {};
+  const noun =
+    sent?.messages && !(received?.perSecond ?? received?.messages) ? "upload" : "message";
   const rate =
     clientRate &&
-    `${formatRough(clientRate)} message${clientRate === 1 ? "" : "s"} per second${givenRate ? "" : ", as captured"}`;
+    `${formatRough(clientRate)} ${noun}${clientRate === 1 ? "" : "s"} per second${givenRate ? "" : ", as captured"}`;
   if (scale) return `For ${counted(scale, "client")}, each at ${rate}.`;
   if (rate) return `Each client is at ${rate}; --clients prices your scale.`;
-  return `To price your scale, give ${clients ? "--client-rate too" : "--clients and --client-rate"}.`;
+  const unpriced = [!clients && "memory", delayMs > 0 && "a tick"].filter((one) => one !== false);
+  const gap = unpriced.length > 0 ? `, and ${listOf(unpriced)} with it` : "";
+  return `To price your scale${gap}, give ${clients ? "--client-rate too" : "--clients and --client-rate"}.`;
+}
+
+/** A stack that the user named may not be the one that the capture's envelope runs on. */
+function stackNote({ facts, stackName }: CaseGroup): MaybeNote {
+  const envelopes = facts?.timeline?.envelopes ?? [];
+  const shown = stackForEnvelopes(envelopes);
+  return (
+    shown !== undefined &&
+    shown !== stackName &&
+    stackName !== OTHER_STACK &&
+    `The capture is ${listOf(envelopes.map(({ name }) => name))}: --server ${shown} prices that, and gives its own setting.`
+  );
 }
 
 function pricesNote({ options }: CaseGroup, { prices }: Pricing): string {
@@ -60,7 +77,7 @@ function pricesNote({ options }: CaseGroup, { prices }: Pricing): string {
   return `Prices are ${listOf(given)}${given.length < 3 ? `, and otherwise ${listed}` : ""}.`;
 }
 
-function serverNote({ stack, stackName, options }: CaseGroup, today: Candidate): string {
+function serverNote({ stack, stackName, options, facts }: CaseGroup, today: Candidate): string {
   const isNamed = options.deployment?.server !== undefined;
   const title = `${stack.title}${isNamed ? "" : " (--server)"}`;
   if (!today.isTypical) return `CPU and memory were measured on ${title}.`;
@@ -68,7 +85,10 @@ function serverNote({ stack, stackName, options }: CaseGroup, today: Candidate):
     return `CPU is left out, since ${stack.title} was not loaded, and memory is a typical server's.`;
   if (stackName === OTHER_STACK)
     return "CPU and memory are assumed: the median of the known stacks' typical figures.";
-  return `CPU and memory are typical of ${title}; wirebench run measures them.`;
+  const isLoadable = facts?.source === "file" && !options.url;
+  const flag = isJavaScript(stackName) ? "" : ` --server ${stackName}`;
+  const remedy = options.command === "sizes" || flag ? `; wirebench run${flag} measures them` : "";
+  return `CPU and memory are typical of ${title}${isLoadable ? remedy : ""}.`;
 }
 
 /** Socket compression is the least effort, so advice that could not weigh it says so. */
@@ -131,6 +151,7 @@ export function assumptionsOf(group: CaseGroup, choices: Choices, named: Candida
     ...notesOf([
       compression === "unused" &&
         "Compression is negotiated today, but the server leaves its frames plain, or most of them.",
+      stackNote(group),
       burstNote(group),
       settingGap(group, today),
     ]),

@@ -83,12 +83,12 @@ export function candidatesOf(group: CaseGroup, pricing: Pricing, today: Case): C
         ...option,
         label,
         name: label.replace(/^json(?=[ ,]|$)/, "JSON"),
-        ...effortOf(today, option),
+        ...effortOf(group, today, option),
         delayMs: batch ? ((batch - 1) * 1000) / clientRate : (tickMs ?? 0),
         ruledOut: whyRuledOut(group, today, option),
         ...(flow &&
           measured.status === "ok" && {
-            ...egressOf(group, measured, flow, tickMs ? { tickMs, clientRate } : undefined),
+            ...egressOf(group, measured, flow, { tickMs, clientRate }),
             ...serverUsageOf(group, measured, tickMs),
           }),
       };

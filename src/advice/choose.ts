@@ -33,12 +33,14 @@ export function choose({ pricing, allowed, today }: Choices, scale: number): Can
 
 /** The best way to save more than `use` does by holding its messages back for longer. */
 export function bestDelayed({ pricing, delayed }: Choices, use: Candidate, scale: number) {
-  const cheaper = delayed.filter((other) => (other.networkBytes ?? 0) < (use.networkBytes ?? 0));
-  const alike = cheaper.filter(({ measured }) => measured === use.measured);
+  const alike = delayed.filter(
+    (other) =>
+      other.measured === use.measured &&
+      (other.networkBytes ?? 0) < (use.networkBytes ?? 0) &&
+      savingOf(pricing, use, other, scale) > 0,
+  );
   // The user asked about --batch, so that comes before a tick.
-  const batched = alike.filter(({ batch }) => batch);
-  const found = best(pricing, batched.length > 0 ? batched : alike, scale);
-  return found && savingOf(pricing, use, found, scale) > 0 ? found : undefined;
+  return alike.find(({ batch }) => batch) ?? best(pricing, alike, scale);
 }
 
 /** An option that would win if its CPU were at the low end of its interval, and the choice's at the high. */

@@ -1,4 +1,5 @@
 import type { CaseGroup } from "../result/groups.ts";
+import { findStack } from "../stacks/index.ts";
 
 /* The commands that the advice prints, ready for a shell. */
 
@@ -27,22 +28,32 @@ export function generateCommand({ facts }: CaseGroup, ...flags: string[]): strin
   return input ? commandLines(["generate", ...input, "--out", "wire", ...flags]) : [];
 }
 
-/** `schema` is the file that reads the new frames, where they cannot be read without one. */
-export function compareCommand({ facts, options }: CaseGroup, schema?: string): string[] {
+/** `reading` names the files that the new frames need. The user's own schema reads them too. */
+export function compareCommand(
+  { facts, options }: CaseGroup,
+  reading: { schema?: string; dictionary?: string },
+): string[] {
   const { clients, clientRate, server, price, sessionMinutes: session } = options.deployment ?? {};
+  const [file = "-", ...input] = facts?.inputArguments ?? [];
   const { list, ...parts } = price ?? {};
   const prices = [list, ...Object.entries(parts).map((pair) => pair.join("="))].filter(Boolean);
   const given = {
     clients,
     "client-rate": clientRate,
     session,
-    server,
+    // A result does not keep the path of the user's own folder.
+    server: server && findStack(server) && server,
     price: prices.join(),
-    schema,
+    ...reading,
   };
   const flags = Object.entries(given).flatMap(([name, value]) =>
-    value ? [`--${name}`, value] : [],
+    value && !input.includes(`--${name}`) ? [`--${name}`, value] : [],
   );
-  const [file = "-"] = facts?.inputArguments ?? [];
-  return commandLines(["compare", file === "-" ? "before.har" : file, "after.har", ...flags]);
+  return commandLines([
+    "compare",
+    file === "-" ? "before.har" : file,
+    "after.har",
+    ...input,
+    ...flags,
+  ]);
 }

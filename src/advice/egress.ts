@@ -1,7 +1,7 @@
 import type { Flow } from "../result/deployment.ts";
 import type { CaseGroup } from "../result/groups.ts";
 import type { Case } from "../result/result.ts";
-import { overheadOf, PACKET_HEADER_BYTES } from "../support/network.ts";
+import { type Overhead, overheadOf, PACKET_HEADER_BYTES } from "../support/network.ts";
 import { capturedRate, type Usage } from "./pricing.ts";
 
 export interface Egress extends Required<Pick<Usage, "networkBytes" | "openingBytes">> {
@@ -16,27 +16,37 @@ export function loadOf({ stackName }: CaseGroup, { stack, load }: Case): Case["l
   return stack === stackName ? load : undefined;
 }
 
-/** `tick` holds the client's rate too, since that decides how many messages a tick joins. */
 export function egressOf(
   group: CaseGroup,
   measured: Case,
   flow: Flow,
-  tick?: { tickMs: number; clientRate: number },
+  { tickMs, clientRate }: { tickMs?: number; clientRate?: number },
 ): Egress {
   const load = loadOf(group, measured);
+  // The factor is that of the steady messages, and says little of a snapshot.
   const factor = load?.bytesFactor ?? measured.flows?.deflateFactors?.[group.stackName] ?? 1;
-  const wireBytes = flow.wireBytes * factor;
+  const fewerBeats = 1 - heartbeatsPerMessage(group, clientRate);
+  const wireBytes = (flow.wireBytes - (flow.heartbeats?.wireBytes ?? 0) * fewerBeats) * factor;
   const untouched = flow.byTick[0] as Flow["byTick"][number];
-  const held = tick ? underTick(group, flow, wireBytes, tick) : untouched;
+  const held =
+    tickMs && clientRate ? underTick(group, flow, wireBytes, { tickMs, clientRate }) : untouched;
   // Where the load saw a tick take more writes than the timeline gives, those are priced.
-  const excess = tick ? Math.max(1, load?.tick?.writesFactor ?? 1) : 1;
+  const excess = tickMs ? Math.max(1, load?.tick?.writesFactor ?? 1) : 1;
+  const overhead = (key: keyof Overhead): number =>
+    Math.min(untouched[key], held[key] * excess) * (1 - (flow.heartbeats?.share ?? 0) * fewerBeats);
   return {
     wireBytes,
-    networkBytes: wireBytes + Math.min(untouched.headerBytes, held.headerBytes * excess),
-    packets: Math.min(untouched.packets, held.packets * excess),
-    openingBytes: flow.openingBytes * factor,
-    maxBytes: flow.maxBytes * factor,
+    networkBytes: wireBytes + overhead("headerBytes"),
+    packets: overhead("packets"),
+    openingBytes: flow.openingBytes,
+    maxBytes: flow.maxBytes,
   };
+}
+
+/** Over the capture's own: at twice its rate, there are half as many heartbeats for each message. */
+export function heartbeatsPerMessage(group: CaseGroup, clientRate: number | undefined): number {
+  const captured = capturedRate(group);
+  return captured && clientRate ? captured / clientRate : 1;
 }
 
 function underTick(
@@ -44,7 +54,7 @@ function underTick(
   { byTick }: Flow,
   wireBytes: number,
   { tickMs, clientRate }: { tickMs: number; clientRate: number },
-): { packets: number; headerBytes: number } {
+): Overhead {
   if (byTick.length === 1) {
     // With no times, the messages are taken to come evenly.
     const joined = Math.ceil((tickMs * clientRate) / 1000);

@@ -10,7 +10,7 @@ const MIN_TICK_SHARE = 0.05;
 
 /**
  * The options that are worth a load, by their cases' ids, and last the tick that the advice names.
- * Once they are loaded, that may be another tick. With `all`, none is passed over for its bytes.
+ * Once they are loaded, that may be another format's tick. With `all`, none is passed over for its bytes.
  */
 export function optionsToLoad(result: Result, all: boolean): { id: string; tickMs?: number }[] {
   return verdictsOf(result)
@@ -55,6 +55,6 @@ function tickOf({ costs }: Verdict): Candidate[] {
   const use = choose(costs, scale);
   const tick = use.tickMs ? use : bestDelayed(costs, use, scale);
   const plain = allowed.find(({ measured }) => measured === tick?.measured);
-  if (!tick?.tickMs || !plain) return [];
+  if (!tick?.tickMs || !plain || plain.measured.load?.tick) return [];
   return (tick.networkBytes ?? 0) < (plain.networkBytes ?? 0) * (1 - MIN_TICK_SHARE) ? [tick] : [];
 }

@@ -13,6 +13,7 @@ import {
 import { listOf } from "../support/words.ts";
 import type { Candidate } from "./candidates.ts";
 import { type Choices, savingOf } from "./choose.ts";
+import { heartbeatsPerMessage } from "./egress.ts";
 import type { MaybeNote } from "./note.ts";
 import { PRICE_LISTS } from "./prices.ts";
 import { billOf, bytesPerSecond, type Pricing } from "./pricing.ts";
@@ -22,7 +23,7 @@ import { scaleInWords } from "./trade-offs.ts";
 
 const MAX_FIELDS = 3;
 const MANY_DECIMALS_SHARE = 0.1;
-/** Of today's egress, from which repeats or heartbeats get a note. */
+/** Of today's egress, from which repeats, heartbeats or acknowledgements get a note. */
 const MUCH_REPEATED_SHARE = 0.15;
 
 const HINTS: Record<NonNullable<FieldBytes["hint"]>, string> = {
@@ -47,8 +48,10 @@ export function fieldsNote({ facts }: CaseGroup): MaybeNote {
 }
 
 /** Bytes that say nothing new, which no format saves as well as not sending them. */
-export function repeatsNote({ facts }: CaseGroup, { pricing, today }: Choices): MaybeNote {
-  const { heartbeatShare = 0, repeatedShare = 0 } = facts?.timeline ?? {};
+export function repeatsNote(group: CaseGroup, { pricing, today }: Choices): MaybeNote {
+  const { heartbeatShare = 0, repeatedShare = 0, ackShare = 0 } = group.facts?.timeline ?? {};
+  const beats = heartbeatShare * heartbeatsPerMessage(group, pricing.clientRate);
+  const whole = 1 - heartbeatShare + beats;
   const scale = pricing.scale ?? pricing.exampleScale;
   const egress = (share: number): number =>
     billOf(pricing, { ...today, networkBytes: (today.networkBytes ?? 0) * share }, scale).dollars
@@ -58,8 +61,13 @@ export function repeatsNote({ facts }: CaseGroup, { pricing, today }: Choices): 
     share >= MUCH_REPEATED_SHARE &&
     `${subject} ${formatPercent(share)} of today's egress, ${formatDollars(egress(1) - egress(1 - share))} per month${where}: ${remedy}.`;
   return [
-    said(repeatedShare, "One message, repeated unchanged, is", "send it only when it changes"),
-    said(heartbeatShare, "Heartbeats are", "send them less often"),
+    said(
+      repeatedShare / whole,
+      "One message, repeated unchanged, is",
+      "send it only when it changes",
+    ),
+    said(beats / whole, "Heartbeats are", "send them less often"),
+    said(ackShare / whole, "Acknowledgements of uploads are", "upload less often"),
   ]
     .filter(Boolean)
     .join(" ");

@@ -1,11 +1,9 @@
-import { basename } from "node:path";
 import { z } from "zod";
 import type { Deployment } from "../result/deployment.ts";
 import { migrateResult } from "../result/migrate.ts";
 import type { Result } from "../result/result.ts";
-import { findFolder, readStack } from "../stacks/folders.ts";
-import { OTHER_STACK, stackNames } from "../stacks/index.ts";
-import { InputError, unknownName } from "../support/errors.ts";
+import { findStack, OTHER_STACK, resolveStack, stackNames } from "../stacks/index.ts";
+import { InputError } from "../support/errors.ts";
 import {
   flag,
   names,
@@ -20,7 +18,7 @@ import { PRICE_LISTS, type PriceListName } from "./prices.ts";
 export const DEFAULT_WORTH = 200;
 export const DEFAULT_SESSION_MINUTES = 30;
 /** Longer than this, holding writes back is no tick but a change of design. */
-const MAX_DELAY_MS = 1000;
+export const MAX_DELAY_MS = 1000;
 
 const SPEED = "a speed such as 500kbit, 10Mbps (bits) or 10MBps (bytes)";
 const LINK_SPEED = /^(.+?)\s*([kKmMgG]?)(?:([bB]it(?:\/s)?|BIT|bps|b\/s)|Bps|B\/s)$/;
@@ -78,7 +76,7 @@ export const deploymentOptions = {
   clients: flag(wholeNumber(1, 1e10), { value: "n", help: "how many are connected at once" }),
   clientRate: flag(positiveNumber, {
     value: "n",
-    help: "messages per second that each receives (default: the capture's)",
+    help: "messages per second that each receives, or else sends (default: the capture's)",
   }),
   session: flag(positiveNumber, {
     value: "minutes",
@@ -157,9 +155,7 @@ function chosenStack(
   { cases, stacks }: Result,
   name: string | undefined,
 ): { server?: string } & Pick<Result, "stacks"> {
-  const known = new Set([...stackNames(), OTHER_STACK, ...cases.map(({ stack }) => stack)]);
-  if (name === undefined || known.has(name)) return { server: name };
-  const dir = findFolder(name);
-  if (!dir) throw unknownName("server", name, [...known, "or a folder"]);
-  return { server: basename(dir), stacks: { ...stacks, [basename(dir)]: readStack(dir) } };
+  if (name === undefined || cases.some(({ stack }) => stack === name)) return { server: name };
+  const { name: server, stack } = resolveStack(name);
+  return findStack(server) ? { server } : { server, stacks: { ...stacks, [server]: stack } };
 }

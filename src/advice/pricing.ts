@@ -10,6 +10,8 @@ export interface Pricing {
   worth: number;
   delayMs: number;
   sessionSeconds: number;
+  /** That each client has open. */
+  connections: number;
   /** Messages per second for one client, if that is known. */
   clientRate: number | undefined;
   /** Absent unless both the clients and their rate are known. */
@@ -43,6 +45,7 @@ export function pricingOf(group: CaseGroup): Pricing {
     worth,
     delayMs,
     sessionSeconds: sessionMinutes * 60,
+    connections: group.facts?.timeline?.connections ?? 1,
     clientRate,
   };
   if (clientRate) {
@@ -72,6 +75,7 @@ export interface Usage {
   /** Once in a session. */
   openingBytes?: number;
   cpuNs?: number;
+  /** For each connection. */
   memoryBytes?: number;
 }
 
@@ -98,7 +102,7 @@ export function billOf(pricing: Pricing, usage: Usage, scale: number): Bill {
   const opening = times(usage.openingBytes, times(clients, 1 / sessionSeconds)) ?? 0;
   const bytes = times(steady === undefined ? undefined : steady + opening, SECONDS_PER_MONTH);
   const cores = times(usage.cpuNs, messagesPerSecond / 1e9);
-  const memoryBytes = times(usage.memoryBytes, clients);
+  const memoryBytes = times(usage.memoryBytes, times(clients, pricing.connections));
   const dollars = {
     egress: egressDollars(prices, bytes ?? 0),
     core: (cores ?? 0) * prices.core,

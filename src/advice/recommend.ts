@@ -14,6 +14,7 @@ import {
   thresholdsOf,
 } from "./choose.ts";
 import { capitalized, type MaybeNote } from "./note.ts";
+import { MAX_DELAY_MS } from "./options.ts";
 import { billOf } from "./pricing.ts";
 import { EFFORTS, isNewCodec } from "./rules.ts";
 import { startNotes } from "./start.ts";
@@ -70,7 +71,7 @@ function delayedOption(choices: Choices, use: Candidate, scale: number): PassedO
     use === today ? `${capitalized(what)} would save` : `With ${what} too, you would save`;
   const share = formatPercent(saving / billOf(pricing, today, scale).total);
   const where = pricing.scale ? "" : ` at ${scaleInWords(pricing, scale)}`;
-  const flag = Number.isFinite(to.delayMs) ? ` (--delay ${Math.ceil(to.delayMs)})` : "";
+  const flag = to.delayMs <= MAX_DELAY_MS ? ` (--delay ${Math.ceil(to.delayMs)})` : "";
   return {
     to,
     text: `${opening} ${formatDollars(saving)} per month (${share})${where}, for ${delayInWords(to)}${flag}.`,

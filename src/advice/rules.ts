@@ -40,6 +40,11 @@ export function isNewCodec(from: Case, to: Case): boolean {
   return partsOf(to.format).codec !== partsOf(from.format).codec;
 }
 
+/** Today's `+ws-deflate` stands for a zlib stream of the application's own. */
+export function compressesInApplication({ facts }: CaseGroup, today: Case): boolean {
+  return facts?.timeline?.compression === "application" && today.format === facts.capturedFormat;
+}
+
 function codecEffort(today: Case, to: Case): Effort {
   // A case that did not run may name no library.
   const isSameLibrary = to.status !== "ok" || to.server?.library === today.server?.library;
@@ -48,11 +53,16 @@ function codecEffort(today: Case, to: Case): Effort {
 }
 
 /** The upkeep of an option's changes adds up, and its effort is that of the largest. */
-export function effortOf(today: Case, option: Option): { effort: Effort; upkeep: number } {
+export function effortOf(
+  group: CaseGroup,
+  today: Case,
+  option: Option,
+): { effort: Effort; upkeep: number } {
   const { measured, minified, tickMs, batch } = option;
   const codec = codecEffort(today, measured);
+  const socketEffort = compressesInApplication(group, today) ? "library" : "setting";
   const others: Effort[] = [
-    partsOf(measured.format).socket === partsOf(today.format).socket ? "none" : "setting",
+    partsOf(measured.format).socket === partsOf(today.format).socket ? "none" : socketEffort,
     minified ? "setting" : "none",
     tickMs || batch ? "library" : "none",
   ];

@@ -24,17 +24,23 @@ function typicalOf({ stack, facts, json }: CaseGroup, measured: Case) {
   const figures = stack.typical?.[kind] ?? findStack(OTHER_STACK)?.typical?.[kind];
   const { sendNs, receiveNs, byteNs, memoryBytes } = figures as Typical["plain"];
   const { received, sent } = facts?.traffic ?? {};
-  const sends = received?.messages === 0 ? 0 : 1;
-  const receives = sends ? (sent?.messages ?? 0) / (received?.messages ?? 1) : 1;
-  const sizeNs = byteNs * ((json ?? measured).bytes?.mean ?? 0) * (sends + receives);
-  return { cpuNs: sendNs * sends + receiveNs * receives + sizeNs, memoryBytes };
+  // A rate leaves out the opening, as the bill does.
+  const unit = received?.perSecond || sent?.perSecond ? "perSecond" : "messages";
+  const [down, up] = [received ? (received[unit] ?? 0) : 1, sent?.[unit] ?? 0];
+  const [sends, receives] = down > 0 ? [1, up / down] : [0, 1];
+  const sentBytes = (json ?? measured).flows?.plain.wireBytes ?? 0;
+  const uploadBytes = sent?.messages ? sent.bytes / sent.messages : 0;
+  const cpuNs =
+    (sendNs + byteNs * sentBytes) * sends + (receiveNs + byteNs * uploadBytes) * receives;
+  return { cpuNs, memoryBytes };
 }
 
 export function serverUsageOf(group: CaseGroup, measured: Case, tickMs?: number): ServerUsage {
   const typical = typicalOf(group, measured);
   const load = loadOf(group, measured);
   if (load) {
-    const cpuInterval = tickMs && load.tick?.tickMs === tickMs ? load.tick.cpuNs : load.cpuNs;
+    // One tick is loaded for each format, and stands for the others.
+    const cpuInterval = ((tickMs && load.tick) || load).cpuNs;
     const memoryBytes = measured.serverBytesPerConnection ?? typical.memoryBytes;
     return { cpuNs: cpuInterval.value, cpuInterval, memoryBytes, isTypical: false };
   }

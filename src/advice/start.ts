@@ -8,7 +8,7 @@ import { listOf } from "../support/words.ts";
 import type { Candidate } from "./candidates.ts";
 import { compareCommand, generateCommand } from "./commands.ts";
 import type { MaybeNote, Note } from "./note.ts";
-import { isNewCodec, newAgreements } from "./rules.ts";
+import { compressesInApplication, isNewCodec, newAgreements } from "./rules.ts";
 
 /** One thing to do, and the code that does it. */
 interface Action {
@@ -127,10 +127,14 @@ function compressionWarning({ stack, facts }: CaseGroup, today: Case, to: Case):
 export function startNotes(group: CaseGroup, from: Candidate, to: Candidate): MaybeNote[] {
   const [today, next] = [from.measured, to.measured];
   const { tickMs, batch, minified } = to;
+  const { socket } = partsOf(next.format);
+  const isNewSocket = socket !== partsOf(today.format).socket;
+  const isOwnStream = compressesInApplication(group, today);
   const actions = [
     ...codecActions(group, today, next),
     isNewCodec(today, next) && partsOf(next.format).codec !== "json" && envelopeAction(group, next),
-    partsOf(next.format).socket !== partsOf(today.format).socket && socketAction(group, next),
+    isNewSocket && isOwnStream && { text: "remove the application's own zlib stream at both ends" },
+    isNewSocket && (socket || !isOwnStream) && socketAction(group, next),
     minified && minifyAction(group),
     tickMs && {
       text: "hold each connection's writes",
@@ -144,13 +148,20 @@ export function startNotes(group: CaseGroup, from: Candidate, to: Candidate): Ma
 }
 
 export function proofNote(group: CaseGroup, today: Candidate, pick: Candidate): Note {
-  const generated = isNewCodec(today.measured, pick.measured) && generatedFor(pick.measured);
+  const isNew = isNewCodec(today.measured, pick.measured);
+  const generated = isNew && generatedFor(pick.measured);
+  const reading = {
+    schema: generated ? `wire/${generated.schema}` : undefined,
+    dictionary: newAgreements(today.measured, pick.measured).includes("dictionary")
+      ? "wire/dictionary.bin"
+      : undefined,
+  };
   return {
     text:
       pick === today
         ? "To price a change, record it, and compare:"
         : "Then record again, and prove the saving:",
-    code: compareCommand(group, generated ? `wire/${generated.schema}` : undefined),
+    code: compareCommand(group, reading),
     kind: "closing",
   };
 }

@@ -81,6 +81,7 @@ export function priceInWords(
   const isNew = isNewCodec(before, after);
   const pageBytes = (after.bundleBytes ?? 0) - (before.bundleBytes ?? 0);
   const lacksBrowser = after.bundleBytes === undefined && group.json?.bundleBytes !== undefined;
+  const moreBytes = (to.networkBytes ?? 0) / (from.networkBytes || Infinity);
   const costs = [
     to.delayMs > from.delayMs && delayInWords(to),
     agreements.length > 0
@@ -92,6 +93,7 @@ export function priceInWords(
     after.fidelity?.level === "rounded" &&
       before.fidelity?.level === "exact" &&
       `rounding (${after.fidelity.note})`,
+    moreBytes > MIN_FACTOR && `${formatFactor(moreBytes)} the bytes for each user`,
     ...serverCosts(pricing, from, to),
   ].filter((cost) => cost !== false);
   return costs.length > 0 ? `In return: ${listOf(costs)}.` : "It takes nothing in return.";

@@ -1,6 +1,7 @@
 import type { Payload } from "../codec/formats/format.ts";
 import { type Decoded, OverLimit } from "./decoders/decoder.ts";
 import { chooseReader, type Declared, type PayloadReader } from "./decoders/index.ts";
+import type { Packing } from "./decoders/inflate.ts";
 import { describeUnreadable } from "./decoders/unreadable.ts";
 import { type Envelope, join, type Part } from "./envelopes/envelope.ts";
 import { findEnvelopes, openEnvelopes } from "./envelopes/index.ts";
@@ -40,6 +41,8 @@ export interface Connection {
 export interface Decoding {
   direction?: Direction;
   declared: Declared;
+  /** Those of the user's dictionary. */
+  packings?: Packing[];
   pacer: Pacer;
 }
 
@@ -67,6 +70,7 @@ export async function readConnections(
       binaryExamples(recording, envelopes, isWanted),
       decoding.declared,
       recording.socket?.protocol,
+      decoding.packings,
     );
     const examples: Uint8Array[] = [];
     unreadable.set(recording, examples);

@@ -8,6 +8,10 @@ export const fileOptions = {
   }),
   type: flag(text, { value: "name", help: "the schema's message, definition or export" }),
   protoPath: flag(texts, { value: "dir", help: "where a .proto's imports are", repeatable: true }),
+  dictionary: flag(text, {
+    value: "file",
+    help: "the dictionary.bin that frames were compressed with",
+  }),
   single: flag(toggle, { help: "a JSON array is one message, not a list of them" }),
   direction: flag(oneOf(["send", "receive"]), { value: "side", help: "only send or receive" }),
   side: flag(oneOf(["client", "server"]), {

@@ -4,6 +4,7 @@ import { sum } from "../support/statistics.ts";
 import { formatPercent } from "../support/units.ts";
 import { counted, listOf } from "../support/words.ts";
 import type { Declared } from "./decoders/index.ts";
+import { dictionaryPackings } from "./decoders/inflate.ts";
 import { inflateStreams } from "./deflate-stream.ts";
 import { isEnveloped } from "./envelopes/index.ts";
 import { type Connection, type Decoding, type Message, readConnections } from "./messages.ts";
@@ -43,7 +44,8 @@ export async function readStreams(
     isEnveloped,
   });
   await inflateStreams(recordings, pacer.part(2, 4));
-  const decoding = { direction: options.direction, declared, pacer: pacer.part(1, 2) };
+  const packings = options.dictionary ? dictionaryPackings(options.dictionary) : [];
+  const decoding = { direction: options.direction, declared, packings, pacer: pacer.part(1, 2) };
   const all = await shareRoom(recordings, decoding);
   // One that was passed over in a large file still tells when its client was connected.
   const holdsNone = ({ messages, pieces, isSampled, recording }: Connection): boolean =>

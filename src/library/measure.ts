@@ -23,7 +23,7 @@ export async function sizes(given: SizesOptions = {}): Promise<Result> {
   // Here a server is only advised for, and never started.
   const { server, ...options } = parseOptions(sizesOptions, given);
   return measure({ ...options, advisedServer: server }, {}, async (session) =>
-    withDeployment(await measureSizes(session), { ...options, server }),
+    withDeployment(await measureSizes(session), options),
   );
 }
 

@@ -121,7 +121,7 @@ export function summaryLegend(verdict: Verdict): string {
   const [measure] = decidingMeasures(group);
   const sentences = costs
     ? [
-        "Bytes and CPU are per message received, and memory per connection.",
+        "Figures are per message, and memory per connection.",
         !costs.today.isTypical &&
           pricedOptions(verdict).some(({ isTypical }) => isTypical) &&
           `${TYPICAL_MARK} is a typical figure, for an option that could not win.`,

@@ -19,6 +19,8 @@ export function ticksFor(delayMs = 0): number[] {
 const flow = z.object({
   /** WebSocket frames, with their envelope and socket compression. Heartbeats are among them. */
   wireBytes: amount,
+  /** Their part of those bytes, and their share of the frames. They keep their pace at any rate. */
+  heartbeats: z.object({ wireBytes: amount, share: amount }).optional(),
   /** The largest frame. */
   maxBytes: amount,
   /** What is sent once in a session, with every header. */
@@ -77,9 +79,15 @@ export const timelineFacts = z.object({
   observed: z.boolean(),
   /** Whose log it was taken to be. */
   side: z.enum(["client", "server"]).optional(),
-  /** Of today's steady egress: heartbeats, and the one message that is most often sent unchanged. */
+  /** How many of these sockets a client has open at once. */
+  connections: z.int().positive(),
+  /**
+   * Of today's steady egress: heartbeats, the one message that is most often sent unchanged, and
+   * the acknowledgements of uploads.
+   */
   heartbeatShare: amount,
   repeatedShare: amount,
+  ackShare: amount,
   /** The path of a private field in the received messages. */
   privatePath: z.string().optional(),
 });

@@ -1,3 +1,5 @@
+import { basename } from "node:path";
+import { unknownName } from "../support/errors.ts";
 import { median } from "../support/statistics.ts";
 import { builtInFolders, findFolder, readStack } from "./folders.ts";
 import { JAVASCRIPT_STACKS, type JavaScriptStack } from "./javascript/index.ts";
@@ -30,6 +32,15 @@ export function findStack(name: string): Stack | undefined {
     described.set(kind, describe(kind));
   }
   return described.get(kind);
+}
+
+/** What `--server` names, with a folder called by its own name. */
+export function resolveStack(nameOrPath: string): { name: string; stack: Stack } {
+  const known = findStack(nameOrPath);
+  if (known) return { name: nameOrPath, stack: known };
+  const dir = findFolder(nameOrPath);
+  if (!dir) throw unknownName("server", nameOrPath, [...stackNames(), OTHER_STACK, "or a folder"]);
+  return { name: basename(dir), stack: readStack(dir) };
 }
 
 function describe(name: string): Stack {

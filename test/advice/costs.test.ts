@@ -80,13 +80,13 @@ describe("the stack's bytes", () => {
 describe("typical figures", () => {
   const typicalNs = (stack, kind, uploads = 0) => {
     const { sendNs, receiveNs, byteNs } = findStack(stack).typical[kind];
-    return sendNs + uploads * receiveNs + (1 + uploads) * 100 * byteNs;
+    return sendNs + 102 * byteNs + uploads * (receiveNs + 10 * byteNs);
   };
 
   test("price sizes, with what the client sends", () => {
     const traffic = {
       received: { messages: 100, frames: 100, bytes: 1 },
-      sent: { messages: 300, frames: 300, bytes: 1 },
+      sent: { messages: 300, frames: 300, bytes: 3000 },
     };
     const [json, deflated] = optionsOn([JSON_CASE, DEFLATED], {
       command: "sizes",

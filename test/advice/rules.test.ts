@@ -23,6 +23,8 @@ const timeline = (facts) => ({
       envelopes: [],
       envelopeBytes: 0,
       observed: false,
+      connections: 1,
+      ackShare: 0,
       heartbeatShare: 0,
       repeatedShare: 0,
       compression: "none",
@@ -122,6 +124,21 @@ test("a standard that would cost more than today is not offered", () => {
   const advice = adviceOn(cases, { ...SCALE, today: "binary" });
   expect(advice.use).toBe("binary+ws-deflate");
   expect(advice.notes.join()).not.toContain("best standard");
+});
+
+test("an application's own zlib stream is removed in code, and its users get more bytes", () => {
+  const { facts } = timeline({ compression: "application" });
+  const result = { facts: { ...facts, capturedFormat: "json+ws-deflate" } };
+  const advice = adviceOn(
+    [taking(200, DEFLATED)],
+    { ...SCALE, clients: 1e7, price: "egress=0" },
+    result,
+  );
+  expect(advice.options[0].effort).toBe("library");
+  expect(advice.notes).toContain(
+    "To start, remove the application's own zlib stream at both ends.",
+  );
+  expect(advice.notes.join()).toContain("In return: 5.0× the bytes for each user.");
 });
 
 describe("a tick", () => {

@@ -42,11 +42,12 @@ export async function chooseReader(
   examples: Uint8Array[],
   declared: Declared,
   protocol?: string,
+  packings: Packing[] = [],
 ): Promise<PayloadReader> {
   let best = choose(examples, DECODERS);
   if (best.share < 1 && examples.length > 0) {
     const own = plausible(await declared(), examples, protocol);
-    const choices = [undefined, ...UNMARKED_PACKINGS].map((unmarked) =>
+    const choices = [undefined, ...UNMARKED_PACKINGS, ...packings].map((unmarked) =>
       choose(examples, [...DECODERS, ...own], unmarked),
     );
     best = choices.reduce((a, b) => (b.share > a.share ? b : a));

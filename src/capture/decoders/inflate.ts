@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import {
   brotliDecompressSync,
   constants,
@@ -6,6 +7,7 @@ import {
   inflateSync,
   zstdDecompressSync,
 } from "node:zlib";
+import { InputError } from "../../support/errors.ts";
 import { MAX_MESSAGE_BYTES } from "../../support/limits.ts";
 import { OVER_LIMIT } from "../json-scanner.ts";
 import { OverLimit } from "./decoder.ts";
@@ -37,6 +39,22 @@ export const UNMARKED_PACKINGS: Packing[] = [
   RAW_DEFLATE,
   { stage: "brotli", unpack: brotliDecompressSync },
 ];
+
+/** For frames that were compressed with the dictionary in this file. */
+export function dictionaryPackings(path: string): Packing[] {
+  let dictionary: Uint8Array;
+  try {
+    dictionary = readFileSync(path);
+  } catch (error) {
+    throw new InputError(
+      `Cannot read the dictionary ${path}: ${(error as NodeJS.ErrnoException).code}.`,
+    );
+  }
+  return [RAW_DEFLATE, ZSTD].map(({ stage, unpack }) => ({
+    stage: `${stage}-dict`,
+    unpack: (bytes, options) => unpack(bytes, { ...options, dictionary }),
+  }));
+}
 
 /** The packing whose header starts these bytes. */
 export function markedPacking(bytes: Uint8Array): Packing | undefined {

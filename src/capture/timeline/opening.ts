@@ -19,6 +19,15 @@ export function endOfOpening(frames: TimedFrame[]): TimedFrame | undefined {
   const sends = frames.length - received.length;
   const onlySubscribes =
     sends > 0 && received.length >= MIN_LATER_FRAMES * sends && frames[sends] === received[0];
+  // A client that is welcomed, and then only uploads.
+  const [first, last] = [frames[0]?.timeMs ?? 0, received.at(-1)];
+  const later = frames.slice(frames.indexOf(last as TimedFrame) + 1);
+  const isWelcome =
+    last !== undefined &&
+    last.timeMs - first <= SHORT_BURST_MS &&
+    later.length >= MIN_LATER_FRAMES * received.length &&
+    (later.at(-1)?.timeMs ?? 0) - last.timeMs > BURST_FACTOR * SHORT_BURST_MS;
+  if (isWelcome) return last;
   return endOfBurst(received) ?? (onlySubscribes ? frames[sends - 1] : undefined);
 }
 

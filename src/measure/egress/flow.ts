@@ -3,7 +3,7 @@ import type { Flow } from "../../result/deployment.ts";
 import { type Overhead, overheadOf, PACKET_HEADER_BYTES } from "../../support/network.ts";
 import { sum } from "../../support/statistics.ts";
 import { PacketCounter } from "./packets.ts";
-import type { Traffic } from "./traffic.ts";
+import { isHeartbeat, type Traffic } from "./traffic.ts";
 
 /** A saved result can be priced at any pace and delay, between these. */
 export const SAVED_TICKS_MS = [5, 10, 20, 50, 100, 200, 500, 1000, 5000];
@@ -25,8 +25,16 @@ export function flowOf(traffic: Traffic, wireBytes: Float64Array, ticksMs: numbe
       ? timedOverhead(traffic, wireBytes, keep, tickMs)
       : untimedOverhead(frames, wireBytes, keep);
   const isOpening = (frame: TimelineFrame): boolean => !isSteady(frame);
+  const sent = frames.filter((frame, at) => isSteady(frame) && wireBytes[at]);
+  const beats = sent.filter(isHeartbeat).length;
   return {
     wireBytes: bytesIn(isSteady) / messages,
+    ...(beats > 0 && {
+      heartbeats: {
+        wireBytes: bytesIn((frame) => isSteady(frame) && isHeartbeat(frame)) / messages,
+        share: beats / sent.length,
+      },
+    }),
     maxBytes: wireBytes.reduce((a, b) => Math.max(a, b), 0),
     openingBytes: (bytesIn(isOpening) + overhead(isOpening, 0).headerBytes) / sessions,
     byTick: [0, ...(timesMs ? ticksMs : [])].map((tickMs) => {

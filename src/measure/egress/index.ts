@@ -1,7 +1,7 @@
 import type { TimelineFrame } from "../../capture/timeline/timeline.ts";
 import type { Capture } from "../../capture/workload.ts";
 import { partsOf } from "../../codec/formats/format-name.ts";
-import { evenFlow, type Flows, ticksFor } from "../../result/deployment.ts";
+import { type Flow, type Flows, ticksFor } from "../../result/deployment.ts";
 import type { Case } from "../../result/result.ts";
 import { sum } from "../../support/statistics.ts";
 import type { PlannedFormat } from "../plan/plan.ts";
@@ -11,7 +11,7 @@ import { framedBytes, frameHeaderBytes } from "../transport/frame-size.ts";
 import type { DeflateSettings } from "./deflate.ts";
 import { deflateFactors, deflateOnce } from "./engines.ts";
 import { flowOf, SAVED_TICKS_MS } from "./flow.ts";
-import { type Traffic, trafficOf } from "./traffic.ts";
+import { isHeartbeat, type Traffic, trafficOf } from "./traffic.ts";
 
 /** What deflate adds at most to a short payload that it cannot shrink. */
 const STORED_BLOCK_BYTES = 6;
@@ -64,12 +64,19 @@ export class Egress {
     return spec.compression ? this.isObserved && this.#keepsSocket(name) : this.#keepsCodec(name);
   }
 
+  /** The indexes of the messages that the client receives at a steady rate. */
+  get steadySamples(): number[] {
+    return this.capture.timeline.frames.flatMap((frame) =>
+      frame.direction === "receive" && this.traffic.isSteady(frame) ? frame.samples : [],
+    );
+  }
+
   /** Today's frames, each by its index. */
   todaysBytes(today: PlannedFormat): Promise<Float64Array> {
     return this.isObserved ? Promise.resolve(this.#observed()) : this.#sizes(today, asCaptured);
   }
 
-  /** `messages` are the samples in this format, and `batches` the received ones under `--batch`. */
+  /** `messages` are the samples in this format, and `batches` the `steadySamples` under `--batch`. */
   async of(
     format: PlannedFormat,
     messages: Uint8Array[],
@@ -92,20 +99,26 @@ export class Egress {
     const deflate = this.deflateFor(format);
     if (deflate && !this.settles(format)) {
       const busiest = this.#received.reduce((a, b) => (b.length > a.length ? b : a), []);
-      const payloads = this.#payloads(busiest, payloadOf).map(([, payload]) => payload);
+      const payloads = this.#payloads(
+        busiest.filter((at) => this.traffic.isSteady(frames[at] as TimelineFrame)),
+        payloadOf,
+      ).map(([, payload]) => payload);
       flows.deflateFactors = await deflateFactors(this.session, payloads, deflate);
     } else if (deflate) flows.observedFactor = await this.#factorOf(format);
 
     const received = frames.filter(({ direction }) => direction === "receive");
     const count = sum(received.map(({ samples }) => samples.length));
     if (count === 0) return { flows };
-    if (batches) flows.batched = await this.#batched(format, batches, count);
+    if (batches) flows.batched = await this.#batched(format, batches, sizes);
     const { wireBytes, maxBytes } = flows.batched ?? flows.plain;
-    const payloadBytes = sum((batches ?? received.flatMap(encoded)).map(({ length }) => length));
+    const meanOf = (payloads: Uint8Array[], of: number) =>
+      sum(payloads.map(({ length }) => length)) / of;
     return {
       flows,
       egress: {
-        payloadBytes: payloadBytes / count,
+        payloadBytes: batches
+          ? meanOf(batches, this.traffic.messages)
+          : meanOf(received.flatMap(encoded), count),
         wireBytes: batches ? wireBytes : sizes.reduce((a, b) => a + b, 0) / count,
         maxBytes,
       },
@@ -164,15 +177,34 @@ export class Egress {
     return this.#observedFactor;
   }
 
-  async #batched(format: PlannedFormat, batches: Uint8Array[], count: number) {
+  /** Each batch leaves with its last message. Heartbeats, the opening and the uploads stay as they are. */
+  async #batched(
+    format: PlannedFormat,
+    batches: Uint8Array[],
+    unbatched: Float64Array,
+  ): Promise<Flow> {
     const { frames } = this.capture.timeline;
-    const envelope = frames.findLast((one) => one.direction === "receive" && one.samples.length);
-    const payloads = batches.map((batch) => joinMessages([batch], envelope?.envelope));
+    const isBatched = (frame: TimelineFrame): boolean =>
+      frame.direction === "receive" && this.traffic.isSteady(frame) && !isHeartbeat(frame);
+    const { envelope } = frames.find(isBatched) as TimelineFrame;
+    const payloads = batches.map((batch) => joinMessages([batch], envelope));
     const deflate = this.deflateFor(format);
     const sizes = deflate
       ? await deflateOnce(this.session, payloads, deflate)
       : payloads.map(({ length }) => length);
-    const largest = framedBytes([sizes.reduce((a, b) => Math.max(a, b))]).received;
-    return evenFlow(framedBytes(sizes).received / count, largest, count / batches.length);
+    let [seen, sent] = [0, 0];
+    const wireBytes = unbatched.map((own, at) => {
+      const frame = frames[at] as TimelineFrame;
+      if (!isBatched(frame)) return own;
+      seen += frame.samples.length;
+      const full =
+        seen === this.traffic.messages
+          ? sizes.length
+          : Math.floor(seen / this.session.settings.batch);
+      const bytes = framedBytes(sizes.slice(sent, full)).received;
+      sent = full;
+      return bytes;
+    });
+    return flowOf(this.traffic, wireBytes, []);
   }
 }

@@ -51,3 +51,8 @@ function timesOf({ frames, sockets }: Timeline, stepMs: number): Float64Array {
   }
   return times;
 }
+
+/** Or any other frame that holds no part of a message. */
+export function isHeartbeat({ samples, attachment }: TimelineFrame): boolean {
+  return samples.length === 0 && !attachment;
+}

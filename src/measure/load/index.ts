@@ -31,24 +31,33 @@ export async function runLoad(
   const keyOf = ({ stack, format, library }: CasePlan, tickMs?: number): string =>
     JSON.stringify([stack, format.name, library, tickMs]);
   const servers = new Map<string, LoadedServer>();
+  const warnings = new Set<string>();
   for (const { id, tickMs } of choices) {
     const one = outcome.plans?.find((candidate) => candidate.id === id);
     const server = one && (await serverFor(session, one));
+    if (one && !server && runtimeOf(one.stack)) {
+      warnings.add(
+        `${plan.workload.name}: ${one.stack} was not loaded, since ${runtimeOf(one.stack)} is not on PATH.`,
+      );
+    }
     if (!server) continue;
     servers.set(keyOf(one, tickMs), new LoadedServer(session, sized, { ...one, server }, tickMs));
   }
-  if (servers.size === 0) return outcome;
+  const withWarnings = (): WorkloadOutcome => ({
+    ...outcome,
+    warnings: [...new Set([...warnings, ...outcome.warnings])],
+  });
+  if (servers.size === 0) return withWarnings();
 
   const loop = new Loop(egress.traffic, plan.sharedFeed);
   const meanBytes =
     loop.frames.reduce((all, one) => all + one.payload.length, 0) / loop.frames.length;
   const outcomes = await loadInTurns(session, [...servers.values()], { egress, loop, meanBytes });
   const figures = new Map<string, Partial<Case>>();
-  const warnings = [...outcome.warnings];
   for (const [server, loaded] of outcomes) {
     const { workload, format, stack } = server.plan;
     if (loaded instanceof Error) {
-      warnings.unshift(
+      warnings.add(
         `${workload.name}, ${format.name} on ${stack}: the load failed, so it is priced with typical figures (${messageOf(loaded)}).`,
       );
       continue;
@@ -60,7 +69,7 @@ export async function runLoad(
     }
   }
   const cases = outcome.cases.map((one) => ({ ...one, ...figures.get(one.id) }));
-  return { ...outcome, cases, warnings };
+  return { ...withWarnings(), cases };
 }
 
 function fieldsOf(

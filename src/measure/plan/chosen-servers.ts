@@ -1,7 +1,6 @@
-import { findFolder, readStack } from "../../stacks/folders.ts";
-import { isJavaScript, OTHER_STACK, runtimeOf, stackNames } from "../../stacks/index.ts";
+import { isJavaScript, OTHER_STACK, resolveStack, runtimeOf } from "../../stacks/index.ts";
 import type { Stack } from "../../stacks/stack.ts";
-import { InputError, unknownName } from "../../support/errors.ts";
+import { InputError } from "../../support/errors.ts";
 import type { Control } from "../../support/progress.ts";
 import { findServer, type ServerProgram } from "../external/index.ts";
 import { findRuntimes, type Runtime } from "../process/runtimes.ts";
@@ -28,13 +27,12 @@ export async function findServers(
       servers.push({ name, runtime });
       continue;
     }
-    const dir = findFolder(name);
-    if (!dir) throw unknownName("server", name, [...stackNames(), OTHER_STACK, "or a folder"]);
+    const { stack } = resolveStack(name);
     const program = await findServer(name, control);
     if (servers.some((other) => other.name === program.name) || isJavaScript(program.name)) {
       throw new InputError(`Two servers would be called ${program.name}. Rename ${name}.`);
     }
-    servers.push({ name: program.name, program, stack: readStack(dir) });
+    servers.push({ name: program.name, program, stack });
   }
   return servers;
 }

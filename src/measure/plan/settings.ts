@@ -1,5 +1,5 @@
 import { randomInt } from "node:crypto";
-import { findStack } from "../../stacks/index.ts";
+import { resolveStack } from "../../stacks/index.ts";
 import type { Stack } from "../../stacks/stack.ts";
 import { STALL_MS } from "../process/launcher.ts";
 import { findRuntimes, type Runtime } from "../process/runtimes.ts";
@@ -54,8 +54,8 @@ export async function settingsOf(options: Options): Promise<Settings> {
   const runtimes = await findRuntimes(options.runtime ?? ["bun"]);
   const servers = await findServers(options.server ?? [], options);
   const onlyCaptures = options.files?.length && !options.suite && !options.workload;
-  const named = servers[0]?.name ?? options.server?.[0] ?? options.advisedServer;
-  const serverName = servers.length > 1 ? undefined : named;
+  const named = options.server?.[0] ?? options.advisedServer;
+  const advised = named === undefined ? undefined : resolveStack(named);
   return {
     ...DEFAULTS,
     ...(onlyCaptures && !options.messages && !options.url && CAPTURE),
@@ -65,8 +65,8 @@ export async function settingsOf(options: Options): Promise<Settings> {
     maxWindow: options.window ?? MAX_WINDOW,
     runtimes,
     servers,
-    serverName,
-    advisedStack: servers[0]?.stack ?? (named ? findStack(named) : undefined),
+    serverName: servers.length > 1 ? undefined : advised?.name,
+    advisedStack: advised?.stack,
     seed: randomInt(2 ** 31),
   };
 }

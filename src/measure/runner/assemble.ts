@@ -52,8 +52,11 @@ export function workloadFacts(
   settings: Settings,
 ): WorkloadFacts {
   const { name, schema, schemaSource, samples, capture } = workload;
-  const received = (capture?.timeline.frames ?? []).flatMap((frame) =>
-    frame.direction === "receive" ? frame.samples.map((index) => samples[index]) : [],
+  const frames = capture?.timeline.frames.filter(({ direction }) => direction === "receive") ?? [];
+  // An opening comes once in a session, so it is little of the bill.
+  const steady = frames.filter((frame) => !frame.opening && frame.samples.length > 0);
+  const received = (steady.length > 0 ? steady : frames).flatMap((frame) =>
+    frame.samples.map((index) => samples[index]),
   );
   return {
     name,
@@ -107,8 +110,9 @@ export function assembleResult(
       if (version) environment.libraries[`${library} on ${name}`] = version;
     }
   }
-  const own = settings.servers.flatMap(({ name, stack }) =>
-    stack && !findStack(name) ? [[name, stack]] : [],
+  const advised = { name: settings.serverName ?? "", stack: settings.advisedStack };
+  const own = [advised, ...settings.servers].flatMap(({ name, stack }) =>
+    name && stack && !findStack(name) ? [[name, stack]] : [],
   );
   for (const { nativeAddons } of outcomes) Object.assign(environment.nativeAddons, nativeAddons);
   return {

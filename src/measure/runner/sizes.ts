@@ -2,7 +2,7 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import { receivedPrivatePath } from "../../capture/shareable.ts";
 import { bundleBytes } from "../../codec/formats/bundle-bytes.ts";
 import { partsOf } from "../../codec/formats/format-name.ts";
-import { evenFlow } from "../../result/deployment.ts";
+import { evenFlow, type Flow } from "../../result/deployment.ts";
 import type { Case, WorkloadFacts } from "../../result/result.ts";
 import { sum } from "../../support/statistics.ts";
 import { deflateOnce } from "../egress/engines.ts";
@@ -146,31 +146,36 @@ async function sizeIn(
   };
   // This process would only wait for the worker, so it describes the workload meanwhile.
   const [pass] = await Promise.all([encode(spec.batch), nextTurn().then(input.describe)]);
-  const isBatched = egress && spec.batch > 1;
+  const isBatched = spec.batch > 1;
   const alone = isBatched ? await encode(1) : pass;
-  const received = plan.workload.capture?.timeline.frames.flatMap(({ direction, samples }) =>
-    direction === "receive" ? samples : [],
-  );
-  const batches = isBatched && received?.length ? await encode(spec.batch, received) : undefined;
+  const steady = isBatched ? egress?.steadySamples : undefined;
+  const batches = steady?.length ? await encode(spec.batch, steady) : undefined;
   const pageBytes = await bundleBytes(format.spec, plan.workload);
 
   const calculate = async (one: PlannedFormat): Promise<void> => {
     const { compression } = one.spec;
     const deflate = compression && { takeover: compression === "takeover" };
-    const [deflated, facts] = await Promise.all([
-      deflate && deflateOnce(session, pass.frames, deflate),
-      egress?.of(one, alone.frames, batches?.frames),
-    ]);
-    const sizes = deflated ?? pass.sizes.frameSizes;
-    const largest = framedBytes([sizes.reduce((a, b) => Math.max(a, b))]).received;
-    const mean = framedBytes(sizes).received / plan.workload.samples.length;
-    calculated.set(one, {
-      facts: {
-        flows: { plain: evenFlow(mean, largest, spec.batch) },
-        ...facts,
-        bundleBytes: pageBytes,
+    const sizesOf = async ({ frames, sizes }: typeof pass): Promise<number[]> =>
+      deflate ? deflateOnce(session, frames, deflate) : sizes.frameSizes;
+    // A built-in workload has no timeline.
+    const flowOf = async (encoded: typeof pass, perFrame: number): Promise<Flow> => {
+      const sizes = await sizesOf(encoded);
+      const largest = framedBytes([sizes.reduce((a, b) => Math.max(a, b))]).received;
+      return evenFlow(
+        framedBytes(sizes).received / plan.workload.samples.length,
+        largest,
+        perFrame,
+      );
+    };
+    const facts = (await egress?.of(one, alone.frames, batches?.frames)) ?? {
+      flows: {
+        plain: await flowOf(alone, 1),
+        ...(isBatched && { batched: await flowOf(pass, spec.batch) }),
       },
-      deflatedBytes: deflated && framedBytes(deflated),
+    };
+    calculated.set(one, {
+      facts: { ...facts, bundleBytes: pageBytes },
+      deflatedBytes: deflate && framedBytes(await sizesOf(pass)),
       messagesPath: alone.framesPath,
     });
   };

@@ -61,7 +61,8 @@ export const JAVASCRIPT_STACKS: Record<string, JavaScriptStack> = {
         off: ["perMessageDeflate: false"],
         since: "Bun 1.4.4",
         deflate: ZLIB,
-        warning: 'Its socket library warns of 256 kB for each compressor; "32KB" is smaller.',
+        warning:
+          'uWebSockets, inside Bun, warns of 256 kB for each connection; compress: "32KB" takes less.',
       },
       tick: tickCode("bun"),
       typical: TYPICAL.bun,

@@ -163,6 +163,66 @@ describe.concurrent("today", () => {
 });
 
 describe.concurrent("egress", () => {
+  const uploads = steady(600, 100, quote, () => SENT).map(([ms, ...rest]) => [ms + 50, ...rest]);
+
+  test("keeps Go's poor compression of short messages after a large snapshot", async () => {
+    const snapshot = JSON.stringify({ rows: Array.from({ length: 4000 }, (_, at) => quote(at)) });
+    const later = steady(200, 50, quote).map(([ms, ...rest]) => [ms + 50, ...rest]);
+    const { option, said } = await sized([{ frames: [[0, snapshot], ...later] }], { server: "go" });
+    expect(option("json+ws-deflate").networkBytes).toBeCloseTo(option("json").networkBytes, 0);
+    expect(said).not.toContain("rows");
+  });
+
+  test("under --batch keeps the acknowledgements of uploads, and names them", async () => {
+    const { option, said } = await sized([{ frames: [...steady(60, 1000, quote), ...uploads] }], {
+      batch: 5,
+    });
+    expect(option("json", { batch: 5 }).networkBytes / option("json").networkBytes).toBeWithin(
+      0.85,
+      0.95,
+    );
+    expect(said).toMatch(/Acknowledgements of uploads are 7\d% of today's egress/);
+    expect(said).not.toContain("--delay");
+  });
+
+  test("of a client that is welcomed and then only uploads is priced by its uploads", async () => {
+    const frames = [[0, '{"type":"welcome"}'], [20_000.5, "ping"], ...uploads];
+    const { option, said } = await sized([{ frames }]);
+    expect(said).toContain("each at 10 uploads per second");
+    expect(said).not.toContain("Heartbeats");
+    expect(option("json").networkBytes).toBeWithin(51, 53);
+    expect(option("json").cores).toBeLessThan(1);
+  });
+
+  test("has as many heartbeats each second at any --client-rate", async () => {
+    const { result } = await sized([
+      { frames: steady(200, 500, (at) => (at % 2 ? "ping" : quote(at))) },
+    ]);
+    const [{ options, notes }] = advise(result, { clientRate: 1000 });
+    expect(options[0].networkBytes).toBeCloseTo(quote(0).length + 2 + 74, 0);
+    expect(notes.join()).not.toContain("Heartbeats");
+  });
+
+  test("of sockets that are open together comes with the memory of each", async () => {
+    const socket = { frames: steady(200, 50, quote), request: { url: "wss://example.com/0" } };
+    const price = "egress=0,core=0,memory=1";
+    const { option } = await sized([socket, socket], { price });
+    const { monthlyCost, memoryBytes } = option("json+ws-deflate");
+    expect(monthlyCost).toBeCloseTo((2 * 1000 * memoryBytes) / 1e9);
+  });
+
+  test("of a built-in workload under --batch is unbatched today", async () => {
+    const result = await sizes({
+      workload: ["small"],
+      format: ["json"],
+      batch: 5,
+      ...FLAT,
+      clientRate: 10,
+    });
+    const [{ options }] = advise(result);
+    expect(options[0].networkBytes - options.at(-1).networkBytes).toBeWithin(55, 65);
+  });
+
   test("counts an acknowledgement for each upload that no reply follows", async () => {
     const uploads = (offsetMs) =>
       steady(40, 500, quote, () => SENT).map(([ms, ...rest]) => [ms + offsetMs, ...rest]);
@@ -211,4 +271,13 @@ describe.concurrent("egress", () => {
     ]);
     expect(said).toMatch(note);
   });
+});
+
+test.concurrent("sizes refuses an unknown server, and reads a folder's descriptor", async () => {
+  const sockets = [{ frames: steady(200, 50, quote) }];
+  await expect(sized(sockets, { server: "golang" })).rejects.toThrow('Unknown server "golang"');
+  const server = folder({ "server.json": "{}", "stack.json": '{"title":"my server"}' });
+  const { result, option } = await sized(sockets, { server });
+  expect(option("json+ws-deflate").ruledOut).toBe("my server has no socket compression");
+  expect(JSON.stringify(result)).not.toContain(server);
 });
