@@ -1,6 +1,7 @@
 import { expect, test } from "bun:test";
 import { symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import protobuf from "protobufjs/minimal.js";
 import { harText, quote, steady } from "../helpers/hars.ts";
 import { ROOT, useFolders, wirebench } from "../helpers/programs.ts";
 import { allowSlowTests } from "../helpers/timeout.ts";
@@ -11,7 +12,11 @@ const folder = useFolders();
 
 test.concurrent.each([
   ["binary", "codec.ts", ({ encode }, text) => encode(JSON.parse(text))],
-  ["protobuf", "mapping.js", ({ encode }, text) => encode(JSON.parse(text))],
+  [
+    "protobuf",
+    "mapping.js",
+    ({ createCodec }, text) => createCodec(protobuf).encode(JSON.parse(text)),
+  ],
   ["json+deflate-dict", "compress.server.ts", ({ compress }, text) => compress(text)],
 ])(
   "the commands that the advice prints for %s ship it, and prove its saving",

@@ -86,6 +86,11 @@ export async function loadInTurns(
   };
   const wakesIn = ({ sends }: Schedule): number => new Set(sends.map(({ dueMs }) => dueMs)).size;
 
+  const age = ({ server, framesPerSecond }: Subject, first: number): Promise<unknown> => {
+    const aged = Array.from({ length: server.connections - first }, (_, at) => first + at);
+    return server.replay(loop.ageing(aged, server.messagesToFill, framesPerSecond));
+  };
+
   const warmUp = async (subject: Subject): Promise<void> => {
     const { server } = subject;
     await server.start();
@@ -99,12 +104,21 @@ export async function loadInTurns(
     }
     await server.connect(connectionsOf(subject));
     subject.connections = server.connections;
+    // A full window takes longer to search, and no longer fits the caches.
+    if (server.messagesToFill > 1) await age(subject, 0);
     const schedule = scheduleOf(subject, 0, ROUND_MS / 2);
     subject.wakeNs = (await server.replay(schedule, true)).cpuNs / (wakesIn(schedule) || Infinity);
   };
 
+  // Waking costs a stack the same in any format, and noise can only add to it.
+  const wakeNsOf = ({ plan }: LoadedServer): number =>
+    Math.min(
+      ...subjects.flatMap((one) => (one.server.plan.stack === plan.stack && one.wakeNs) || []),
+    );
+
   const measureRound = (round: number) => async (subject: Subject) => {
-    const { server, wakeNs } = subject;
+    const { server } = subject;
+    const wakeNs = subject.wakeNs && wakeNsOf(server);
     const schedule = scheduleOf(subject, round);
     if (schedule.messages === 0) return;
     const { cpuNs, reads } = await server.replay(schedule);
@@ -120,8 +134,7 @@ export async function loadInTurns(
     if (server.tickMs) return;
     const before = await server.residentBytes();
     await server.connect(2 * CONNECTIONS);
-    const added = Array.from({ length: CONNECTIONS }, (_, at) => CONNECTIONS + at);
-    await server.replay(loop.ageing(added, server.messagesToFill, subject.framesPerSecond));
+    await age(subject, CONNECTIONS);
     const growth = ((await server.residentBytes()) ?? 0) - (before ?? Infinity);
     if (growth > 0) subject.memoryBytes = Math.round(growth / CONNECTIONS);
   };

@@ -85,8 +85,8 @@ export class Loop {
   }
 
   /**
-   * Makes these connections as old as real ones, since a compressor's memory becomes resident only
-   * as it is used. Each sends and gets a few frames, and those that it gets hold `messages` in all.
+   * Makes these connections as old as real ones, since a compressor's costs grow
+   * as its window fills. Each sends and gets a few frames, and those that it gets hold `messages` in all.
    */
   ageing(
     connections: number[],
