@@ -86,12 +86,13 @@ async function timeAndLoad(
   let outcome = await runWorkload(session, workload, (step, share) =>
     onStep(step, share * ECHO_SHARE),
   );
+  const keyOf = ({ id, tickMs }: LoadChoice): string => JSON.stringify([id, tickMs]);
   for (const tried = new Set<string>(); ; ) {
     const wanted = chooseLoads(assembleResult("run", settings, [outcome]));
-    const choices = wanted.filter((choice) => !tried.has(JSON.stringify(choice)));
+    const choices = wanted.filter((choice) => !tried.has(keyOf(choice)));
     if (choices.length === 0) return outcome;
     if (tried.size === 0) onStep("loading the server", ECHO_SHARE);
-    for (const choice of choices) tried.add(JSON.stringify(choice));
+    for (const choice of choices) tried.add(keyOf(choice));
     outcome = await runLoad(session, workload, outcome, choices);
   }
 }

@@ -66,5 +66,6 @@ export function entryHead(seconds: number): string {
 
 export function messageText({ direction, payload, isBinary, time, wireBytes }: Message): string {
   const [opcode, data] = isBinary ? [2, payload.toString("base64")] : [1, payload.toString()];
-  return `\n${JSON.stringify({ type: direction, time, opcode, data, _wireBytes: wireBytes })}`;
+  const observed = wireBytes && { _wireBytes: wireBytes, _crc32: Bun.hash.crc32(data) };
+  return `\n${JSON.stringify({ type: direction, time, opcode, data, ...observed })}`;
 }

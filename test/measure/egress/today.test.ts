@@ -1,6 +1,6 @@
 import { describe, expect, test } from "bun:test";
 import { join } from "node:path";
-import { constants, deflateRawSync } from "node:zlib";
+import { constants, crc32, deflateRawSync } from "node:zlib";
 import { advise, sizes } from "../../../src/index.ts";
 import { seededRandom } from "../../../src/support/random.ts";
 import { harText, quote, SENT, steady } from "../../helpers/hars.ts";
@@ -63,6 +63,22 @@ describe.concurrent("today", () => {
     expect(factor("msgpack+ws-deflate")).toBeCloseTo(factor("json+ws-deflate"), 1);
   });
 
+  test("is calculated again once a compressed recording has been edited", async () => {
+    const recorded = (original) =>
+      steady(200, 50, quote).map(([ms, text]) => [
+        ms,
+        text,
+        { _wireBytes: 99, _crc32: crc32(original(text)) },
+      ]);
+    const [intact, edited, negotiated] = await Promise.all(
+      [recorded((text) => text), recorded((text) => `${text} before the edit`), frames].map((own) =>
+        sized([{ frames: own, extensions: DEFLATE }], { format: ["json"] }),
+      ),
+    );
+    expect(intact.wire("json+ws-deflate")).toBe(99);
+    expect(edited.wire("json+ws-deflate")).toBe(negotiated.wire("json+ws-deflate"));
+  });
+
   test("opens with what it assumes, where compression was only negotiated", async () => {
     const { advice, option } = await sized([{ frames, extensions: DEFLATE }], { format: ["json"] });
     const [, dollars] =
@@ -108,7 +124,8 @@ describe.concurrent("today", () => {
     const { result, wire, option } = await sizedFile(file, { format: ["binary"] });
     expect(wire("binary")).toBeCloseTo(result.cases[1].bytes.mean + 2);
     expect(wire("binary")).toBeLessThan(25);
-    expect(wire("json")).toBeCloseTo(152, -0.3);
+    // Past 125 bytes, a frame's header is 4 bytes.
+    expect(wire("json")).toBeCloseTo(150.45 + 4);
     expect(result.cases[0].flows.minified.wireBytes).toBeCloseTo(97, -0.3);
     expect(option("json", { minified: true }).effort).toBe("setting");
   });

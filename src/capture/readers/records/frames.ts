@@ -21,6 +21,7 @@ const KEYS = new Set([
   "url",
   "socket",
   "_wireBytes",
+  "_crc32",
   "length",
   "size",
 ]);

@@ -21,16 +21,17 @@ const BINARY_OPCODE = 2;
 const FIRST_CONTROL_OPCODE = 8;
 
 /** A frame as Chrome and Playwright describe it, with a binary payload in base64. */
-export function fromBrowser({ type, time, opcode, data, _wireBytes }: Fields): Unwrapped {
+export function fromBrowser({ type, time, opcode, data, _wireBytes, _crc32 }: Fields): Unwrapped {
   if (type === "error") return "connection error";
   if (Number(opcode) >= FIRST_CONTROL_OPCODE) return "control frame";
   if (typeof data !== "string") return "empty record";
+  const isEdited = _crc32 !== undefined && _crc32 !== Bun.hash.crc32(data);
+  const isObserved = !isEdited && Number.isSafeInteger(_wireBytes) && Number(_wireBytes) > 0;
   return {
     payload: Number(opcode) === BINARY_OPCODE ? Buffer.from(data, "base64") : data,
     direction: type === "send" || type === "receive" ? type : undefined,
     timeMs: timeOf(time),
-    wireBytes:
-      Number.isSafeInteger(_wireBytes) && Number(_wireBytes) > 0 ? Number(_wireBytes) : undefined,
+    wireBytes: isObserved ? Number(_wireBytes) : undefined,
   };
 }
 
