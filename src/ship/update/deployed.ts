@@ -83,7 +83,7 @@ export function readDeployed(file: string, text: string): Deployed {
       case "TSTypeLiteral":
         return readMembers(node.members);
       case "TSTypeReference":
-        return readReference(nameOf(node.typeName) ?? refuse(), node.typeArguments?.params[0]);
+        return readReference(nameOf(node.typeName) ?? refuse(), node.typeParameters?.params[0]);
       default:
         return (node && KEYWORDS[node.type]) ?? refuse();
     }
