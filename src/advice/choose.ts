@@ -27,8 +27,14 @@ export function best(pricing: Pricing, among: Candidate[], scale: number): Candi
     .sort((a, b) => a.cost - b.cost || a.candidate.upkeep - b.candidate.upkeep)[0]?.candidate;
 }
 
-export function choose({ pricing, allowed, today }: Choices, scale: number): Candidate {
-  return best(pricing, allowed, scale) ?? today;
+/** Upkeep is certain and a CPU figure is not, so more upkeep must pay by more than the noise. */
+export function choose(choices: Choices, scale: number): Candidate {
+  const { pricing, allowed, today } = choices;
+  const least = best(pricing, allowed, scale) ?? today;
+  const simpler = withinNoise(choices, least, scale).filter(
+    ({ upkeep }) => (least.upkeep - upkeep) * pricing.worth > 0,
+  );
+  return best(pricing, simpler, scale) ?? least;
 }
 
 /** The best way to save more than `use` does by holding its messages back for longer. */
@@ -43,19 +49,22 @@ export function bestDelayed({ pricing, delayed }: Choices, use: Candidate, scale
   return alike.find(({ batch }) => batch) ?? best(pricing, alike, scale);
 }
 
-/** An option that would win if its CPU were at the low end of its interval, and the choice's at the high. */
-export function rivalWithinNoise({ pricing, allowed }: Choices, use: Candidate, scale: number) {
+export function rivalWithinNoise(choices: Choices, use: Candidate, scale: number) {
+  return best(choices.pricing, withinNoise(choices, use, scale), scale);
+}
+
+/** The options that would beat `use` if their CPU were at the low end of its interval, and its own at the high. */
+function withinNoise({ pricing, allowed }: Choices, use: Candidate, scale: number): Candidate[] {
   const at = (candidate: Candidate, end: "low" | "high"): Candidate => ({
     ...candidate,
     cpuNs: candidate.cpuInterval?.[end] ?? candidate.cpuNs,
   });
   const worst = costOf(pricing, at(use, "high"), scale);
   // Options that share one measurement rise and fall together.
-  const rivals = allowed.filter(
+  return allowed.filter(
     (other) =>
       other.cpuInterval !== use.cpuInterval && costOf(pricing, at(other, "low"), scale) < worst,
   );
-  return best(pricing, rivals, scale);
 }
 
 /** Every scale of two digits, from 1 to 99,000,000. */

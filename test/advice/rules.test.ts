@@ -106,6 +106,19 @@ describe("the choice is the least bill plus upkeep", () => {
     expect(adviceOn([taking(1000, PROTOBUF)], { ...SCALE, worth: 0 }).use).toBe("json");
   });
 
+  test("and more upkeep must pay by more than the noise", () => {
+    const adviceAt = (margin) => {
+      const cases = [
+        { ...JSON_1000, loadNs: 200_000, margin },
+        { ...taking(1000, PROTOBUF), loadNs: 150_000, margin },
+      ];
+      return advise(buildResult(cases), { ...SCALE, worth: 0.1 })[0];
+    };
+    expect(adviceAt(0.02).use).toBe("protobuf");
+    expect(adviceAt(0.3).use).toBe("json");
+    expect(adviceAt(0.3).headline).toEndWith("could make it protobuf.");
+  });
+
   test("and noise that could change it is beside the headline", () => {
     const headlineAt = (margin) => {
       const cases = [

@@ -89,7 +89,7 @@ test("the documented logging recipes give files that wirebench reads", async () 
 
   const socketIoLog = join(folder(), "socket.log");
   await playSocketIo(
-    logTo(socketIoLog, `${forWs.split("\n").slice(0, 2).join("\n")}\n${forSocketIo}`),
+    logTo(socketIoLog, `${forWs.trim().split("\n").slice(0, -2).join("\n")}\n${forSocketIo}`),
   );
   expect(await trafficIn(socketIoLog)).toEqual({ received: 6, sent: 3 });
 });

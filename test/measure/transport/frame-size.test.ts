@@ -1,5 +1,6 @@
 import { expect, test } from "bun:test";
-import { deflateSizer, framedBytes } from "../../../src/measure/transport/frame-size.ts";
+import { deflatedSizes } from "../../../src/measure/egress/deflate.ts";
+import { framedBytes } from "../../../src/measure/transport/frame-size.ts";
 
 test("a frame's header grows at 126 and 65,536 bytes, and a client's has a mask", () => {
   expect(framedBytes([125])).toEqual({ sent: 131, received: 127 });
@@ -11,9 +12,8 @@ test.each([
   ["takeover", [7, 5]],
   ["stateless", [7, 7]],
 ])("with %s, two Hellos deflate to %j bytes, as in RFC 7692", async (mode, sizes) => {
-  const sizeOf = await deflateSizer(mode);
   const hello = Buffer.from("Hello");
-  const [first, second] = [await sizeOf(hello), await sizeOf(hello)];
+  const [first, second] = await deflatedSizes([hello, hello], { takeover: mode === "takeover" });
   expect(first).toBe(sizes[0]);
   // A compressor may match the whole word, which is a byte shorter than the RFC's example.
   expect([sizes[1], sizes[1] - 1]).toContain(second);
