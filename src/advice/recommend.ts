@@ -87,11 +87,12 @@ function nextStep(
   const cheaper = allowed.filter((other) => savingOf(pricing, use, other, scale) > 0);
   const to = best(pricing, cheaper, scale);
   if (!to) return undefined;
-  const saving = formatDollars(savingOf(pricing, use, to, scale));
-  const upkeep = formatDollars((to.upkeep - use.upkeep) * pricing.worth);
+  const saving = savingOf(pricing, use, to, scale);
+  const upkeep = (to.upkeep - use.upkeep) * pricing.worth;
+  const rest = saving > upkeep ? ", and the rest is within the noise" : "";
   return {
     to,
-    text: `${to.name} would save ${saving}${use.upkeep ? " more" : ""}, but adds ${upkeep} of upkeep (--worth).`,
+    text: `${to.name} would save ${formatDollars(saving)}${use.upkeep ? " more" : ""}, but adds ${formatDollars(upkeep)} of upkeep (--worth)${rest}.`,
   };
 }
 

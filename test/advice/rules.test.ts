@@ -112,11 +112,12 @@ describe("the choice is the least bill plus upkeep", () => {
         { ...JSON_1000, loadNs: 200_000, margin },
         { ...taking(1000, PROTOBUF), loadNs: 150_000, margin },
       ];
-      return advise(buildResult(cases), { ...SCALE, worth: 0.1 })[0];
+      return advise(buildResult(cases), { ...SCALE, price: "memory=0", worth: 1 })[0];
     };
     expect(adviceAt(0.02).use).toBe("protobuf");
     expect(adviceAt(0.3).use).toBe("json");
     expect(adviceAt(0.3).headline).toEndWith("could make it protobuf.");
+    expect(adviceAt(0.3).notes.join()).toContain("and the rest is within the noise");
   });
 
   test("and noise that could change it is beside the headline", () => {
