@@ -10,6 +10,9 @@ import type { LoadedServer } from "./loaded-server.ts";
 import { type Loop, type Schedule, writesUnder } from "./schedule.ts";
 
 const CONNECTIONS = 200;
+/** An allocator grows by tens of megabytes at a time, so memory takes more connections, up to one of these. */
+const MAX_CONNECTIONS = 600;
+const CLEAR_GROWTH_BYTES = 150e6;
 /** For all connections together, at most. The capture's clock is sped up or slowed to give it. */
 const BUSIEST = { framesPerSecond: 5000, bytesPerSecond: 10e6 };
 /** A busier server would fall behind, and its writes would begin to share system calls. */
@@ -133,10 +136,14 @@ export async function loadInTurns(
     const { server } = subject;
     if (server.tickMs) return;
     const before = await server.residentBytes();
-    await server.connect(2 * CONNECTIONS);
-    await age(subject, CONNECTIONS);
-    const growth = ((await server.residentBytes()) ?? 0) - (before ?? Infinity);
-    if (growth > 0) subject.memoryBytes = Math.round(growth / CONNECTIONS);
+    let growth = 0;
+    while (server.connections < MAX_CONNECTIONS && growth < CLEAR_GROWTH_BYTES) {
+      const first = server.connections;
+      await server.connect(first + CONNECTIONS);
+      await age(subject, first);
+      growth = ((await server.residentBytes()) ?? 0) - (before ?? Infinity);
+    }
+    if (growth > 0) subject.memoryBytes = Math.round(growth / (server.connections - CONNECTIONS));
   };
 
   try {

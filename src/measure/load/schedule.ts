@@ -32,6 +32,8 @@ export interface Pace {
 
 const AGEING_FRAMES = 16;
 const MAX_AGEING_FRAMES = 100;
+const MAX_AGEING_UPLOADS = 24;
+const INFLATER_BYTES = 32 * 1024;
 
 /** The steady messages of a capture as one endless loop, which each connection enters at its own place. */
 export class Loop {
@@ -116,8 +118,25 @@ export class Loop {
     const sends = spread(Math.min(turns, MAX_AGEING_FRAMES), (turn) =>
       count > 1 ? joined(turn) : (receive[turn % receive.length] as TimelineFrame),
     );
-    const uploads = spread(Math.min(send.length, 2), (turn) => send[turn] as TimelineFrame);
+    const uploads = spread(Math.min(send.length, 2), (turn) =>
+      messages > 1 && turn === 0 ? this.#inflaterFill() : (send[turn] as TimelineFrame),
+    );
     return { sends, uploads, deliveries: sends.length };
+  }
+
+  /** Uploads that fill a server's inflater. A client's own are often tiny, so these are the largest that fit. */
+  #inflaterFill(): Entry["frame"] {
+    const sizeOf = ({ payload, samples }: TimelineFrame): number =>
+      payload.length > INFLATER_BYTES ? 0 : payload.length / samples.length;
+    const largest = this.frames.reduce((most, one) => (sizeOf(one) > sizeOf(most) ? one : most));
+    const length = Math.min(
+      MAX_AGEING_UPLOADS,
+      Math.ceil(INFLATER_BYTES / (sizeOf(largest) || INFLATER_BYTES)),
+    );
+    return {
+      direction: "send",
+      samples: Array.from({ length }, () => largest.samples[0] as number),
+    };
   }
 
   /** `place` is from 0 to 1. */
