@@ -40,7 +40,8 @@ export function savingInWords(
     (from.memoryBytes ?? 0) > MIN_MEMORY_BYTES &&
       falls("memoryBytes", "server memory", formatBytes),
   ].filter((part) => part !== false);
-  const total = `from ${formatDollars(before.total)} to ${formatDollars(after.total)}`;
+  const [old, next] = [formatDollars(before.total), formatDollars(after.total)];
+  const total = old === next ? `slightly from ${old}` : `from ${old} to ${next}`;
   return `The monthly cost falls ${total}${parts.length > 0 ? `: ${listOf(parts)}` : ""}.`;
 }
 

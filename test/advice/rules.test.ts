@@ -133,6 +133,11 @@ describe("the choice is the least bill plus upkeep", () => {
   });
 });
 
+test("a saving that rounding hides is not given as two equal bills", () => {
+  const { notes } = adviceOn([taking(1000.5, MSGPACK)], { ...SCALE, today: "msgpack", worth: 0 });
+  expect(notes.join()).toContain("The monthly cost falls slightly from $13,000");
+});
+
 test("a standard that would cost more than today is not offered", () => {
   const cases = [taking(400, BINARY), taking(100, deflated(BINARY))];
   const advice = adviceOn(cases, { ...SCALE, today: "binary" });
