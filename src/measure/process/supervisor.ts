@@ -42,7 +42,7 @@ export class ProcessSupervisor implements AsyncDisposable {
       stdio: ["pipe", "pipe", "pipe"],
       detached: true,
       cwd,
-      env: { ...process.env, BUN_RUNTIME_TRANSPILER_CACHE_PATH: "0", ...env },
+      env: { ...process.env, BUN_RUNTIME_TRANSPILER_CACHE_PATH: join(this.dir, "bun"), ...env },
     });
     this.#children.add(child);
     this.#tellReaper(child.pid);

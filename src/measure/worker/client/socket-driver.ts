@@ -66,7 +66,7 @@ class SocketDriver implements Driver {
   }
 
   async verify(frames: readonly EncodedFrame[], decoder: Codec): Promise<Verified> {
-    const exchange = this.#compared(this.#plain(frames), frames);
+    const exchange = this.#compared(this.#plain("roundTrip", frames), frames);
     const before = this.connections.wireBytes();
     await this.connections.run({
       ...exchange,
@@ -89,33 +89,37 @@ class SocketDriver implements Driver {
   }
 
   #exchange(phase: Phase, frames: readonly EncodedFrame[]): Exchange {
-    const plain = phase === "floor" ? this.#floor(frames) : this.#plain(frames);
+    const plain = this.#plain(phase, frames);
     const exchange = this.context.options.foreign ? this.#compared(plain, frames) : plain;
-    if (phase === "latency") return this.#oneAtATime(exchange);
     return phase === "paced" ? this.#paced(exchange, frames) : exchange;
   }
 
-  #plain(frames: readonly EncodedFrame[]): Exchange {
-    const { codec, scenario } = this.context;
+  /**
+   * The phases share these functions. With a pair for each, a change of phase would make the engine
+   * discard the socket's optimized code, and the next slices would time its recompiling.
+   */
+  #plain(phase: Phase, frames: readonly EncodedFrame[]): Exchange {
+    const { codec, scenario, options, spec, log } = this.context;
+    const isFloor = phase === "floor";
+    // Latency runs from before the encode to after the decode.
+    const latency = phase === "latency" ? log("latency") : undefined;
+    let startMs = 0;
     return {
       frames: frames.length,
-      window: this.#window(),
-      payloadAt: scenario.request
-        ? (index) => (frames[index] as EncodedFrame).request as Uint8Array
-        : (index) => codec.encode((frames[index] as EncodedFrame).value),
+      // `--window` counts messages, and an exchange counts frames.
+      window: latency ? 1 : Math.ceil(options.window / spec.batch),
+      payloadAt: (index) => {
+        const { payload, request, value } = frames[index] as EncodedFrame;
+        if (latency) startMs = performance.now();
+        return isFloor ? payload : (request ?? codec.encode(value));
+      },
       answerLengthAt: scenario.request
         ? (index) => (frames[index] as EncodedFrame).payload.length
         : undefined,
-      onAnswer: (data) => keep(codec.decode(data)),
-    };
-  }
-
-  #floor(frames: readonly EncodedFrame[]): Exchange {
-    return {
-      frames: frames.length,
-      window: this.#window(),
-      payloadAt: (index) => (frames[index] as EncodedFrame).payload,
-      onAnswer: keep,
+      onAnswer: (data) => {
+        keep(isFloor ? data : codec.decode(data));
+        latency?.recordMs(performance.now() - startMs);
+      },
     };
   }
 
@@ -172,24 +176,6 @@ class SocketDriver implements Driver {
     };
   }
 
-  /** Latency runs from before the encode to after the decode. */
-  #oneAtATime(exchange: Exchange): Exchange {
-    const latency = this.context.log("latency");
-    let startMs = 0;
-    return {
-      ...exchange,
-      window: 1,
-      payloadAt: (index) => {
-        startMs = performance.now();
-        return exchange.payloadAt(index);
-      },
-      onAnswer: (data, index) => {
-        exchange.onAnswer(data, index);
-        latency.recordMs(performance.now() - startMs);
-      },
-    };
-  }
-
   /**
    * Open loop: latency runs from when a message was due, so a stall counts against every message
    * that it holds up. A batch leaves when its last message is due, and the others wait for it.
@@ -217,10 +203,5 @@ class SocketDriver implements Driver {
         }
       },
     };
-  }
-
-  /** `--window` counts messages, and an exchange counts frames. */
-  #window(): number {
-    return Math.ceil(this.context.options.window / this.context.spec.batch);
   }
 }
