@@ -1,5 +1,10 @@
 import { expect, test } from "bun:test";
-import { LatencyLog, meanLatencyNs, pooledPercentilesUs } from "../../src/measure/stats/latency.ts";
+import {
+  meanLatencyNs,
+  pooledPercentilesUs,
+  saveLatencies,
+} from "../../src/measure/stats/latency.ts";
+import { LatencyLog } from "../../src/measure/worker/client/latency-log.ts";
 import { geometricInterval, judgeRatio, median, tCritical } from "../../src/support/statistics.ts";
 
 test.each([
@@ -43,9 +48,16 @@ test("percentiles pool the runs' values", () => {
   const [fast, slow] = [new LatencyLog(), new LatencyLog()];
   for (let n = 0; n < 980; n++) fast.recordMs(0.001);
   for (let n = 0; n < 20; n++) slow.recordMs(200);
-  const { p50, p99, max } = pooledPercentilesUs([fast.save(), slow.save()]);
+  const saved = [fast, slow].map((log) => saveLatencies(log.counts()));
+  const { p50, p99, max } = pooledPercentilesUs(saved);
   expect(p50).toBe(1);
   expect(p99 / 200_000).toBeCloseTo(1, 2);
   expect(max).toBe(p99);
-  expect(meanLatencyNs(fast.save())).toBe(1000);
+  expect(meanLatencyNs(saved[0])).toBe(1000);
+});
+
+test("latencies are counted to four digits, and one that came early as zero", () => {
+  const log = new LatencyLog();
+  for (const ms of [0.0412344, 0.0412311, 1234.56, 0.000007, -0.5]) log.recordMs(ms);
+  expect(Object.fromEntries(log.counts())).toEqual({ 41230: 2, 1235000000: 1, 7: 1, 0: 1 });
 });

@@ -7,10 +7,10 @@ import { DEFAULT_MESSAGES } from "./suites.ts";
 /** Rough nanoseconds per message in each phase, for fitting a run into its time budget. */
 export type Pilot = Partial<Record<Phase, number>>;
 
-const LATENCY_FRAMES = { max: 2000, min: 5 };
+const LATENCY_FRAMES = { max: 600, min: 5 };
 const LATENCY_PHASE_NS = 0.3e9;
 /** The codec phases are cheap, so they go on past the run's count, up to the first of these. */
-const CODEC_LIMITS = { budgetShare: 0.25, messages: 200_000, timesTheCount: 20 };
+const CODEC_LIMITS = { budgetShare: 0.25, messages: DEFAULT_MESSAGES, timesTheCount: 20 };
 const MIN_WINDOWS = 2;
 /** What the floor adds. */
 const OVERHEAD = 1.2;

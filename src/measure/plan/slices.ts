@@ -2,6 +2,7 @@ import { MIB } from "../../support/limits.ts";
 import type { Phase, Range, Slice } from "../protocol/case.ts";
 import type { Scenario } from "../scenarios/index.ts";
 import { isUneven, typicalStart } from "./mix.ts";
+import { DEFAULT_MESSAGES } from "./suites.ts";
 
 /** How much each phase of one run sends. */
 export interface Counts {
@@ -19,6 +20,8 @@ export interface Load {
   connections: number;
   window: number;
   batch: number;
+  /** Every message runs the same code in a codec. */
+  isOneKind: boolean;
   /** Of a message, in the bulkiest format. */
   meanBytes: number;
 }
@@ -32,8 +35,8 @@ const MAX_SLICE_BYTES = 16 * MIB;
 const WINDOWS_PER_SLICE = 3.9;
 const DELIVERIES_PER_SLICE = 20_000;
 const REQUESTS_PER_CONNECTION = 10;
-const LATENCY_SLICES = 10;
-const FLOOR_EVERY = 5;
+const LATENCY_SLICES = 5;
+const FLOOR_EVERY = 8;
 
 /** The slices of one run, in their order. `sizes` are those of the timed samples. */
 export function planSlices(counts: Counts, load: Load, sizes: readonly number[]): Slice[] {
@@ -61,22 +64,24 @@ export function planSlices(counts: Counts, load: Load, sizes: readonly number[])
 
   const slices = (phase: Phase, ranges: Range[]): Slice[] =>
     phases.includes(phase) ? ranges.map((range) => ({ phase, ...range })) : [];
-  // Where there are too few slices to give the floor one in five, it takes a part of one.
+  // Where there are too few slices to give the floor one in eight, it takes a part of one.
   const floorFor = (range: Range): Range => {
     const part = Math.ceil(Math.max(range.count / FLOOR_EVERY, load.window) / batch) * batch;
     return socket.length > 2 ? range : typical({ start: 0, count: Math.min(range.count, part) });
   };
-  return [
+  const ofCodec = [
     ...slices("encode", codec),
     ...slices("decode", codec),
     ...slices("serverEncode", server),
     ...slices("serverDecode", server),
+  ];
+  const ofSocket = [
     // The floor runs between round trips, so that the machine's drift touches both alike.
     ...socket.flatMap((range, at) => [
       ...slices("roundTrip", [range]),
       ...slices(
         "floor",
-        at % FLOOR_EVERY === Math.min(2, socket.length - 1) ? [floorFor(range)] : [],
+        at % FLOOR_EVERY === Math.min(FLOOR_EVERY / 2, socket.length - 1) ? [floorFor(range)] : [],
       ),
     ]),
     ...slices("latency", latency),
@@ -85,9 +90,16 @@ export function planSlices(counts: Counts, load: Load, sizes: readonly number[])
     ...slices("post", socket),
     ...slices("get", socket),
   ];
+  return roundTripWarmsCodec(counts, load) ? [...ofSocket, ...ofCodec] : [...ofCodec, ...ofSocket];
 }
 
-/** What a run times, in its order. */
+/** Then it goes first, and saves the codec a warm-up of its own. Otherwise it needs a warm codec. */
+function roundTripWarmsCodec({ messages }: Counts, { phases, scenario, isOneKind }: Load): boolean {
+  const echoes = phases.includes("roundTrip") && !scenario.request;
+  return echoes && isOneKind && messages >= DEFAULT_MESSAGES;
+}
+
+/** What a run times. */
 export function phasesOf(
   scenario: Scenario,
   { rate, codecOnly }: { rate?: number; codecOnly?: boolean },

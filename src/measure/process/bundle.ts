@@ -9,22 +9,19 @@ const ENTRY_DIR = join(import.meta.dirname, "../worker/entry");
 
 export const WORKERS = ["client", "server", "deflate"] as const;
 
-/** Every worker loads these, which is quicker from one file than from their dozens. */
-const UNMEASURED = ["sucrase", "hdr-histogram-js"];
-
 /** The user's plug-in cannot run on a runtime. Any other failure to bundle is our own fault. */
 export class PluginBundleError extends Error {}
 
 /**
- * Writes an `.mjs` for each worker, since Node cannot load TypeScript from a package. Measured
- * libraries stay outside, so that each runtime picks its own build and native add-ons stay on.
+ * Writes an `.mjs` for each worker, since Node cannot load TypeScript from a package. Libraries
+ * stay outside, so that each runtime picks its own build of them and native add-ons stay on.
  */
 export async function bundleWorkers(outdir: string): Promise<void> {
   await build({
     entrypoints: WORKERS.map((name) => join(ENTRY_DIR, `${name}.ts`)),
     outdir,
     target: "node",
-    external: DEPENDENCIES.filter((name) => !UNMEASURED.includes(name)),
+    packages: "external",
   });
   writeFileSync(join(outdir, "package.json"), "{}");
   for (const name of DEPENDENCIES) linkPackage(outdir, name, findPackage(name));

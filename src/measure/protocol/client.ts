@@ -17,7 +17,7 @@ export type ClientApi = {
   verify: { request: { count?: number }; answer: Verified };
   /** `padding` messages go untimed before the slice, and as many after it. */
   time: { request: Slice & { padding?: number }; answer: ClientTiming };
-  finish: { request: object; answer: { peakRssBytes?: number; logs: LatencyLogs } };
+  finish: { request: object; answer: { peakRssBytes?: number; logs: [LogName, LatencyCounts][] } };
 };
 
 /** A worker that sizes frames with its runtime's own zlib. */
@@ -81,5 +81,4 @@ export interface ClientTiming {
 }
 
 export type LogName = "latency" | "lateness" | "post" | "get";
-/** Saved histograms. */
-export type LatencyLogs = Partial<Record<LogName, string>>;
+export type LatencyCounts = [ns: number, count: number][];

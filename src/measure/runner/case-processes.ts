@@ -1,17 +1,16 @@
 import { randomUUID } from "node:crypto";
 import { CaseError, type CasePlan } from "../plan/plan.ts";
-import { phasesOf } from "../plan/slices.ts";
 import { type Child, ChildError } from "../process/child.ts";
 import { type CaseSpec, isCodecPhase, type Slice } from "../protocol/case.ts";
 import type { ClientApi, ClientTraffic } from "../protocol/client.ts";
 import type { Listening, ServerApi, Usage } from "../protocol/server.ts";
+import { saveLatencies } from "../stats/latency.ts";
 import { routePath } from "../transport/route.ts";
 import { loadServer, type ServerFacts } from "./load-server.ts";
 import { type Pipeline, paddingFor } from "./pipeline.ts";
 import type { RunningCase, RunTotals, Timing } from "./schedule.ts";
 import type { Session } from "./session.ts";
 import { startServer } from "./start-server.ts";
-import { warmUp } from "./warm-up.ts";
 
 /** A client sees its connection drop a moment before the parent learns why. */
 const EXIT_NOTICE_MS = 100;
@@ -27,7 +26,6 @@ export class CaseProcesses implements RunningCase {
   /** Until then, a codec that throws is unsupported. Afterwards it has failed. */
   passedCheck = false;
   #pipeline?: Pipeline;
-  #steady = true;
 
   constructor(
     private readonly session: Session,
@@ -40,27 +38,13 @@ export class CaseProcesses implements RunningCase {
     for (const start of starts) if (start.status === "rejected") throw start.reason;
   }
 
-  /** Starts a case that has passed its check, and brings it to where it can be timed. */
-  startWarm(samples: number, messages: number, pipeline: Pipeline | undefined): Promise<this> {
-    const { batch, codecOnly, cold } = this.session.settings;
+  /** Starts a case that has passed its check. */
+  startChecked(pipeline: Pipeline | undefined): Promise<this> {
     this.passedCheck = true;
     this.#pipeline = pipeline;
     return this.guard(async () => {
       await this.start();
-      if (!codecOnly) await this.connect({ window: pipeline?.window });
-      const phases = phasesOf(this.plan.scenario, { codecOnly }, this.plan.server.timesItself);
-      const socketCompresses = this.plan.format.spec.compression !== undefined;
-      const subject = { samples, batch, socketCompresses };
-      const brief = { ...subject, brief: { messages } };
-      this.#steady = (
-        await warmUp(this, phases.filter(isCodecPhase), cold ? brief : subject)
-      ).steady;
-      // A distant link takes far longer than the JavaScript around it.
-      await warmUp(
-        this,
-        phases.filter((phase) => !isCodecPhase(phase)),
-        cold || pipeline ? brief : subject,
-      );
+      if (!this.session.settings.codecOnly) await this.connect({ window: pipeline?.window });
       return this;
     });
   }
@@ -87,7 +71,7 @@ export class CaseProcesses implements RunningCase {
     const { phase, count } = slice;
     return this.guard(async () => {
       if (phase === "serverEncode" || phase === "serverDecode") return this.#timeServer(slice);
-      const server = isCodecPhase(phase) ? undefined : this.server;
+      const server = isCodecPhase(phase) || slice.warmUp ? undefined : this.server;
       const isPipelined = !slice.warmUp && (phase === "roundTrip" || phase === "floor");
       const padding = this.#pipeline && isPipelined ? paddingFor(this.#pipeline, count) : 0;
       const before = await server?.request("usage", {});
@@ -110,7 +94,10 @@ export class CaseProcesses implements RunningCase {
     return this.guard(async () => {
       const { peakRssBytes: client, logs } = await this.client.request("finish", {});
       const usage = await this.server?.request("usage", { collect: true });
-      return { peakRssBytes: { client, server: usage?.peakRssBytes }, logs, steady: this.#steady };
+      return {
+        peakRssBytes: { client, server: usage?.peakRssBytes },
+        logs: Object.fromEntries(logs.map(([name, counts]) => [name, saveLatencies(counts)])),
+      };
     });
   }
 

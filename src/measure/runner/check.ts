@@ -69,15 +69,13 @@ export function check(
     const pilotsSocket = !codecOnly && !pipeline && plan.messages === undefined;
     if (pilotsSocket) await processes.connect();
     const phases = phasesOf(plan.scenario, { codecOnly: !pilotsSocket }, plan.server.timesItself);
-    const rough = await warmUp(processes, phases, {
-      samples,
-      batch,
-      brief: { messages: Infinity },
-    });
-    const pilot = {
-      ...rough.pilot,
+    const pilot: Pilot = {
       ...(pipeline && { roundTrip: pipeline.messageNs, latency: pipeline.latencyNs / batch }),
     };
+    const subject = { samples, batch, brief: { messages: Infinity } };
+    for (const phase of phases.filter((one) => one !== "floor")) {
+      pilot[phase] = (await warmUp(processes, phase, subject)).messageNs;
+    }
     await processes.stop();
     return { sampleSizes, verified, facts, redisBytes, pilot, pipeline };
   });

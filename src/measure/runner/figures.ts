@@ -11,7 +11,7 @@ import {
   type SliceTimes,
   timePerMessage,
 } from "../stats/paired.ts";
-import type { AtEachEnd, Run, RunTotals, Timing } from "./schedule.ts";
+import type { AtEachEnd, Run, Timing } from "./schedule.ts";
 
 /** The cases of one workload that finished every run. */
 type RunsByCase = ReadonlyMap<CasePlan, readonly Run[]>;
@@ -122,7 +122,7 @@ export function figuresOf(
 /** For each phase, the messages in each slice; and for each run, what each slice took. */
 export interface RawCase {
   messages: Record<string, number[]>;
-  runs: (RunTotals & { elapsedNs: Record<string, number[]> })[];
+  runs: (Omit<Run, "timings"> & { elapsedNs: Record<string, number[]> })[];
 }
 
 export function rawOf(slices: readonly Slice[], runs: readonly Run[]): RawCase {

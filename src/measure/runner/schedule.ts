@@ -1,8 +1,9 @@
 import { availableParallelism } from "node:os";
+import pLimit from "p-limit";
 import { type Random, shuffled } from "../../support/random.ts";
 import { CaseError } from "../plan/plan.ts";
 import type { Phase, Slice } from "../protocol/case.ts";
-import type { LatencyLogs } from "../protocol/client.ts";
+import type { LogName } from "../protocol/client.ts";
 
 export interface AtEachEnd {
   client?: number;
@@ -17,16 +18,17 @@ export interface Timing {
 
 export interface RunTotals {
   peakRssBytes: AtEachEnd;
-  logs: LatencyLogs;
-  /** Whether every phase had reached a steady speed before it was timed. */
-  steady: boolean;
+  /** Saved histograms. */
+  logs: Partial<Record<LogName, string>>;
 }
 
 export interface Run extends RunTotals {
+  /** Whether every phase had reached a steady speed before it was timed. */
+  steady: boolean;
   timings: Partial<Record<Phase, Timing[]>>;
 }
 
-/** One case's processes for one run, warm and waiting for their turn. */
+/** One case's processes for one run. */
 export interface RunningCase {
   time(slice: Slice): Promise<Timing>;
   finish(): Promise<RunTotals>;
@@ -39,6 +41,8 @@ export interface Schedule<T> {
   slices: readonly Slice[];
   random: Random;
   start(one: T): Promise<RunningCase>;
+  /** Readies a case for a phase, and tells whether its speed had settled. */
+  warmUp(one: T, timer: Pick<RunningCase, "time">, phase: Phase): Promise<boolean>;
   /** `run` counts from 0, and `share` is how much of it is done. */
   onProgress(run: number, share: number): void;
 }
@@ -60,12 +64,12 @@ export async function measure<T>(schedule: Schedule<T>): Promise<Map<T, Run[] | 
 }
 
 async function measureRun<T>(
-  { slices, random, start, onProgress }: Schedule<T>,
+  { slices, random, start, warmUp, onProgress }: Schedule<T>,
   cases: readonly T[],
   run: number,
 ): Promise<Map<T, Run | CaseError>> {
   const outcomes = new Map<T, Run | CaseError>();
-  const live = new Map<T, { processes: RunningCase; timings: Run["timings"] }>();
+  const live = new Map<T, { processes: RunningCase } & Pick<Run, "timings" | "steady">>();
   const attempt = async (one: T, step: () => Promise<unknown>): Promise<void> => {
     try {
       await step();
@@ -77,12 +81,28 @@ async function measureRun<T>(
     }
   };
 
+  // A phase is warmed just before it is timed, since an engine discards code that lies unused.
+  // Cases take turns step by step, so each one's compiler works while another has the core.
+  const turn = pLimit(availableParallelism());
+  const warmAll = (phase: Phase): Promise<void> =>
+    allEnded(
+      [...live].map(([one, state]) =>
+        attempt(one, async () => {
+          const time = (step: Slice): Promise<Timing> => turn(() => state.processes.time(step));
+          if (!(await warmUp(one, { time }, phase))) state.steady = false;
+        }),
+      ),
+    );
+
   try {
     onProgress(run, 0);
     await onEveryCore(shuffled(cases, random), (one) =>
-      attempt(one, async () => live.set(one, { processes: await start(one), timings: {} })),
+      attempt(one, async () =>
+        live.set(one, { processes: await start(one), timings: {}, steady: true }),
+      ),
     );
     for (const [done, slice] of slices.entries()) {
+      if (slice === slices.find(({ phase }) => phase === slice.phase)) await warmAll(slice.phase);
       for (const [one, { processes, timings }] of shuffled([...live], random)) {
         await attempt(one, async () => {
           const timing = await processes.time(slice);
@@ -91,9 +111,9 @@ async function measureRun<T>(
       }
       onProgress(run, (done + 1) / slices.length);
     }
-    for (const [one, { processes, timings }] of live) {
-      await attempt(one, async () => outcomes.set(one, { timings, ...(await processes.finish()) }));
-    }
+    await onEveryCore([...live], ([one, { processes, ...timed }]) =>
+      attempt(one, async () => outcomes.set(one, { ...timed, ...(await processes.finish()) })),
+    );
     return outcomes;
   } finally {
     await Promise.all([...live.values()].map(({ processes }) => processes.stop()));
@@ -105,10 +125,12 @@ export async function onEveryCore<T>(
   items: readonly T[],
   task: (item: T) => Promise<void>,
 ): Promise<void> {
-  const waiting = [...items];
-  const lane = async (): Promise<void> => {
-    while (waiting.length > 0) await task(waiting.shift() as T);
-  };
-  const lanes = await Promise.allSettled(Array.from({ length: availableParallelism() }, lane));
-  for (const ended of lanes) if (ended.status === "rejected") throw ended.reason;
+  const turn = pLimit(availableParallelism());
+  await allEnded(items.map((item) => turn(task, item)));
+}
+
+async function allEnded(tasks: Promise<void>[]): Promise<void> {
+  for (const ended of await Promise.allSettled(tasks)) {
+    if (ended.status === "rejected") throw ended.reason;
+  }
 }

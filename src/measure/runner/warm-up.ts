@@ -1,4 +1,3 @@
-import type { Pilot } from "../plan/budget.ts";
 import { isCodecPhase, type Phase } from "../protocol/case.ts";
 import type { RunningCase } from "./schedule.ts";
 
@@ -6,41 +5,36 @@ interface Rule {
   /** A speed can stand still between an engine's tiers, so it goes on to the first of these. */
   messages: number;
   ms: number;
-  /** Steps double until they take this long. */
+  /** Steps grow until they take this long. */
   stepMs: number;
-  /** With this, it then goes on for up to so long, until the speed is steady. */
+  /** With this, it then goes on for up to so long, until it has stopped getting faster. */
   steadyWithinMs?: number;
 }
 
 /** An engine optimizes a function after thousands of calls, and a codec has one for each kind. */
-const CODEC: Rule = { messages: 200_000, ms: 80, stepMs: 4, steadyWithinMs: 1000 };
+const COLD_CODEC: Rule = { messages: 200_000, ms: 150, stepMs: 8, steadyWithinMs: 1500 };
+/** After the round trips, only the loop is cold, and the pages that an encoder's buffers will take. */
+const WARM_CODEC: Partial<Record<Phase, Rule>> = {
+  encode: { ...COLD_CODEC, ms: 50, stepMs: 6 },
+  decode: { ...COLD_CODEC, ms: 20, stepMs: 2 },
+};
 /** Two processes make a socket's steps too noisy to judge. */
-const SOCKET: Rule = { messages: 30_000, ms: 200, stepMs: 20 };
+const SOCKET: Rule = { messages: 24_000, ms: 300, stepMs: 40 };
 /** Node's zlib streams get three times as fast over their first thousands of messages. */
 const COMPRESSING_SOCKET: Rule = { messages: 3000, ms: 1500, stepMs: 50 };
-const LATENCY: Rule = { messages: 100, ms: 10, stepMs: 10 };
+/** It runs the round trip's code, whose compiler only has to have seen the floor's branches. */
+const FLOOR: Rule = { messages: 500, ms: 10, stepMs: 10 };
+const LATENCY: Rule = { messages: 200, ms: 20, stepMs: 10 };
 /** Only enough to tell a rough speed. */
 const BRIEF = {
   codec: { messages: 30_000, ms: 10, stepMs: 10 },
   socket: { messages: 8000, ms: 100, stepMs: 100 },
 };
 
-/** The round trip follows the floor, so that the socket's code is compiled for the phase that matters. */
-const ORDER: Phase[] = [
-  "encode",
-  "decode",
-  "serverEncode",
-  "serverDecode",
-  "latency",
-  "floor",
-  "roundTrip",
-  "post",
-  "get",
-];
-
-/** A speed that has moved by less than this, while the work done has doubled, is steady. */
-const TOLERANCE = 0.04;
-const MIN_STEPS = 8;
+const GROWTH = 8;
+/** A speed that has gained less than this, over as many steps again, is steady. */
+const TOLERANCE = 0.05;
+const MIN_STEPS = 6;
 const MAX_STEPS = 500;
 /** A step is whole passes over the samples, unless one pass takes longer than this. */
 const MAX_PASS_MS = 30;
@@ -50,53 +44,50 @@ export interface Subject {
   samples: number;
   batch: number;
   socketCompresses?: boolean;
+  /** The client's codec has been through a run's round trips. */
+  codecIsWarm?: boolean;
   /** Stop at a rough speed, and in a socket's phase at about this many messages. */
   brief?: { messages: number };
 }
 
-/** Runs each phase untimed. Tells how fast each was at the end, and whether the codec had settled. */
-export async function warmUp(
-  timer: Pick<RunningCase, "time">,
-  phases: readonly Phase[],
-  subject: Subject,
-): Promise<{ pilot: Pilot; steady: boolean }> {
-  const pilot: Pilot = {};
-  let steady = true;
-  for (const phase of ORDER.filter((one) => phases.includes(one))) {
-    const time = async (start: number, count: number): Promise<number> => {
-      const slice = { phase, start, count, warmUp: true };
-      // A GET needs its message to have been saved.
-      if (phase === "get") await timer.time({ ...slice, phase: "post" });
-      return (await timer.time(slice)).elapsedNs;
-    };
-    const warmed = await repeat(time, ruleFor(phase, subject), subject);
-    pilot[phase] = warmed.messageNs;
-    steady &&= warmed.steady;
-  }
-  return { pilot, steady };
+export interface Warmed {
+  /** A rough time per message, at the end. */
+  messageNs: number;
+  steady: boolean;
 }
 
-function ruleFor(phase: Phase, { brief, socketCompresses }: Subject): Rule {
-  if (isCodecPhase(phase)) return brief ? BRIEF.codec : CODEC;
-  if (phase === "latency") return LATENCY;
-  // The floor has the round trip's socket code, which is warmed next.
-  const messages = Math.min(BRIEF.socket.messages, brief?.messages ?? Infinity);
-  if (phase === "floor")
-    return { ...BRIEF.socket, messages: messages / 4, ms: BRIEF.socket.ms / 4 };
-  if (brief) return { ...BRIEF.socket, messages };
-  return socketCompresses ? COMPRESSING_SOCKET : SOCKET;
+/** Runs a phase untimed, in ever larger steps. */
+export async function warmUp(
+  timer: Pick<RunningCase, "time">,
+  phase: Phase,
+  subject: Subject,
+): Promise<Warmed> {
+  const time = async (start: number, count: number): Promise<number> => {
+    const slice = { phase, start, count, warmUp: true };
+    // A GET needs its message to have been saved.
+    if (phase === "get") await timer.time({ ...slice, phase: "post" });
+    return (await timer.time(slice)).elapsedNs;
+  };
+  return repeat(time, ruleFor(phase, subject), subject);
+}
+
+function ruleFor(phase: Phase, { brief, socketCompresses, codecIsWarm }: Subject): Rule {
+  if (isCodecPhase(phase)) {
+    return brief ? BRIEF.codec : (codecIsWarm && WARM_CODEC[phase]) || COLD_CODEC;
+  }
+  const rule = phase === "latency" ? LATENCY : phase === "floor" ? FLOOR : undefined;
+  if (!brief) return rule ?? (socketCompresses ? COMPRESSING_SOCKET : SOCKET);
+  const short = rule ?? BRIEF.socket;
+  return { ...short, messages: Math.min(short.messages, brief.messages) };
 }
 
 async function repeat(
   time: (start: number, count: number) => Promise<number>,
   { messages, ms, stepMs, steadyWithinMs }: Rule,
   { samples, batch }: Subject,
-): Promise<{ messageNs: number; steady: boolean }> {
+): Promise<Warmed> {
   const countFor = (messageNs: number): number => {
-    const wanted = Math.min(
-      messages / (steadyWithinMs ? MIN_STEPS : 2),
-      (stepMs * 1e6) / messageNs,
-    );
+    const wanted = Math.min(messages / MIN_STEPS, (stepMs * 1e6) / messageNs);
     const unit = steadyWithinMs && samples * messageNs < MAX_PASS_MS * 1e6 ? samples : 1;
     return Math.ceil((Math.ceil(wanted / unit) * unit) / batch) * batch;
   };
@@ -112,7 +103,7 @@ async function repeat(
     steps.push(elapsedNs);
     if (done >= messages || spentMs >= ms) {
       const coversMost = steps.length >= MIN_STEPS && steps.length * count > done / 2;
-      if (!steadyWithinMs || (coversMost && changeOver(steps) < TOLERANCE))
+      if (!steadyWithinMs || (coversMost && gainOver(steps) < TOLERANCE))
         return { messageNs, steady: true };
       if (spentMs >= steadyWithinMs || steps.length >= MAX_STEPS) {
         // Steps that take so long are loops over large messages, which an engine optimizes at once.
@@ -120,18 +111,13 @@ async function repeat(
       }
     }
     const wanted = countFor(messageNs);
-    if (wanted >= 2 * count) [count, steps] = [wanted < 4 * count ? wanted : 2 * count, []];
+    if (wanted < 2 * count) continue;
+    [count, steps] = [wanted < 2 * GROWTH * count ? wanted : GROWTH * count, []];
   }
 }
 
-/** Sets the last half of the steps against the quarter before it. */
-function changeOver(steps: readonly number[]): number {
-  const [quarter, half] = [steps.length >> 2, steps.length >> 1];
-  const change = lowerQuartile(steps.slice(half)) / lowerQuartile(steps.slice(quarter, half));
-  return Math.abs(change - 1);
-}
-
-/** Other programs only ever add time, so a low quantile follows the code's own speed best. */
-function lowerQuartile(times: readonly number[]): number {
-  return times.toSorted((a, b) => a - b)[times.length >> 2] as number;
+/** Of the later half of the steps on the earlier. Other programs only add time, so each gives its best. */
+function gainOver(steps: readonly number[]): number {
+  const half = steps.length >> 1;
+  return 1 - Math.min(...steps.slice(half)) / Math.min(...steps.slice(0, half));
 }

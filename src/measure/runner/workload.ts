@@ -1,3 +1,4 @@
+import { contains } from "../../codec/schema/tree.ts";
 import { seededRandom } from "../../support/random.ts";
 import { chooseCounts } from "../plan/budget.ts";
 import { planCases } from "../plan/cases.ts";
@@ -5,14 +6,15 @@ import { timedSubset } from "../plan/mix.ts";
 import { CaseError, type CasePlan, specOf } from "../plan/plan.ts";
 import { obstacleTo } from "../plan/refusals.ts";
 import { type Load, phasesOf, planSlices } from "../plan/slices.ts";
-import type { CaseSpec } from "../protocol/case.ts";
+import { type CaseSpec, isCodecPhase } from "../protocol/case.ts";
 import { caseOf, type WorkloadOutcome } from "./assemble.ts";
 import { CaseProcesses } from "./case-processes.ts";
 import { type Check, check } from "./check.ts";
 import { figuresOf, rawOf } from "./figures.ts";
-import { measure, onEveryCore, type Run, type RunningCase } from "./schedule.ts";
+import { measure, onEveryCore, type Run, type RunningCase, type Schedule } from "./schedule.ts";
 import type { Session } from "./session.ts";
 import type { SizedWorkload } from "./sizes.ts";
+import { warmUp } from "./warm-up.ts";
 import { findWarnings, type TimedCase, type TimedMix } from "./warnings.ts";
 
 /** `share` is how much of this workload is done. */
@@ -106,6 +108,7 @@ async function timeAll(
   const { settings } = session;
   const { plan, samplesPath } = sized;
   const { batch, runs } = settings;
+  const { schema } = plan.workload;
   const cases = [...checks.keys()];
   const checked = [...checks.values()];
   const load: Load = {
@@ -117,6 +120,7 @@ async function timeAll(
     ),
     window: Math.max(...checked.map(({ pipeline }) => pipeline?.window ?? settings.window)),
     batch,
+    isOneKind: !contains(schema, schema.root, ({ kind }) => kind === "union"),
     meanBytes: Math.max(1, ...checked.map(({ facts }) => facts.bytes?.mean ?? 0)),
   };
   const pilots = checked.map(({ pilot }) => pilot);
@@ -131,7 +135,23 @@ async function timeAll(
   const start = (one: CasePlan): Promise<RunningCase> => {
     const spec = { ...specOf(one, samplesPath, batch), ...timedFile };
     const processes = new CaseProcesses(session, one, spec);
-    return processes.startWarm(timedSizes.length, counts.messages, checks.get(one)?.pipeline);
+    return processes.startChecked(checks.get(one)?.pipeline);
+  };
+  const warm: Schedule<CasePlan>["warmUp"] = async (one, timer, phase) => {
+    // The floor is warmed with the round trip, and a paced run sends nothing above its rate.
+    if (phase === "floor" || phase === "paced") return true;
+    // A distant link takes far longer than the JavaScript around it.
+    const isBrief = settings.cold || (settings.url && !isCodecPhase(phase));
+    const subject = {
+      samples: timedSizes.length,
+      batch,
+      socketCompresses: one.format.spec.compression !== undefined,
+      codecIsWarm: slices[0]?.phase === "roundTrip",
+      brief: isBrief ? counts : undefined,
+    };
+    const hasFloor = phase === "roundTrip" && load.phases.includes("floor");
+    if (hasFloor) await warmUp(timer, "floor", subject);
+    return (await warmUp(timer, phase, subject)).steady;
   };
   const outcomes = await measure({
     cases,
@@ -139,6 +159,7 @@ async function timeAll(
     slices,
     random: seededRandom(settings.seed),
     start,
+    warmUp: warm,
     onProgress: (run, share) => onStep(`run ${run + 1} of ${runs}`, (run + 1 + share) / (runs + 1)),
   });
   return { outcomes, mix: { messages: counts.messages, sizes, timedSizes, slices } };

@@ -1,4 +1,5 @@
 import hdr, { type Histogram } from "hdr-histogram-js";
+import type { LatencyCounts } from "../protocol/client.ts";
 
 export interface LatencySummary {
   p50: number;
@@ -11,18 +12,11 @@ function newHistogram(): Histogram {
   return hdr.build({ numberOfSignificantValueDigits: 3, autoResize: true });
 }
 
-/** Holds any number of latencies in constant memory, to three significant digits. */
-export class LatencyLog {
-  readonly #nanoseconds = newHistogram();
-
-  recordMs(latencyMs: number): void {
-    this.#nanoseconds.recordValue(Math.max(0, Math.round(latencyMs * 1e6)));
-  }
-
-  /** HdrHistogram's own compressed form, which the functions below take. */
-  save(): string {
-    return hdr.encodeIntoCompressedBase64(this.#nanoseconds);
-  }
+/** HdrHistogram's own compressed form, which the functions below take. */
+export function saveLatencies(counts: LatencyCounts): string {
+  const histogram = newHistogram();
+  for (const [ns, count] of counts) histogram.recordValueWithCount(ns, count);
+  return hdr.encodeIntoCompressedBase64(histogram);
 }
 
 export function meanLatencyNs(savedLog: string): number {

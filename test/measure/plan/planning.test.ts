@@ -25,11 +25,20 @@ const sending = (messages) => ({
 });
 const countsOf = (slices, phase) => slices.filter((t) => t.phase === phase).map((t) => t.count);
 
-test("100,000 messages are 25 slices of 4,000, and the floor takes a fifth", () => {
+test("100,000 messages are 25 slices of 4,000, and the floor takes one in eight", () => {
   const slices = planSlices(sending(100_000), LOAD, EVEN);
   expect(countsOf(slices, "encode")).toEqual(Array(25).fill(4000));
   expect(countsOf(slices, "roundTrip")).toEqual(Array(25).fill(4000));
-  expect(countsOf(slices, "floor")).toEqual(Array(5).fill(4000));
+  expect(countsOf(slices, "floor")).toEqual(Array(3).fill(4000));
+});
+
+test.each([
+  ["roundTrip", 100_000, { isOneKind: true }],
+  ["encode", 5000, { isOneKind: true }],
+  ["encode", 100_000, { isOneKind: false }],
+  ["encode", 100_000, { isOneKind: true, phases: phasesOf(echo, { rate: 1 }) }],
+])("%s goes first with %d messages and %j", (first, messages, load) => {
+  expect(planSlices(sending(messages), { ...LOAD, ...load }, EVEN)[0].phase).toBe(first);
 });
 
 test("a run of one slice gives only a part of it to the floor", () => {

@@ -34,9 +34,9 @@ test("a server that dies fails its case", async () => {
 test("a case fails when the server counts other traffic than the client", async () => {
   const { cases } = await measureCases({ plugins: ["pads-frames"], scenario: "decode" });
   const reason =
-    /^the client sent 1 frames \((\d+) binary bytes\), but the server received 1 \((\d+)/;
-  const [, sent, received] = reason.exec(cases[0].reason);
-  expect([cases[0].status, received - sent]).toEqual(["failed", 1]);
+    /^the client sent (\d+) frames \((\d+) binary bytes\), but the server received \1 \((\d+)/;
+  const [, frames, sent, received] = reason.exec(cases[0].reason);
+  expect([cases[0].status, received - sent]).toEqual(["failed", Number(frames)]);
 });
 
 test.skipIf(!CHROMIUM)("a plug-in that cannot be bundled for a page is unsupported", async () => {

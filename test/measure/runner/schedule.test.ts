@@ -11,7 +11,7 @@ const SLICES = Array.from({ length: 10 }, (_, at) => ({
 
 /** Runs the scheduler on cases that only keep a record, and throw where `trouble` says. */
 function fake(trouble = () => {}, slices = SLICES) {
-  const record = { turns: [], started: [], stopped: [], mostAtOnce: 0 };
+  const record = { turns: [], started: [], warmed: [], stopped: [], mostAtOnce: 0 };
   let busy = 0;
   const outcomes = measure({
     cases: ["a", "b", "c"],
@@ -19,6 +19,10 @@ function fake(trouble = () => {}, slices = SLICES) {
     slices,
     random: seededRandom(1),
     onProgress() {},
+    async warmUp(name, _, phase) {
+      record.warmed.push({ name, phase, turnsBefore: record.turns.length });
+      return name !== "c";
+    },
     async start(name) {
       const run = record.started.filter((other) => other === name).length;
       record.started.push(name);
@@ -53,6 +57,22 @@ test("cases take turns on each slice, one at a time, in changing order", async (
     orders.add(round.map(({ name }) => name).join(""));
   }
   expect([...orders].sort()).toEqual(["abc", "acb", "bac", "bca", "cab", "cba"]);
+});
+
+test("each phase is warmed once, just before its first slice, and an unsteady case is marked", async () => {
+  const phases = ["roundTrip", "roundTrip", "floor", "roundTrip", "encode"];
+  const { record, outcomes } = fake(
+    undefined,
+    phases.map((phase) => ({ phase, start: 0, count: 5 })),
+  );
+  const runs = await outcomes;
+  const own = record.warmed.filter(({ name }) => name === "a").slice(0, 3);
+  expect(own.map(({ phase, turnsBefore }) => [phase, turnsBefore])).toEqual([
+    ["roundTrip", 0],
+    ["floor", 6],
+    ["encode", 12],
+  ]);
+  expect([runs.get("a")[0].steady, runs.get("c")[0].steady]).toEqual([true, false]);
 });
 
 test("every run has fresh processes, and stops them", async () => {

@@ -11,7 +11,7 @@ async function warm(nsAfter, samples = 1000) {
     done += count;
     return { elapsedNs: count * nsAfter(done) };
   };
-  const { steady } = await warmUp({ time }, ["encode"], { samples, batch: 1 });
+  const { steady } = await warmUp({ time }, "encode", { samples, batch: 1 });
   return { steady, done, counts };
 }
 
@@ -19,34 +19,38 @@ test("a codec is warmed for as long as it keeps getting faster", async () => {
   const constant = await warm(() => 400);
   const improving = await warm((done) => 400 * Math.max(1, 2 - done / 600_000));
   expect(constant.steady).toBe(true);
-  expect(constant.done).toBeWithin(200_000, 215_000);
+  expect(constant.done).toBeWithin(200_000, 225_000);
   expect(improving.steady).toBe(true);
   expect(improving.done).toBeGreaterThan(600_000);
 });
 
-test.each([
-  ["faster", (done) => 1e6 / Math.sqrt(done + 1e4)],
-  ["slower", (done) => 400 + done / 100],
-])("a codec that gets %s without end is never steady", async (_, nsAfter) => {
-  expect((await warm(nsAfter)).steady).toBe(false);
+test("a codec that gets faster without end is never steady", async () => {
+  expect((await warm((done) => 1e6 / Math.sqrt(done + 1e4))).steady).toBe(false);
 });
 
-test("steps double from one message, however slow the first was", async () => {
+test("another program's bursts do not lengthen the warm-up", async () => {
+  let step = 0;
+  const { steady, done } = await warm(() => (step++ % 3 === 0 ? 700 : 400));
+  expect(steady).toBe(true);
+  expect(done).toBeLessThan(225_000);
+});
+
+test("steps grow from one message, however slow the first was", async () => {
   const { steady, counts } = await warm((done) => (done === 1 ? 1e7 : 400));
   expect(steady).toBe(true);
-  expect(counts.slice(0, 5)).toEqual([1, 1, 2, 4, 8]);
-  expect(counts.slice(-8)).toEqual(Array(8).fill(10_000));
+  expect(counts.slice(0, 5)).toEqual([1, 1, 8, 64, 512]);
+  expect(counts.slice(-6)).toEqual(Array(6).fill(20_000));
 });
 
 test("a slow first call is not taken for the speed", async () => {
   const time = async ({ start, count }) => ({ elapsedNs: start === 0 ? 5e7 : count * 400 });
-  const { pilot } = await warmUp({ time }, ["encode"], { samples: 9, batch: 1, brief: {} });
-  expect(pilot).toEqual({ encode: 400 });
+  const { messageNs } = await warmUp({ time }, "encode", { samples: 9, batch: 1, brief: {} });
+  expect(messageNs).toBe(400);
 });
 
 test("each step is whole passes, so that the rarest kind of message is warmed too", async () => {
   const { counts } = await warm(() => 2000, 3001);
-  expect(new Set(counts.slice(-8))).toEqual(new Set([3001]));
+  expect(new Set(counts.slice(-6).map((count) => count % 3001))).toEqual(new Set([0]));
 });
 
 test("a compressing socket is warmed past an early plateau, for thousands of messages", async () => {
@@ -56,7 +60,7 @@ test("a compressing socket is warmed past an early plateau, for thousands of mes
     return { elapsedNs: count * (done < 1000 ? 900_000 : 300_000) };
   };
   const subject = { samples: 170, batch: 1, socketCompresses: true };
-  await warmUp({ time }, ["roundTrip"], subject);
+  await warmUp({ time }, "roundTrip", subject);
   expect(done).toBeGreaterThanOrEqual(3000);
 });
 

@@ -22,7 +22,7 @@ const inputs: unknown[] = new Array(CHUNK).fill(null);
 /** Nanoseconds to turn the frames' values into bytes. Text is charged for its UTF-8. */
 export function timeEncode(codec: Codec, frames: readonly EncodedFrame[]): number {
   const loop = isText(frames) ? encodeText : encodeBytes;
-  return timeInChunks(codec, frames, (frame) => frame.value, loop);
+  return timeInChunks(codec, frames, takeValues, loop);
 }
 
 /** Spot-checks what `timeEncode` just did, since a codec with state may go wrong after the check. */
@@ -45,7 +45,7 @@ export function recheckLastEncode(
  */
 export function timeDecode(codec: Codec, frames: readonly EncodedFrame[]): number {
   const loop = isText(frames) ? decodeText : decodeBytes;
-  return timeInChunks(codec, frames, (frame) => frame.bytes.subarray(), loop);
+  return timeInChunks(codec, frames, takeViews, loop);
 }
 
 function isText(frames: readonly EncodedFrame[]): boolean {
@@ -56,13 +56,13 @@ function isText(frames: readonly EncodedFrame[]): boolean {
 function timeInChunks(
   codec: Codec,
   frames: readonly EncodedFrame[],
-  inputOf: (frame: EncodedFrame) => unknown,
+  takeInputs: typeof takeValues,
   loop: (codec: Codec, count: number) => void,
 ): number {
   let elapsedMs = 0;
   for (let first = 0; first < frames.length; first += CHUNK) {
     const count = Math.min(CHUNK, frames.length - first);
-    for (let at = 0; at < count; at++) inputs[at] = inputOf(frames[first + at] as EncodedFrame);
+    takeInputs(frames, first, count);
     const startMs = performance.now();
     loop(codec, count);
     elapsedMs += performance.now() - startMs;
@@ -70,7 +70,18 @@ function timeInChunks(
   return elapsedMs * 1e6;
 }
 
-// Four loops and not one with a callback, so that each call site only ever sees one function.
+// Each loop is a function of its own, so that a call site only ever sees one callee, and the
+// function around them never gets hot and has the codec compiled into it a second time.
+
+function takeValues(frames: readonly EncodedFrame[], first: number, count: number): void {
+  for (let at = 0; at < count; at++) inputs[at] = (frames[first + at] as EncodedFrame).value;
+}
+
+function takeViews(frames: readonly EncodedFrame[], first: number, count: number): void {
+  for (let at = 0; at < count; at++) {
+    inputs[at] = (frames[first + at] as EncodedFrame).bytes.subarray();
+  }
+}
 
 function encodeBytes(codec: Codec, count: number): void {
   for (let at = 0; at < count; at++) {

@@ -3,7 +3,7 @@ import type { Schema } from "../../../codec/schema/tree.ts";
 import type { CaseSpec, Phase } from "../../protocol/case.ts";
 import type { ClientTraffic, ConnectOptions, LogName, Verified } from "../../protocol/client.ts";
 import type { Scenario } from "../../scenarios/index.ts";
-import type { LatencyLog } from "../../stats/latency.ts";
+import type { LatencyLog } from "./latency-log.ts";
 import type { EncodedFrame } from "./replay.ts";
 
 /** What a client sends its messages through. There is one for each transport. */

@@ -4,11 +4,11 @@ import type { ClientApi, LogName } from "../../protocol/client.ts";
 import { type Handlers, PROTOCOL_VERSION } from "../../protocol/messages.ts";
 import type { Samples } from "../../protocol/samples.ts";
 import { scenarioNamed } from "../../scenarios/index.ts";
-import type { LatencyLog } from "../../stats/latency.ts";
 import { createCodec, frameSchema, loadPlugin, loadSamples } from "../codec.ts";
 import type { Host } from "../host.ts";
 import { recheckLastEncode, timeDecode, timeEncode } from "./codec-loops.ts";
 import type { Driver } from "./driver.ts";
+import { LatencyLog } from "./latency-log.ts";
 import { Replay } from "./replay.ts";
 import { measureSizes } from "./sizes.ts";
 
@@ -43,7 +43,6 @@ export function clientHandlers(host: Host): Handlers<ClientApi> {
       const { spec, input, codec, replay } = loaded;
       const scenario = scenarioNamed(spec.scenario);
       const { openDriver } = await DRIVERS[scenario.transport]();
-      const { LatencyLog } = await import("../../stats/latency.ts");
       driver?.close();
       driver = await openDriver({
         spec,
@@ -93,7 +92,7 @@ export function clientHandlers(host: Host): Handlers<ClientApi> {
 
     finish: () => ({
       peakRssBytes: host.peakRssBytes(),
-      logs: Object.fromEntries([...logs].map(([name, log]) => [name, log.save()])),
+      logs: [...logs].map(([name, log]) => [name, log.counts()]),
     }),
   };
 }
