@@ -10,7 +10,7 @@ import { startScript } from "./script.ts";
 
 const BIN = join(import.meta.dirname, "../../bin/wirebench.js");
 const MESSAGES = 100_000;
-const ALTERNATIONS = 9;
+const ALTERNATIONS = 20;
 const SMALL_BYTES = 14;
 
 export async function scriptTrials(options: RunOptions): Promise<Finding[]> {

@@ -1,13 +1,17 @@
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { type RunOptions, run } from "../../src/index.ts";
+import { type Result, type RunOptions, run } from "../../src/index.ts";
 import { manyKindsMessages } from "../race/many-kinds.ts";
 import { type Finding, percent } from "./finding.ts";
 
 /* A compiled codec for many kinds of message is slow to warm up, so a short run could misrank it. */
 
-const COUNTS = [5000, 150_000] as const;
+/** The short count is a single slice, so it takes more runs to tell a bias from the machine's noise. */
+const COUNTS = [
+  { messages: 5000, runs: 25 },
+  { messages: 150_000, runs: 5 },
+];
 const FORMATS = ["binary", "protobuf"];
 const MEASURES = { "codec time": "codecNs", "round trip": "roundTripNs" } as const;
 const AGREEMENT = 0.1;
@@ -19,8 +23,10 @@ export async function countTrials(options: RunOptions): Promise<Finding[]> {
   const file = join(dir, "many-kinds.ndjson");
   const lines = manyKindsMessages().map((message) => JSON.stringify(message));
   writeFileSync(file, lines.join("\n"));
-  const runOf = (messages: number) => run({ ...options, files: [file], format: FORMATS, messages });
-  const results = [await runOf(COUNTS[0]), await runOf(COUNTS[1])];
+  const results: Result[] = [];
+  for (const count of COUNTS) {
+    results.push(await run({ ...options, ...count, files: [file], format: FORMATS }));
+  }
 
   return FORMATS.flatMap((format) =>
     Object.entries(MEASURES).map(([name, field]) => {

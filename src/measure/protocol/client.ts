@@ -17,6 +17,8 @@ export type ClientApi = {
   verify: { request: { count?: number }; answer: Verified };
   /** `padding` messages go untimed before the slice, and as many after it. */
   time: { request: Slice & { padding?: number }; answer: ClientTiming };
+  /** Waits for the engine's compiler, and answers how many milliseconds it was busy. */
+  settle: { request: object; answer: number };
   finish: { request: object; answer: { peakRssBytes?: number; logs: [LogName, LatencyCounts][] } };
 };
 

@@ -90,6 +90,10 @@ export class CaseProcesses implements RunningCase {
     });
   }
 
+  settle(): Promise<number> {
+    return this.guard(() => this.client.request("settle", {}));
+  }
+
   finish(): Promise<RunTotals> {
     return this.guard(async () => {
       const { peakRssBytes: client, logs } = await this.client.request("finish", {});

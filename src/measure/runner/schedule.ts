@@ -28,9 +28,14 @@ export interface Run extends RunTotals {
   timings: Partial<Record<Phase, Timing[]>>;
 }
 
-/** One case's processes for one run. */
-export interface RunningCase {
+export interface Timer {
   time(slice: Slice): Promise<Timing>;
+  /** Waits for the client's compiler, and tells how many milliseconds it was busy. */
+  settle(): Promise<number>;
+}
+
+/** One case's processes for one run. */
+export interface RunningCase extends Timer {
   finish(): Promise<RunTotals>;
   stop(): Promise<void>;
 }
@@ -42,7 +47,7 @@ export interface Schedule<T> {
   random: Random;
   start(one: T): Promise<RunningCase>;
   /** Readies a case for a phase, and tells whether its speed had settled. */
-  warmUp(one: T, timer: Pick<RunningCase, "time">, phase: Phase): Promise<boolean>;
+  warmUp(one: T, timer: Timer, phase: Phase): Promise<boolean>;
   /** `run` counts from 0, and `share` is how much of it is done. */
   onProgress(run: number, share: number): void;
 }
@@ -88,8 +93,11 @@ async function measureRun<T>(
     allEnded(
       [...live].map(([one, state]) =>
         attempt(one, async () => {
-          const time = (step: Slice): Promise<Timing> => turn(() => state.processes.time(step));
-          if (!(await warmUp(one, { time }, phase))) state.steady = false;
+          const timer: Timer = {
+            time: (step) => turn(() => state.processes.time(step)),
+            settle: () => turn(() => state.processes.settle()),
+          };
+          if (!(await warmUp(one, timer, phase))) state.steady = false;
         }),
       ),
     );

@@ -1,5 +1,5 @@
 import { isCodecPhase, type Phase } from "../protocol/case.ts";
-import type { RunningCase } from "./schedule.ts";
+import type { Timer } from "./schedule.ts";
 
 interface Rule {
   /** A speed can stand still between an engine's tiers, so it goes on to the first of these. */
@@ -12,10 +12,10 @@ interface Rule {
 }
 
 /** An engine optimizes a function after thousands of calls, and a codec has one for each kind. */
-const COLD_CODEC: Rule = { messages: 200_000, ms: 150, stepMs: 8, steadyWithinMs: 1500 };
+const COLD_CODEC: Rule = { messages: 200_000, ms: 100, stepMs: 6, steadyWithinMs: 1000 };
 /** After the round trips, only the loop is cold, and the pages that an encoder's buffers will take. */
 const WARM_CODEC: Partial<Record<Phase, Rule>> = {
-  encode: { ...COLD_CODEC, ms: 50, stepMs: 6 },
+  encode: { ...COLD_CODEC, ms: 50 },
   decode: { ...COLD_CODEC, ms: 20, stepMs: 2 },
 };
 /** Two processes make a socket's steps too noisy to judge. */
@@ -31,6 +31,8 @@ const BRIEF = {
   socket: { messages: 8000, ms: 100, stepMs: 100 },
 };
 
+const LONG_COMPILE_MS = 60;
+const MAX_ROUNDS = 3;
 const GROWTH = 8;
 /** A speed that has gained less than this, over as many steps again, is steady. */
 const TOLERANCE = 0.05;
@@ -44,8 +46,8 @@ export interface Subject {
   samples: number;
   batch: number;
   socketCompresses?: boolean;
-  /** The client's codec has been through a run's round trips. */
-  codecIsWarm?: boolean;
+  /** A run begins with so many round trips of one kind that they warm the client's codec. */
+  socketFirst?: boolean;
   /** Stop at a rough speed, and in a socket's phase at about this many messages. */
   brief?: { messages: number };
 }
@@ -57,23 +59,25 @@ export interface Warmed {
 }
 
 /** Runs a phase untimed, in ever larger steps. */
-export async function warmUp(
-  timer: Pick<RunningCase, "time">,
-  phase: Phase,
-  subject: Subject,
-): Promise<Warmed> {
+export async function warmUp(timer: Timer, phase: Phase, subject: Subject): Promise<Warmed> {
   const time = async (start: number, count: number): Promise<number> => {
     const slice = { phase, start, count, warmUp: true };
     // A GET needs its message to have been saved.
     if (phase === "get") await timer.time({ ...slice, phase: "post" });
     return (await timer.time(slice)).elapsedNs;
   };
-  return repeat(time, ruleFor(phase, subject), subject);
+  const rule = ruleFor(phase, subject);
+  for (let round = 1; ; round++) {
+    const warmed = await repeat(time, rule, subject);
+    if (subject.brief || subject.socketFirst) return warmed;
+    // The code that a long compile gives has not run yet, and may be thrown away again.
+    if ((await timer.settle()) < LONG_COMPILE_MS || round === MAX_ROUNDS) return warmed;
+  }
 }
 
-function ruleFor(phase: Phase, { brief, socketCompresses, codecIsWarm }: Subject): Rule {
+function ruleFor(phase: Phase, { brief, socketCompresses, socketFirst }: Subject): Rule {
   if (isCodecPhase(phase)) {
-    return brief ? BRIEF.codec : (codecIsWarm && WARM_CODEC[phase]) || COLD_CODEC;
+    return brief ? BRIEF.codec : (socketFirst && WARM_CODEC[phase]) || COLD_CODEC;
   }
   const rule = phase === "latency" ? LATENCY : phase === "floor" ? FLOOR : undefined;
   if (!brief) return rule ?? (socketCompresses ? COMPRESSING_SOCKET : SOCKET);

@@ -146,7 +146,7 @@ async function timeAll(
       samples: timedSizes.length,
       batch,
       socketCompresses: one.format.spec.compression !== undefined,
-      codecIsWarm: slices[0]?.phase === "roundTrip",
+      socketFirst: slices[0]?.phase === "roundTrip",
       brief: isBrief ? counts : undefined,
     };
     const hasFloor = phase === "roundTrip" && load.phases.includes("floor");

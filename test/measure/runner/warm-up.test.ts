@@ -1,9 +1,10 @@
 import { expect, test } from "bun:test";
 import { warmUp } from "../../../src/measure/runner/warm-up.ts";
 import { driftsApart } from "../../../src/measure/stats/paired.ts";
+import { settle } from "../../../src/measure/worker/client/settle.ts";
 
 /** Warms a codec whose time per message is `nsAfter(messages so far)`. */
-async function warm(nsAfter, samples = 1000) {
+async function warm(nsAfter, samples = 1000, compilesMs = []) {
   const counts = [];
   let done = 0;
   const time = async ({ count }) => {
@@ -11,7 +12,8 @@ async function warm(nsAfter, samples = 1000) {
     done += count;
     return { elapsedNs: count * nsAfter(done) };
   };
-  const { steady } = await warmUp({ time }, "encode", { samples, batch: 1 });
+  const settle = async () => compilesMs.shift() ?? 0;
+  const { steady } = await warmUp({ time, settle }, "encode", { samples, batch: 1 });
   return { steady, done, counts };
 }
 
@@ -35,11 +37,20 @@ test("another program's bursts do not lengthen the warm-up", async () => {
   expect(done).toBeLessThan(225_000);
 });
 
+test.each([
+  [1, [12]],
+  [2, [500, 12]],
+  [3, [500, 500, 500, 500]],
+])("a codec is warmed %d times if its compiler then works for %j ms", async (rounds, busyMs) => {
+  const { counts } = await warm(() => 400, 1000, busyMs);
+  expect(counts.filter((count) => count === 1)).toHaveLength(rounds);
+});
+
 test("steps grow from one message, however slow the first was", async () => {
   const { steady, counts } = await warm((done) => (done === 1 ? 1e7 : 400));
   expect(steady).toBe(true);
   expect(counts.slice(0, 5)).toEqual([1, 1, 8, 64, 512]);
-  expect(counts.slice(-6)).toEqual(Array(6).fill(20_000));
+  expect(counts.slice(-6)).toEqual(Array(6).fill(15_000));
 });
 
 test("a slow first call is not taken for the speed", async () => {
@@ -60,8 +71,14 @@ test("a compressing socket is warmed past an early plateau, for thousands of mes
     return { elapsedNs: count * (done < 1000 ? 900_000 : 300_000) };
   };
   const subject = { samples: 170, batch: 1, socketCompresses: true };
-  await warmUp({ time }, "roundTrip", subject);
+  await warmUp({ time, settle: async () => 0 }, "roundTrip", subject);
   expect(done).toBeGreaterThanOrEqual(3000);
+});
+
+test("a worker waits until its CPU time stands still, and a page does not wait", async () => {
+  const readings = [0, 12e6, 12e6, 24e6, 24e6, 24.1e6];
+  expect(await settle({ cpuNs: () => readings.shift() })).toBe(24);
+  expect(await settle({ cpuNs: () => undefined })).toBe(0);
 });
 
 test("a ratio that moves the same way in every run is a drift, and the machine's own is not", () => {

@@ -10,6 +10,7 @@ import { recheckLastEncode, timeDecode, timeEncode } from "./codec-loops.ts";
 import type { Driver } from "./driver.ts";
 import { LatencyLog } from "./latency-log.ts";
 import { Replay } from "./replay.ts";
+import { settle } from "./settle.ts";
 import { measureSizes } from "./sizes.ts";
 
 /** Loaded on use, since a browser has no HTTP client. */
@@ -89,6 +90,8 @@ export function clientHandlers(host: Host): Handlers<ClientApi> {
       if (warmUp) logs.delete(phase as LogName);
       return { elapsedNs, cpuNs, traffic };
     },
+
+    settle: () => settle(host),
 
     finish: () => ({
       peakRssBytes: host.peakRssBytes(),
