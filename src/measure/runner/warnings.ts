@@ -97,7 +97,7 @@ function workloadWarnings(
   if (batch > messages) found.push({ kind: "batchOverMessages" });
   if (rate && rate < IDLE_BELOW_RATE) found.push({ kind: "idle" });
   if (cases.some(({ checked }) => checked.verified.greetings)) found.push({ kind: "greeting" });
-  if (margin >= NOISY_MARGIN) found.push({ kind: "noisy", margin });
+  if (margin >= NOISY_MARGIN) found.push({ kind: "noisy", margin, isCapture: Boolean(capture) });
   return found;
 }
 

@@ -104,7 +104,7 @@ const WARNINGS = [
       Object.assign(one.checked.verified, { extensions: does ? "permessage-deflate" : "other" }),
   ],
   [
-    `${OF_WORKLOAD}the runs are noisy (ratios to JSON typically ±16%)`,
+    `${OF_WORKLOAD}the runs are noisy (ratios to JSON typically ±16%), so only large differences in speed show in the echo, which sets no price`,
     ({ one }, does) =>
       Object.assign(one.measured.codecNs, { vsJson: { value: 2, high: does ? 2.32 : 2.28 } }),
   ],
