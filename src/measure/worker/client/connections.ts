@@ -81,6 +81,7 @@ export class Connections {
     // An answer may be longer or shorter than expected, so each gives back what it took.
     const lengths = new Uint32Array(exchange.frames);
     let awaitedLength = 0;
+    let isRefillDue = false;
     let timer: ReturnType<typeof setTimeout> | undefined;
 
     const hasRoom = (): boolean => {
@@ -90,6 +91,12 @@ export class Connections {
     };
     const wake = (): void => {
       timer = undefined;
+      this.#guard(fill);
+    };
+    // Sending from inside each answer nests so deep that the engine stops inlining the socket's
+    // code, which costs a quarter more. Writes wait for the end of the tick either way.
+    const refill = (): void => {
+      isRefillDue = false;
       this.#guard(fill);
     };
     const fill = (): void => {
@@ -122,8 +129,9 @@ export class Connections {
           awaitedLength -= lengths[index] as number;
           exchange.onAnswer(data, index);
           heartbeat();
-          if (counts.answers === exchange.frames * copies) finish(counts);
-          else fill();
+          if (counts.answers === exchange.frames * copies) return finish(counts);
+          if (!isRefillDue) queueMicrotask(refill);
+          isRefillDue = true;
         };
         fill();
       },
