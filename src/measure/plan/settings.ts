@@ -45,7 +45,7 @@ export interface Settings extends Options {
   seed: number;
   /** Time serialize and deserialize, and no socket. */
   codecOnly?: boolean;
-  /** Do not wait for a steady speed. */
+  /** Time without a warm-up. */
   cold?: boolean;
 }
 

@@ -2,7 +2,6 @@ import { MIB } from "../../support/limits.ts";
 import type { Phase, Range, Slice } from "../protocol/case.ts";
 import type { Scenario } from "../scenarios/index.ts";
 import { isUneven, typicalStart } from "./mix.ts";
-import { DEFAULT_MESSAGES } from "./suites.ts";
 
 /** How much each phase of one run sends. */
 export interface Counts {
@@ -20,8 +19,6 @@ export interface Load {
   connections: number;
   window: number;
   batch: number;
-  /** Every message runs the same code in a codec. */
-  isOneKind: boolean;
   /** Of a message, in the bulkiest format. */
   meanBytes: number;
 }
@@ -69,13 +66,11 @@ export function planSlices(counts: Counts, load: Load, sizes: readonly number[])
     const part = Math.ceil(Math.max(range.count / FLOOR_EVERY, load.window) / batch) * batch;
     return socket.length > 2 ? range : typical({ start: 0, count: Math.min(range.count, part) });
   };
-  const ofCodec = [
+  return [
     ...slices("encode", codec),
     ...slices("decode", codec),
     ...slices("serverEncode", server),
     ...slices("serverDecode", server),
-  ];
-  const ofSocket = [
     // The floor runs between round trips, so that the machine's drift touches both alike.
     ...socket.flatMap((range, at) => [
       ...slices("roundTrip", [range]),
@@ -90,16 +85,9 @@ export function planSlices(counts: Counts, load: Load, sizes: readonly number[])
     ...slices("post", socket),
     ...slices("get", socket),
   ];
-  return roundTripWarmsCodec(counts, load) ? [...ofSocket, ...ofCodec] : [...ofCodec, ...ofSocket];
 }
 
-/** Then it goes first, and saves the codec a warm-up of its own. Otherwise it needs a warm codec. */
-function roundTripWarmsCodec({ messages }: Counts, { phases, scenario, isOneKind }: Load): boolean {
-  const echoes = phases.includes("roundTrip") && !scenario.request;
-  return echoes && isOneKind && messages >= DEFAULT_MESSAGES;
-}
-
-/** What a run times. */
+/** What a run times, in its order. */
 export function phasesOf(
   scenario: Scenario,
   { rate, codecOnly }: { rate?: number; codecOnly?: boolean },

@@ -114,7 +114,7 @@ async function measureRun<T>(
       for (const [one, { processes, timings }] of shuffled([...live], random)) {
         await attempt(one, async () => {
           const timing = await processes.time(slice);
-          timings[slice.phase] = [...(timings[slice.phase] ?? []), timing];
+          if (!slice.warmUp) timings[slice.phase] = [...(timings[slice.phase] ?? []), timing];
         });
       }
       onProgress(run, (done + 1) / slices.length);

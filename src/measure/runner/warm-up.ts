@@ -1,4 +1,4 @@
-import { isCodecPhase, type Phase } from "../protocol/case.ts";
+import { isCodecPhase, type Phase, type Slice } from "../protocol/case.ts";
 import type { Timer } from "./schedule.ts";
 
 interface Rule {
@@ -12,12 +12,7 @@ interface Rule {
 }
 
 /** An engine optimizes a function after thousands of calls, and a codec has one for each kind. */
-const COLD_CODEC: Rule = { messages: 200_000, ms: 100, stepMs: 6, steadyWithinMs: 1000 };
-/** After the round trips, only the loop is cold, and the pages that an encoder's buffers will take. */
-const WARM_CODEC: Partial<Record<Phase, Rule>> = {
-  encode: { ...COLD_CODEC, ms: 50 },
-  decode: { ...COLD_CODEC, ms: 20, stepMs: 2 },
-};
+const CODEC: Rule = { messages: 200_000, ms: 50, stepMs: 5, steadyWithinMs: 1000 };
 /** Two processes make a socket's steps too noisy to judge. */
 const SOCKET: Rule = { messages: 24_000, ms: 300, stepMs: 40 };
 /** Node's zlib streams get three times as fast over their first thousands of messages. */
@@ -33,6 +28,7 @@ const BRIEF = {
 
 const LONG_COMPILE_MS = 60;
 const MAX_ROUNDS = 3;
+const ENOUGH_SLICES = 10;
 const GROWTH = 8;
 /** A speed that has gained less than this, over as many steps again, is steady. */
 const TOLERANCE = 0.05;
@@ -46,8 +42,8 @@ export interface Subject {
   samples: number;
   batch: number;
   socketCompresses?: boolean;
-  /** A run begins with so many round trips of one kind that they warm the client's codec. */
-  socketFirst?: boolean;
+  /** The run is long and the codec has one kind to compile, so the compiler need not be waited for. */
+  compilesSoon?: boolean;
   /** Stop at a rough speed, and in a socket's phase at about this many messages. */
   brief?: { messages: number };
 }
@@ -69,16 +65,24 @@ export async function warmUp(timer: Timer, phase: Phase, subject: Subject): Prom
   const rule = ruleFor(phase, subject);
   for (let round = 1; ; round++) {
     const warmed = await repeat(time, rule, subject);
-    if (subject.brief || subject.socketFirst) return warmed;
+    if (subject.brief || subject.compilesSoon) return warmed;
     // The code that a long compile gives has not run yet, and may be thrown away again.
     if ((await timer.settle()) < LONG_COMPILE_MS || round === MAX_ROUNDS) return warmed;
   }
 }
 
-function ruleFor(phase: Phase, { brief, socketCompresses, socketFirst }: Subject): Rule {
-  if (isCodecPhase(phase)) {
-    return brief ? BRIEF.codec : (socketFirst && WARM_CODEC[phase]) || COLD_CODEC;
-  }
+/**
+ * A process that waited for the others to warm up is slow for one slice, as it has given its memory
+ * back. Where the round trip has too few slices to outweigh that, its first is run twice.
+ */
+export function withLeadIn(slices: readonly Slice[]): readonly Slice[] {
+  const [first, ...rest] = slices.filter(({ phase }) => phase === "roundTrip");
+  if (!first || rest.length >= ENOUGH_SLICES) return slices;
+  return slices.toSpliced(slices.indexOf(first), 0, { ...first, warmUp: true });
+}
+
+function ruleFor(phase: Phase, { brief, socketCompresses }: Subject): Rule {
+  if (isCodecPhase(phase)) return brief ? BRIEF.codec : CODEC;
   const rule = phase === "latency" ? LATENCY : phase === "floor" ? FLOOR : undefined;
   if (!brief) return rule ?? (socketCompresses ? COMPRESSING_SOCKET : SOCKET);
   const short = rule ?? BRIEF.socket;

@@ -6,6 +6,7 @@ import { timedSubset } from "../plan/mix.ts";
 import { CaseError, type CasePlan, specOf } from "../plan/plan.ts";
 import { obstacleTo } from "../plan/refusals.ts";
 import { type Load, phasesOf, planSlices } from "../plan/slices.ts";
+import { DEFAULT_MESSAGES } from "../plan/suites.ts";
 import { type CaseSpec, isCodecPhase } from "../protocol/case.ts";
 import { caseOf, type WorkloadOutcome } from "./assemble.ts";
 import { CaseProcesses } from "./case-processes.ts";
@@ -14,7 +15,7 @@ import { figuresOf, rawOf } from "./figures.ts";
 import { measure, onEveryCore, type Run, type RunningCase, type Schedule } from "./schedule.ts";
 import type { Session } from "./session.ts";
 import type { SizedWorkload } from "./sizes.ts";
-import { warmUp } from "./warm-up.ts";
+import { warmUp, withLeadIn } from "./warm-up.ts";
 import { findWarnings, type TimedCase, type TimedMix } from "./warnings.ts";
 
 /** `share` is how much of this workload is done. */
@@ -120,7 +121,6 @@ async function timeAll(
     ),
     window: Math.max(...checked.map(({ pipeline }) => pipeline?.window ?? settings.window)),
     batch,
-    isOneKind: !contains(schema, schema.root, ({ kind }) => kind === "union"),
     meanBytes: Math.max(1, ...checked.map(({ facts }) => facts.bytes?.mean ?? 0)),
   };
   const pilots = checked.map(({ pilot }) => pilot);
@@ -137,16 +137,17 @@ async function timeAll(
     const processes = new CaseProcesses(session, one, spec);
     return processes.startChecked(checks.get(one)?.pipeline);
   };
+  const isOneKind = !contains(schema, schema.root, ({ kind }) => kind === "union");
   const warm: Schedule<CasePlan>["warmUp"] = async (one, timer, phase) => {
     // The floor is warmed with the round trip, and a paced run sends nothing above its rate.
-    if (phase === "floor" || phase === "paced") return true;
+    if (phase === "floor" || phase === "paced" || settings.cold) return true;
     // A distant link takes far longer than the JavaScript around it.
-    const isBrief = settings.cold || (settings.url && !isCodecPhase(phase));
+    const isBrief = settings.url && !isCodecPhase(phase);
     const subject = {
       samples: timedSizes.length,
       batch,
       socketCompresses: one.format.spec.compression !== undefined,
-      socketFirst: slices[0]?.phase === "roundTrip",
+      compilesSoon: isOneKind && counts.messages >= DEFAULT_MESSAGES,
       brief: isBrief ? counts : undefined,
     };
     const hasFloor = phase === "roundTrip" && load.phases.includes("floor");
@@ -156,7 +157,7 @@ async function timeAll(
   const outcomes = await measure({
     cases,
     runs,
-    slices,
+    slices: settings.cold || settings.url ? slices : withLeadIn(slices),
     random: seededRandom(settings.seed),
     start,
     warmUp: warm,

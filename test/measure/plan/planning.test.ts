@@ -32,15 +32,6 @@ test("100,000 messages are 25 slices of 4,000, and the floor takes one in eight"
   expect(countsOf(slices, "floor")).toEqual(Array(3).fill(4000));
 });
 
-test.each([
-  ["roundTrip", 100_000, { isOneKind: true }],
-  ["encode", 5000, { isOneKind: true }],
-  ["encode", 100_000, { isOneKind: false }],
-  ["encode", 100_000, { isOneKind: true, phases: phasesOf(echo, { rate: 1 }) }],
-])("%s goes first with %d messages and %j", (first, messages, load) => {
-  expect(planSlices(sending(messages), { ...LOAD, ...load }, EVEN)[0].phase).toBe(first);
-});
-
 test("a run of one slice gives only a part of it to the floor", () => {
   const socket = planSlices(sending(3000), LOAD, EVEN).filter(({ phase }) =>
     /roundTrip|floor/.test(phase),

@@ -75,6 +75,12 @@ test("each phase is warmed once, just before its first slice, and an unsteady ca
   expect([runs.get("a")[0].steady, runs.get("c")[0].steady]).toEqual([true, false]);
 });
 
+test("a slice that only warms up is run, and not counted", async () => {
+  const { record, outcomes } = fake(undefined, [{ ...SLICES[1], warmUp: true }, SLICES[2]]);
+  expect((await outcomes).get("a")[0].timings.encode).toEqual([{ elapsedNs: 10 }]);
+  expect(record.turns).toHaveLength(18);
+});
+
 test("every run has fresh processes, and stops them", async () => {
   const { record, outcomes } = fake();
   await outcomes;

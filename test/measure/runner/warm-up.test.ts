@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import { warmUp } from "../../../src/measure/runner/warm-up.ts";
+import { warmUp, withLeadIn } from "../../../src/measure/runner/warm-up.ts";
 import { driftsApart } from "../../../src/measure/stats/paired.ts";
 import { settle } from "../../../src/measure/worker/client/settle.ts";
 
@@ -18,10 +18,10 @@ async function warm(nsAfter, samples = 1000, compilesMs = []) {
 }
 
 test("a codec is warmed for as long as it keeps getting faster", async () => {
-  const constant = await warm(() => 400);
-  const improving = await warm((done) => 400 * Math.max(1, 2 - done / 600_000));
+  const constant = await warm(() => 200);
+  const improving = await warm((done) => 200 * Math.max(1, 2 - done / 600_000));
   expect(constant.steady).toBe(true);
-  expect(constant.done).toBeWithin(200_000, 225_000);
+  expect(constant.done).toBeWithin(200_000, 230_000);
   expect(improving.steady).toBe(true);
   expect(improving.done).toBeGreaterThan(600_000);
 });
@@ -34,7 +34,7 @@ test("another program's bursts do not lengthen the warm-up", async () => {
   let step = 0;
   const { steady, done } = await warm(() => (step++ % 3 === 0 ? 700 : 400));
   expect(steady).toBe(true);
-  expect(done).toBeLessThan(225_000);
+  expect(done).toBeLessThan(140_000);
 });
 
 test.each([
@@ -50,7 +50,7 @@ test("steps grow from one message, however slow the first was", async () => {
   const { steady, counts } = await warm((done) => (done === 1 ? 1e7 : 400));
   expect(steady).toBe(true);
   expect(counts.slice(0, 5)).toEqual([1, 1, 8, 64, 512]);
-  expect(counts.slice(-6)).toEqual(Array(6).fill(15_000));
+  expect(counts.slice(-6)).toEqual(Array(6).fill(13_000));
 });
 
 test("a slow first call is not taken for the speed", async () => {
@@ -73,6 +73,13 @@ test("a compressing socket is warmed past an early plateau, for thousands of mes
   const subject = { samples: 170, batch: 1, socketCompresses: true };
   await warmUp({ time, settle: async () => 0 }, "roundTrip", subject);
   expect(done).toBeGreaterThanOrEqual(3000);
+});
+
+test("the first of a few round trips is run twice, and the first of many is not", () => {
+  const [encode, trip] = ["encode", "roundTrip"].map((phase) => ({ phase, start: 0, count: 9 }));
+  expect(withLeadIn([encode, trip])).toEqual([encode, { ...trip, warmUp: true }, trip]);
+  expect(withLeadIn([encode])).toEqual([encode]);
+  expect(withLeadIn(Array(25).fill(trip))).toHaveLength(25);
 });
 
 test("a worker waits until its CPU time stands still, and a page does not wait", async () => {
