@@ -12,7 +12,8 @@ interface Rule {
 }
 
 /** An engine optimizes a function after thousands of calls, and a codec has one for each kind. */
-const CODEC: Rule = { messages: 200_000, ms: 50, stepMs: 5, steadyWithinMs: 1000 };
+const CODEC: Rule = { messages: 300_000, ms: 200, stepMs: 10, steadyWithinMs: 1000 };
+const CODEC_OF_ONE_KIND: Rule = { ...CODEC, messages: 200_000, ms: 50, stepMs: 5 };
 /** Two processes make a socket's steps too noisy to judge. */
 const SOCKET: Rule = { messages: 24_000, ms: 300, stepMs: 40 };
 /** Node's zlib streams get three times as fast over their first thousands of messages. */
@@ -81,8 +82,8 @@ export function withLeadIn(slices: readonly Slice[]): readonly Slice[] {
   return slices.toSpliced(slices.indexOf(first), 0, { ...first, warmUp: true });
 }
 
-function ruleFor(phase: Phase, { brief, socketCompresses }: Subject): Rule {
-  if (isCodecPhase(phase)) return brief ? BRIEF.codec : CODEC;
+function ruleFor(phase: Phase, { brief, socketCompresses, compilesSoon }: Subject): Rule {
+  if (isCodecPhase(phase)) return brief ? BRIEF.codec : compilesSoon ? CODEC_OF_ONE_KIND : CODEC;
   const rule = phase === "latency" ? LATENCY : phase === "floor" ? FLOOR : undefined;
   if (!brief) return rule ?? (socketCompresses ? COMPRESSING_SOCKET : SOCKET);
   const short = rule ?? BRIEF.socket;

@@ -21,7 +21,7 @@ test("a codec is warmed for as long as it keeps getting faster", async () => {
   const constant = await warm(() => 200);
   const improving = await warm((done) => 200 * Math.max(1, 2 - done / 600_000));
   expect(constant.steady).toBe(true);
-  expect(constant.done).toBeWithin(200_000, 230_000);
+  expect(constant.done).toBeWithin(300_000, 400_000);
   expect(improving.steady).toBe(true);
   expect(improving.done).toBeGreaterThan(600_000);
 });
@@ -34,7 +34,7 @@ test("another program's bursts do not lengthen the warm-up", async () => {
   let step = 0;
   const { steady, done } = await warm(() => (step++ % 3 === 0 ? 700 : 400));
   expect(steady).toBe(true);
-  expect(done).toBeLessThan(140_000);
+  expect(done).toBeLessThan(350_000);
 });
 
 test.each([
@@ -50,7 +50,7 @@ test("steps grow from one message, however slow the first was", async () => {
   const { steady, counts } = await warm((done) => (done === 1 ? 1e7 : 400));
   expect(steady).toBe(true);
   expect(counts.slice(0, 5)).toEqual([1, 1, 8, 64, 512]);
-  expect(counts.slice(-6)).toEqual(Array(6).fill(13_000));
+  expect(counts.slice(-6)).toEqual(Array(6).fill(25_000));
 });
 
 test("a slow first call is not taken for the speed", async () => {
