@@ -2,15 +2,16 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { type Result, type RunOptions, run } from "../../src/index.ts";
+import { geometricInterval } from "../../src/support/statistics.ts";
 import { manyKindsMessages } from "../race/many-kinds.ts";
 import { type Finding, percent } from "./finding.ts";
 
 /* A compiled codec for many kinds of message is slow to warm up, so a short run could misrank it. */
 
-/** The short count is a single slice, so it takes more runs to tell a bias from the machine's noise. */
+/** A short round trip is a single slice, so it takes more results to tell a bias from noise. */
 const COUNTS = [
-  { messages: 5000, runs: 25 },
-  { messages: 150_000, runs: 5 },
+  { messages: 5000, repeats: 3 },
+  { messages: 150_000, repeats: 2 },
 ];
 const FORMATS = ["binary", "protobuf"];
 const MEASURES = { "codec time": "codecNs", "round trip": "roundTripNs" } as const;
@@ -23,16 +24,23 @@ export async function countTrials(options: RunOptions): Promise<Finding[]> {
   const file = join(dir, "many-kinds.ndjson");
   const lines = manyKindsMessages().map((message) => JSON.stringify(message));
   writeFileSync(file, lines.join("\n"));
-  const results: Result[] = [];
-  for (const count of COUNTS) {
-    results.push(await run({ ...options, ...count, files: [file], format: FORMATS }));
+  const results: Result[][] = [];
+  for (const { messages, repeats } of COUNTS) {
+    const own: Result[] = [];
+    while (own.length < repeats) {
+      own.push(await run({ ...options, messages, files: [file], format: FORMATS }));
+    }
+    results.push(own);
   }
 
   return FORMATS.flatMap((format) =>
     Object.entries(MEASURES).map(([name, field]) => {
-      const [short, long] = results.map(
-        ({ cases }) => cases.find((one) => one.format === format)?.[field]?.vsJson?.value,
-      ) as [number, number];
+      const ratioIn = ({ cases }: Result): number =>
+        cases.find((one) => one.format === format)?.[field]?.vsJson?.value as number;
+      const [short, long] = results.map((own) => geometricInterval(own.map(ratioIn)).value) as [
+        number,
+        number,
+      ];
       const gap = Math.max(short / long, long / short) - 1;
       return {
         trial: `${format} over JSON at 5,000 and 150,000 messages, ${name}`,

@@ -29,7 +29,8 @@ const BRIEF = {
 
 const LONG_COMPILE_MS = 60;
 const MAX_ROUNDS = 3;
-const ENOUGH_SLICES = 10;
+const LED_IN: Phase[] = ["encode", "decode", "roundTrip"];
+const FEW_SLICES = 10;
 const GROWTH = 8;
 /** A speed that has gained less than this, over as many steps again, is steady. */
 const TOLERANCE = 0.05;
@@ -74,12 +75,15 @@ export async function warmUp(timer: Timer, phase: Phase, subject: Subject): Prom
 
 /**
  * A process that waited for the others to warm up is slow for one slice, as it has given its memory
- * back. Where the round trip has too few slices to outweigh that, its first is run twice.
+ * back. Where a phase has too few slices to outweigh that, its first is run twice.
  */
-export function withLeadIn(slices: readonly Slice[]): readonly Slice[] {
-  const [first, ...rest] = slices.filter(({ phase }) => phase === "roundTrip");
-  if (!first || rest.length >= ENOUGH_SLICES) return slices;
-  return slices.toSpliced(slices.indexOf(first), 0, { ...first, warmUp: true });
+export function withLeadIns(slices: readonly Slice[]): Slice[] {
+  const byPhase = Map.groupBy(slices, ({ phase }) => phase);
+  return slices.flatMap((slice) => {
+    const own = byPhase.get(slice.phase) as Slice[];
+    const leads = slice === own[0] && own.length <= FEW_SLICES && LED_IN.includes(slice.phase);
+    return leads ? [{ ...slice, warmUp: true }, slice] : slice;
+  });
 }
 
 function ruleFor(phase: Phase, { brief, socketCompresses, compilesSoon }: Subject): Rule {

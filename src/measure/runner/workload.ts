@@ -15,7 +15,7 @@ import { figuresOf, rawOf } from "./figures.ts";
 import { measure, onEveryCore, type Run, type RunningCase, type Schedule } from "./schedule.ts";
 import type { Session } from "./session.ts";
 import type { SizedWorkload } from "./sizes.ts";
-import { warmUp, withLeadIn } from "./warm-up.ts";
+import { warmUp, withLeadIns } from "./warm-up.ts";
 import { findWarnings, type TimedCase, type TimedMix } from "./warnings.ts";
 
 /** `share` is how much of this workload is done. */
@@ -157,7 +157,7 @@ async function timeAll(
   const outcomes = await measure({
     cases,
     runs,
-    slices: settings.cold || settings.url ? slices : withLeadIn(slices),
+    slices: settings.cold || settings.url ? slices : withLeadIns(slices),
     random: seededRandom(settings.seed),
     start,
     warmUp: warm,

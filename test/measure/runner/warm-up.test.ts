@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import { warmUp, withLeadIn } from "../../../src/measure/runner/warm-up.ts";
+import { warmUp, withLeadIns } from "../../../src/measure/runner/warm-up.ts";
 import { driftsApart } from "../../../src/measure/stats/paired.ts";
 import { settle } from "../../../src/measure/worker/client/settle.ts";
 
@@ -75,11 +75,17 @@ test("a compressing socket is warmed past an early plateau, for thousands of mes
   expect(done).toBeGreaterThanOrEqual(3000);
 });
 
-test("the first of a few round trips is run twice, and the first of many is not", () => {
-  const [encode, trip] = ["encode", "roundTrip"].map((phase) => ({ phase, start: 0, count: 9 }));
-  expect(withLeadIn([encode, trip])).toEqual([encode, { ...trip, warmUp: true }, trip]);
-  expect(withLeadIn([encode])).toEqual([encode]);
-  expect(withLeadIn(Array(25).fill(trip))).toHaveLength(25);
+test("the first of a phase's few slices is run twice, unless it is paced", () => {
+  const [encode, trip, paced] = ["encode", "roundTrip", "paced"].map((phase) => ({ phase }));
+  const lead = (slice) => ({ ...slice, warmUp: true });
+  expect(withLeadIns([encode, trip, paced])).toEqual([
+    lead(encode),
+    encode,
+    lead(trip),
+    trip,
+    paced,
+  ]);
+  expect(withLeadIns(Array.from({ length: 25 }, () => ({ ...trip })))).toHaveLength(25);
 });
 
 test("a worker waits until its CPU time stands still, and a page does not wait", async () => {
