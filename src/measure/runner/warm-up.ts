@@ -74,8 +74,8 @@ export async function warmUp(timer: Timer, phase: Phase, subject: Subject): Prom
 }
 
 /**
- * A process that waited for the others to warm up is slow for one slice, as it has given its memory
- * back. Where a phase has too few slices to outweigh that, its first is run twice.
+ * A process that waited for the others to warm up is slow for its first slice. Where a phase has
+ * too few slices to outweigh that, its first is run twice.
  */
 export function withLeadIns(slices: readonly Slice[]): Slice[] {
   const byPhase = Map.groupBy(slices, ({ phase }) => phase);
