@@ -11,7 +11,8 @@ export class ChildError extends Error {
 }
 
 export interface Channel {
-  send(line: string): void;
+  /** With `core`, the child starts on the request there, if it can. */
+  send(line: string, core?: number): void;
   stop(): Promise<void>;
 }
 
@@ -46,13 +47,14 @@ export class Child<Of extends Api> {
   async request<Type extends keyof Of>(
     type: Type,
     fields: Of[Type]["request"],
+    core?: number,
   ): Promise<Of[Type]["answer"]> {
     if (this.failure) throw this.failure;
     this.#silentTicks = 0;
     const timer = setInterval(() => this.#tick(), TICK_MS);
     const { promise, ...pending } = Promise.withResolvers<unknown>();
     this.#pending = pending;
-    this.channel.send(toLine({ type, ...fields }));
+    this.channel.send(toLine({ type, ...fields }), core);
     try {
       return await promise;
     } finally {

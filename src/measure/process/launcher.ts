@@ -10,6 +10,7 @@ import type { ServerApi } from "../protocol/server.ts";
 import { launchBrowser } from "./browser.ts";
 import { bundlePage, bundlePlugin, bundleWorkers, type WORKERS } from "./bundle.ts";
 import { Child, type Watch } from "./child.ts";
+import { wakeOn } from "./cores.ts";
 import { flagsFor, type Runtime } from "./runtimes.ts";
 import { type ProcessSupervisor, readLines, sendLine } from "./supervisor.ts";
 
@@ -107,7 +108,10 @@ export class Launcher {
     const spawned = this.supervisor.spawn(command, env, cwd);
     const watch = this.#watch(role);
     const child = new Child<Of>(
-      { send: (line) => sendLine(spawned, line), stop: () => this.supervisor.stop(spawned) },
+      {
+        send: (line, core) => wakeOn(core, spawned.pid, () => sendLine(spawned, line)),
+        stop: () => this.supervisor.stop(spawned),
+      },
       watch,
     );
     const replies = readLines(spawned.stdout, (line) => {

@@ -26,6 +26,8 @@ export class CaseProcesses implements RunningCase {
   /** Until then, a codec that throws is unsupported. Afterwards it has failed. */
   passedCheck = false;
   #pipeline?: Pipeline;
+  /** The server's totals after the last slice, if that one was counted. */
+  #usage?: Usage;
 
   constructor(
     private readonly session: Session,
@@ -67,19 +69,20 @@ export class CaseProcesses implements RunningCase {
     });
   }
 
-  time(slice: Slice): Promise<Timing> {
+  time(slice: Slice, core?: number): Promise<Timing> {
     const { phase, count } = slice;
     return this.guard(async () => {
-      if (phase === "serverEncode" || phase === "serverDecode") return this.#timeServer(slice);
+      if (phase === "serverEncode" || phase === "serverDecode") {
+        return this.#timeServer(slice, core);
+      }
       const server = isCodecPhase(phase) || slice.warmUp ? undefined : this.server;
       const isPipelined = !slice.warmUp && (phase === "roundTrip" || phase === "floor");
       const padding = this.#pipeline && isPipelined ? paddingFor(this.#pipeline, count) : 0;
-      const before = await server?.request("usage", {});
-      const { elapsedNs, cpuNs, traffic } = await this.client.request("time", {
-        ...slice,
-        padding,
-      });
+      const before = server && (this.#usage ?? (await server.request("usage", {})));
+      const request = { ...slice, padding };
+      const { elapsedNs, cpuNs, traffic } = await this.client.request("time", request, core);
       const after = await server?.request("usage", {});
+      this.#usage = after;
       if (!traffic) return { elapsedNs };
       if (before && after) requireSameTraffic(traffic, before, after);
       return {
@@ -155,15 +158,16 @@ export class CaseProcesses implements RunningCase {
   }
 
   /** The server counts frames, and a slice counts messages. */
-  async #timeServer({ phase, start, count }: Slice): Promise<Timing> {
+  async #timeServer({ phase, start, count }: Slice, core?: number): Promise<Timing> {
     const { batch } = this.spec;
     if (!this.server || !this.plan.server.timesItself) return { elapsedNs: 0 };
     const frames = Math.ceil(count / batch);
-    const { elapsedNs } = await this.server.request("time", {
+    const request = {
       phase: phase === "serverEncode" ? "encode" : "decode",
       start: Math.floor(start / batch),
       count: frames,
-    });
+    } as const;
+    const { elapsedNs } = await this.server.request("time", request, core);
     return { elapsedNs: (elapsedNs * count) / (frames * batch) };
   }
 

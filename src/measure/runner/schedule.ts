@@ -2,6 +2,7 @@ import { availableParallelism } from "node:os";
 import pLimit from "p-limit";
 import { type Random, shuffled } from "../../support/random.ts";
 import { CaseError } from "../plan/plan.ts";
+import { currentCore } from "../process/cores.ts";
 import type { Phase, Slice } from "../protocol/case.ts";
 import type { LogName } from "../protocol/client.ts";
 
@@ -29,7 +30,7 @@ export interface Run extends RunTotals {
 }
 
 export interface Timer {
-  time(slice: Slice): Promise<Timing>;
+  time(slice: Slice, core?: number): Promise<Timing>;
   /** Waits for the client's compiler, and tells how many milliseconds it was busy. */
   settle(): Promise<number>;
 }
@@ -53,8 +54,8 @@ export interface Schedule<T> {
 }
 
 /**
- * In each run every case gets fresh processes, and they take turns on each slice, one at a time
- * and in shuffled order. A case that throws a CaseError drops out; the others go on.
+ * In each run every case gets fresh processes, and they take turns on each slice, one at a time,
+ * on one core and in shuffled order. A case that throws a CaseError drops out; the others go on.
  */
 export async function measure<T>(schedule: Schedule<T>): Promise<Map<T, Run[] | CaseError>> {
   const outcomes = new Map<T, Run[] | CaseError>(schedule.cases.map((one) => [one, []]));
@@ -111,9 +112,10 @@ async function measureRun<T>(
     );
     for (const [done, slice] of slices.entries()) {
       if (slice === slices.find(({ phase }) => phase === slice.phase)) await warmAll(slice.phase);
+      const core = currentCore();
       for (const [one, { processes, timings }] of shuffled([...live], random)) {
         await attempt(one, async () => {
-          const timing = await processes.time(slice);
+          const timing = await processes.time(slice, core);
           if (!slice.warmUp) timings[slice.phase] = [...(timings[slice.phase] ?? []), timing];
         });
       }
