@@ -7,6 +7,9 @@ import { DEPENDENCIES, findPackage, readManifest } from "../../support/package.t
 
 const ENTRY_DIR = join(import.meta.dirname, "../worker/entry");
 
+/** It is never timed, and loading its hundred files would double the time of a worker's start. */
+const COMPILER = "sucrase";
+
 export const WORKERS = ["client", "server", "deflate"] as const;
 
 /** The user's plug-in cannot run on a runtime. Any other failure to bundle is our own fault. */
@@ -21,7 +24,7 @@ export async function bundleWorkers(outdir: string): Promise<void> {
     entrypoints: WORKERS.map((name) => join(ENTRY_DIR, `${name}.ts`)),
     outdir,
     target: "node",
-    packages: "external",
+    external: DEPENDENCIES.filter((name) => name !== COMPILER),
   });
   writeFileSync(join(outdir, "package.json"), "{}");
   for (const name of DEPENDENCIES) linkPackage(outdir, name, findPackage(name));

@@ -3,7 +3,8 @@ import type { Pilot } from "../plan/budget.ts";
 import { CaseError, type CasePlan, specOf } from "../plan/plan.ts";
 import type { Settings } from "../plan/settings.ts";
 import { phasesOf } from "../plan/slices.ts";
-import { storeId, WINDOW_BYTES } from "../protocol/case.ts";
+import { DEFAULT_MESSAGES } from "../plan/suites.ts";
+import { type Phase, storeId, WINDOW_BYTES } from "../protocol/case.ts";
 import type { Verified } from "../protocol/client.ts";
 import { startRelay } from "../transport/relay.ts";
 import type { WireBytes } from "../transport/socket.ts";
@@ -73,7 +74,9 @@ export function check(
       ...(pipeline && { roundTrip: pipeline.messageNs, latency: pipeline.latencyNs / batch }),
     };
     const subject = { samples, batch, brief: { messages: Infinity } };
-    for (const phase of phases.filter((one) => one !== "floor")) {
+    // A count this high also fixes that of the client's codec.
+    const needless: Phase[] = (plan.messages ?? 0) >= DEFAULT_MESSAGES ? ["encode", "decode"] : [];
+    for (const phase of phases.filter((one) => one !== "floor" && !needless.includes(one))) {
       pilot[phase] = (await warmUp(processes, phase, subject)).messageNs;
     }
     await processes.stop();

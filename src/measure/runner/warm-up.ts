@@ -20,7 +20,7 @@ const SOCKET: Rule = { messages: 24_000, ms: 300, stepMs: 40 };
 const COMPRESSING_SOCKET: Rule = { messages: 3000, ms: 1500, stepMs: 50 };
 /** It runs the round trip's code, whose compiler only has to have seen the floor's branches. */
 const FLOOR: Rule = { messages: 500, ms: 10, stepMs: 10 };
-const LATENCY: Rule = { messages: 200, ms: 20, stepMs: 10 };
+const LATENCY: Rule = { messages: 100, ms: 10, stepMs: 5 };
 /** Only enough to tell a rough speed. */
 const BRIEF = {
   codec: { messages: 30_000, ms: 10, stepMs: 10 },
@@ -54,6 +54,13 @@ export interface Warmed {
   /** A rough time per message, at the end. */
   messageNs: number;
   steady: boolean;
+}
+
+interface Step {
+  /** The messages that went before it. */
+  after: number;
+  count: number;
+  messageNs: number;
 }
 
 /** Runs a phase untimed, in ever larger steps. */
@@ -104,7 +111,7 @@ async function repeat(
     const unit = steadyWithinMs && samples * messageNs < MAX_PASS_MS * 1e6 ? samples : 1;
     return Math.ceil((Math.ceil(wanted / unit) * unit) / batch) * batch;
   };
-  let steps: number[] = [];
+  const steps: Step[] = [];
   for (let [count, done, spentMs, lastNs] = [batch, 0, 0, Infinity]; ; ) {
     // Steps that are compared hold the same messages.
     const elapsedNs = await time(steadyWithinMs ? 0 : done, count);
@@ -112,25 +119,30 @@ async function repeat(
     const messageNs = Math.min(lastNs, elapsedNs / count);
     lastNs = elapsedNs / count;
     if (done > 0) spentMs += elapsedNs / 1e6;
+    steps.push({ after: done, count, messageNs: lastNs });
     done += count;
-    steps.push(elapsedNs);
     if (done >= messages || spentMs >= ms) {
-      const coversMost = steps.length >= MIN_STEPS && steps.length * count > done / 2;
-      if (!steadyWithinMs || (coversMost && gainOver(steps) < TOLERANCE))
-        return { messageNs, steady: true };
+      const isWhole = (length: number): boolean => length >= samples && length % samples < batch;
+      const alike = steps.filter(
+        (step) => step.count === count || (isWhole(step.count) && isWhole(count)),
+      );
+      if (!steadyWithinMs || hasStoppedGaining(alike, done)) return { messageNs, steady: true };
       if (spentMs >= steadyWithinMs || steps.length >= MAX_STEPS) {
         // Steps that take so long are loops over large messages, which an engine optimizes at once.
-        return { messageNs, steady: steps.length < MIN_STEPS && elapsedNs > MAX_PASS_MS * 1e6 };
+        return { messageNs, steady: alike.length < MIN_STEPS && elapsedNs > MAX_PASS_MS * 1e6 };
       }
     }
     const wanted = countFor(messageNs);
-    if (wanted < 2 * count) continue;
-    [count, steps] = [wanted < 2 * GROWTH * count ? wanted : GROWTH * count, []];
+    if (wanted >= 2 * count) count = wanted < 2 * GROWTH * count ? wanted : GROWTH * count;
   }
 }
 
-/** Of the later half of the steps on the earlier. Other programs only add time, so each gives its best. */
-function gainOver(steps: readonly number[]): number {
-  const half = steps.length >> 1;
-  return 1 - Math.min(...steps.slice(half)) / Math.min(...steps.slice(0, half));
+/** Sets the later half of the work against the earlier. Other programs only add time, so each gives its best. */
+function hasStoppedGaining(steps: readonly Step[], done: number): boolean {
+  const { early = [], late = [] } = Object.groupBy(steps, ({ after }) =>
+    after < done / 2 ? "early" : "late",
+  );
+  const best = (half: Step[]): number => Math.min(...half.map(({ messageNs }) => messageNs));
+  const areEnough = Math.min(early.length, late.length) >= MIN_STEPS / 2;
+  return areEnough && best(late) > best(early) * (1 - TOLERANCE);
 }
