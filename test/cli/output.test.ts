@@ -42,8 +42,21 @@ describe.concurrent("output", () => {
 
   test("a second run into one folder is refused before it measures", async () => {
     const out = folder();
-    const args = ["run", "--workload", "small", "--format", "json", "--runs", "1000", "--out", out];
-    await using _first = await startWirebench(args, "stderr", /checking/);
+    // At this rate the first run lasts far longer than the test.
+    const args = [
+      "run",
+      "--workload",
+      "small",
+      "--format",
+      "json",
+      "--rate",
+      "1",
+      "--messages",
+      "60",
+      "--out",
+      out,
+    ];
+    await using _first = await startWirebench(args, "stderr", /%/);
     const { status, stderr } = await wirebench(args);
     expect([status, readdirSync(out)]).toEqual([2, [".wirebench-run"]]);
     expect(stderr).toContain("Another run is using");

@@ -49,28 +49,34 @@ const USER_PROGRAM = `
 `;
 
 describe.skipIf(!NODE).concurrent("installed outside the checkout", () => {
+  // Both hold the same files, so a socket is timed from one of them.
   test.each([
-    ["a tarball", tarball],
-    ["a git URL", gitUrl],
-  ])("from %s, it runs on Bun and Node and writes only under --out", async (_, source) => {
-    const [project, cwd, home, out] = [
-      folder({ "package.json": "{}" }),
-      folder(),
-      folder(),
-      folder(),
-    ];
-    await must([bun, "add", "--prefer-offline", await source()], project);
-    const installed = () =>
-      readdirSync(join(project, "node_modules/wirebench"), { recursive: true });
-    const before = installed();
+    ["a tarball", tarball, "run --messages 50 --runs 1", { received: 50 }],
+    ["a git URL", gitUrl, "sizes", {}],
+  ])(
+    "from %s, it works on Bun and Node and writes only under --out",
+    async (_, source, words, fields) => {
+      const [project, cwd, home, out] = [
+        folder({ "package.json": "{}" }),
+        folder(),
+        folder(),
+        folder(),
+      ];
+      await must([bun, "add", "--prefer-offline", await source()], project);
+      const installed = () =>
+        readdirSync(join(project, "node_modules/wirebench"), { recursive: true });
+      const before = installed();
 
-    const command = [join(project, "node_modules/.bin/wirebench"), "run", "--out", out, "--json"];
-    const brief = "--workload small --format protobuf --runtime bun,node --messages 50 --runs 1";
-    const stdout = await must([...command, ...brief.split(" ")], cwd, { HOME: home, TMPDIR: home });
-    expect(JSON.parse(stdout).cases).toMatchObject(Array(4).fill({ status: "ok", received: 50 }));
-    expect([...readdirSync(cwd), ...readdirSync(home)]).toEqual([]);
-    expect(installed()).toEqual(before);
-  });
+      const args = `${words} --workload small --format protobuf --runtime bun,node --json`.split(
+        " ",
+      );
+      const command = [join(project, "node_modules/.bin/wirebench"), ...args, "--out", out];
+      const stdout = await must(command, cwd, { HOME: home, TMPDIR: home });
+      expect(JSON.parse(stdout).cases).toMatchObject(Array(4).fill({ status: "ok", ...fields }));
+      expect([...readdirSync(cwd), ...readdirSync(home)]).toEqual([]);
+      expect(installed()).toEqual(before);
+    },
+  );
 
   test("the library type-checks and runs in a project of its own, and prints nothing", async () => {
     const project = folder({

@@ -46,8 +46,10 @@ describe.concurrent("run", () => {
 
   test("Ctrl-C saves the finished workloads, and exits 130", async () => {
     const out = folder();
-    const args = ["run", "--workload", "small,medium,large", ...BRIEF, "--runs", "1", "--out", out];
-    const { child } = await startWirebench(args, "stderr", /medium: checking/);
+    // Paced, a run lasts long enough to be logged, however fast the machine is.
+    const paced = [...BRIEF, "--rate", "200", "--runs", "1"];
+    const args = ["run", "--workload", "small,medium,large", ...paced, "--out", out];
+    const { child } = await startWirebench(args, "stderr", /medium: /);
     child.kill("SIGINT");
     expect(await child.exited).toBe(130);
     const { cases, warnings } = readResult(out);

@@ -23,7 +23,7 @@ export interface Load {
   meanBytes: number;
 }
 
-const SLICES = 25;
+const SLICES = 50;
 const SLICE_MESSAGES = 4000;
 /** A shorter slice would mostly time the caches refilling after another case's turn. */
 const MIN_SLICE_BYTES = MIB / 8;

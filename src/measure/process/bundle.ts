@@ -1,13 +1,13 @@
 import { mkdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, extname, join } from "node:path";
 import { pathToFileURL } from "node:url";
-import type { BuildConfig, BunPlugin } from "bun";
+import type { BuildArtifact, BuildConfig, BunPlugin } from "bun";
 import { messageOf } from "../../support/errors.ts";
 import { DEPENDENCIES, findPackage, readManifest } from "../../support/package.ts";
 
 const ENTRY_DIR = join(import.meta.dirname, "../worker/entry");
 
-/** It is never timed, and loading its hundred files would double the time of a worker's start. */
+/** It is never timed, and a worker starts sooner with it in one file than in sixty. */
 const COMPILER = "sucrase";
 
 export const WORKERS = ["client", "server", "deflate"] as const;
@@ -15,24 +15,28 @@ export const WORKERS = ["client", "server", "deflate"] as const;
 /** The user's plug-in cannot run on a runtime. Any other failure to bundle is our own fault. */
 export class PluginBundleError extends Error {}
 
+/** Built once, however many measurements a program makes. */
+let workerFiles: Promise<BuildArtifact[]> | undefined;
+
 /**
  * Writes an `.mjs` for each worker, since Node cannot load TypeScript from a package. Libraries
  * stay outside, so that each runtime picks its own build of them and native add-ons stay on.
  */
 export async function bundleWorkers(outdir: string): Promise<void> {
-  await build({
+  workerFiles ??= build({
     entrypoints: WORKERS.map((name) => join(ENTRY_DIR, `${name}.ts`)),
-    outdir,
     target: "node",
     external: DEPENDENCIES.filter((name) => name !== COMPILER),
   });
+  mkdirSync(outdir, { recursive: true });
+  for (const file of await workerFiles) writeFileSync(join(outdir, file.path), await file.text());
   writeFileSync(join(outdir, "package.json"), "{}");
   for (const name of DEPENDENCIES) linkPackage(outdir, name, findPackage(name));
 }
 
 /** Writes `page.mjs`, with each library's browser build. */
-export function bundlePage(outdir: string): Promise<void> {
-  return build({
+export async function bundlePage(outdir: string): Promise<void> {
+  await build({
     entrypoints: [join(ENTRY_DIR, "page.ts")],
     outdir,
     target: "browser",
@@ -61,14 +65,15 @@ export async function bundlePlugin(
   return join(outdir, "plugin.mjs");
 }
 
-async function build(config: BuildConfig): Promise<void> {
-  const { success, logs } = await Bun.build({
+async function build(config: BuildConfig): Promise<BuildArtifact[]> {
+  const { success, logs, outputs } = await Bun.build({
     splitting: true,
     naming: { entry: "[name].mjs", chunk: "[name]-[hash].mjs" },
     ...config,
     throw: false,
   });
   if (!success) throw new Error(`it cannot be bundled for ${config.target}: ${logs[0]?.message}`);
+  return outputs;
 }
 
 function linkPackage(outdir: string, name: string, packageDir: string | undefined): void {

@@ -83,30 +83,31 @@ async function recordAsRelay(url, { path = "", greeting }) {
 
 for (const server of SERVERS) {
   describe.skipIf(Boolean(server.needs) && isMissing(server.needs))(server.script, () => {
-    test.each(["off", "on", "negotiated"])(
-      "with compression %s, today's bytes are within 2%% of a count on the socket",
-      async (mode) => {
-        using feed = await startFeed(server, mode);
-        const check = async (record) => {
-          using counter = await startCounter(feed.port);
-          const { entries, out } = await record(counter.url, server);
-          const counted = counter.count();
-          const [{ _webSocketExtensions, _webSocketMessages }] = entries;
-          expect(_webSocketExtensions.includes("permessage-deflate")).toBe(mode !== "off");
+    const checkMode = async (mode) => {
+      using feed = await startFeed(server, mode);
+      const check = async (record) => {
+        using counter = await startCounter(feed.port);
+        const { entries, out } = await record(counter.url, server);
+        const counted = counter.count();
+        const [{ _webSocketExtensions, _webSocketMessages }] = entries;
+        expect(_webSocketExtensions.includes("permessage-deflate")).toBe(mode !== "off");
 
-          // Only the close frame, of at most 4 bytes, is no message.
-          const received = _webSocketMessages.filter(({ type }) => type === "receive");
-          expect(counted - sum(received.map(({ _wireBytes }) => _wireBytes))).toBeWithin(0, 5);
+        // Only the close frame, of at most 4 bytes, is no message.
+        const received = _webSocketMessages.filter(({ type }) => type === "receive");
+        expect(counted - sum(received.map(({ _wireBytes }) => _wireBytes))).toBeWithin(0, 5);
 
-          const { workloads, cases } = await sizes({ files: [out], format: ["json"] });
-          const [{ capturedFormat, traffic }] = workloads;
-          expect(traffic.received.messages).toBe(MESSAGES.length);
-          const { egress } = cases.find(({ format }) => format === capturedFormat);
-          expect(capturedFormat).toBe(mode === "on" ? "json+ws-deflate" : "json");
-          expect((egress.wireBytes * MESSAGES.length) / counted).toBeWithin(0.98, 1.02);
-        };
-        await Promise.all([check(recordAsClient), check(recordAsRelay)]);
-      },
+        const { workloads, cases } = await sizes({ files: [out], format: ["json"] });
+        const [{ capturedFormat, traffic }] = workloads;
+        expect(traffic.received.messages).toBe(MESSAGES.length);
+        const { egress } = cases.find(({ format }) => format === capturedFormat);
+        expect(capturedFormat).toBe(mode === "on" ? "json+ws-deflate" : "json");
+        expect((egress.wireBytes * MESSAGES.length) / counted, mode).toBeWithin(0.98, 1.02);
+      };
+      await Promise.all([check(recordAsClient), check(recordAsRelay)]);
+    };
+    test(
+      "with compression off, on or only negotiated, today's bytes are within 2% of a count on the socket",
+      async () => void (await Promise.all(["off", "on", "negotiated"].map(checkMode))),
       SET_UP_MS,
     );
   });

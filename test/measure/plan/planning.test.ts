@@ -25,9 +25,9 @@ const sending = (messages) => ({
 });
 const countsOf = (slices, phase) => slices.filter((t) => t.phase === phase).map((t) => t.count);
 
-test("100,000 messages are 25 slices of 4,000, and the floor takes one in eight", () => {
+test("100,000 messages are 50 slices for the codec and 25 for the socket, 3 with a floor", () => {
   const slices = planSlices(sending(100_000), LOAD, EVEN);
-  expect(countsOf(slices, "encode")).toEqual(Array(25).fill(4000));
+  expect(countsOf(slices, "encode")).toEqual(Array(50).fill(2000));
   expect(countsOf(slices, "roundTrip")).toEqual(Array(25).fill(4000));
   expect(countsOf(slices, "floor")).toEqual(Array(3).fill(4000));
 });
@@ -55,7 +55,7 @@ test("a paced run is one unbroken slice", () => {
 test("slices of an uneven capture are whole passes over it", () => {
   const mix = [40_000, ...Array(699).fill(100)];
   const counts = countsOf(planSlices(sending(70_000), LOAD, mix), "encode");
-  expect(counts.map((count) => count % 700)).toEqual(Array(25).fill(0));
+  expect(counts.map((count) => count % 700)).toEqual(Array(50).fill(0));
 });
 
 test("slices add up to the count, and only the last has a short batch", async () => {
