@@ -51,7 +51,7 @@ const USER_PROGRAM = `
 describe.skipIf(!NODE).concurrent("installed outside the checkout", () => {
   // Both hold the same files, so a socket is timed from one of them.
   test.each([
-    ["a tarball", tarball, "run --messages 50 --runs 1", { received: 50 }],
+    ["a tarball", tarball, "run --messages 50 --runs 1 --rate 5000", { received: 50 }],
     ["a git URL", gitUrl, "sizes", {}],
   ])(
     "from %s, it works on Bun and Node and writes only under --out",
