@@ -38,7 +38,7 @@ export async function readManifest(dir: string): Promise<Manifest> {
     return manifest;
   } catch (error) {
     const cause = error instanceof z.ZodError ? z.prettifyError(error) : messageOf(error);
-    throw new InputError(`Cannot read ${path}; docs/servers.md gives its fields.\n${cause}`);
+    throw new InputError(`Cannot read ${path}; docs/servers.md has an example.\n${cause}`);
   }
 }
 

@@ -19,7 +19,7 @@ const DEFAULTS = {
 const MAX_WINDOW = 65_536;
 
 /** A capture's bill comes from the load, so its echo gets less time, unless the user sets a count. */
-const CAPTURE = { runs: 3, budgetMs: 3500 };
+const CAPTURE = { runs: 3, budgetMs: 3500, shortEcho: true };
 
 /** In ten seconds, one run that is warm tells more than several that are not. */
 const QUICK = { runs: 1, budgetMs: 3000 };
@@ -43,6 +43,8 @@ export interface Settings extends Options {
   stallMs: number;
   /** Of the order in which cases take turns. */
   seed: number;
+  /** The echo is short by design, and only `--details` shows it. */
+  shortEcho?: boolean;
   /** Time serialize and deserialize, and no socket. */
   codecOnly?: boolean;
   /** Time without a warm-up. */

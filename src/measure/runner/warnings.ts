@@ -74,7 +74,7 @@ function workloadWarnings(
   plan: WorkloadPlan,
   cases: readonly TimedCase[],
   { messages, sizes, timedSizes, slices }: TimedMix,
-  { batch, rate }: Settings,
+  { batch, rate, shortEcho }: Settings,
 ): Warning[] {
   const { capture } = plan.workload;
   const sent = slices.filter(({ phase }) => ["roundTrip", "paced", "post"].includes(phase));
@@ -86,7 +86,8 @@ function workloadWarnings(
   const margin = margins.length > 0 ? median(margins) : 0;
 
   const found: Warning[] = [];
-  if (!plan.messages && messages < DEFAULT_MESSAGES) found.push({ kind: "budget", messages });
+  if (!shortEcho && !plan.messages && messages < DEFAULT_MESSAGES)
+    found.push({ kind: "budget", messages });
   if (capture && timedSizes.length < sizes.length) {
     found.push({ kind: "subset", messages: timedSizes.length });
   }
@@ -97,7 +98,7 @@ function workloadWarnings(
   if (batch > messages) found.push({ kind: "batchOverMessages" });
   if (rate && rate < IDLE_BELOW_RATE) found.push({ kind: "idle" });
   if (cases.some(({ checked }) => checked.verified.greetings)) found.push({ kind: "greeting" });
-  if (margin >= NOISY_MARGIN) found.push({ kind: "noisy", margin, isCapture: Boolean(capture) });
+  if (!shortEcho && margin >= NOISY_MARGIN) found.push({ kind: "noisy", margin });
   return found;
 }
 

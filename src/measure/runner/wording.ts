@@ -21,10 +21,9 @@ const WORDING = {
     `the server turned context takeover ${on ? "on" : "off"}`,
   unaskedCompression: () =>
     "the client negotiated socket compression unasked; use --client ws to avoid that",
-  noisy: ({ margin, isCapture }: { margin: number; isCapture: boolean }) =>
+  noisy: ({ margin }: { margin: number }) =>
     `the runs are noisy (ratios to JSON typically ${formatMargin({ value: 1, low: 1, high: 1 + margin })}), so only large ` +
-    `differences in speed show${isCapture ? " in the echo, which sets no price" : ""}. ` +
-    "Close other programs, or raise --runs and --messages",
+    "differences in speed show. Close other programs, or raise --runs and --messages",
   fitsCompressor: () =>
     "the samples fit in the compressor's window, so their replay compresses faster than real " +
     "traffic (sizes are not affected)",

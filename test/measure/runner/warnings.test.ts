@@ -104,7 +104,7 @@ const WARNINGS = [
       Object.assign(one.checked.verified, { extensions: does ? "permessage-deflate" : "other" }),
   ],
   [
-    `${OF_WORKLOAD}the runs are noisy (ratios to JSON typically ±16%), so only large differences in speed show in the echo, which sets no price`,
+    `${OF_WORKLOAD}the runs are noisy (ratios to JSON typically ±16%), so only large differences in speed show`,
     ({ one }, does) =>
       Object.assign(one.measured.codecNs, { vsJson: { value: 2, high: does ? 2.32 : 2.28 } }),
   ],
@@ -163,6 +163,16 @@ const WARNINGS = [
 
 test("a sound measurement has no warning", () => {
   expect(warningsAfter(() => {})).toEqual([]);
+});
+
+test("a capture's short echo, which sets no price, is not warned of for being short or noisy", () => {
+  const warningsIf = (shortEcho) =>
+    warningsAfter(({ one, mix, settings }) => {
+      settings.shortEcho = shortEcho;
+      mix.messages = 1200;
+      one.measured.codecNs.vsJson.high = 1.3;
+    });
+  expect([warningsIf(false).length, warningsIf(true).length]).toEqual([2, 0]);
 });
 
 test.each(WARNINGS)("%s", (start, change) => {
