@@ -1,7 +1,8 @@
 import { join } from "node:path";
 import { type RunOptions, run } from "../../src/index.ts";
-import type { Case } from "../../src/result/result.ts";
+import type { Case, Interval } from "../../src/result/result.ts";
 import { geometricInterval } from "../../src/support/statistics.ts";
+import { formatMargin } from "../../src/support/units.ts";
 import { builtInWorkload } from "../program.ts";
 import type { Finding } from "./finding.ts";
 import { startScript } from "./script.ts";
@@ -20,19 +21,21 @@ export async function scriptTrials(options: RunOptions): Promise<Finding[]> {
     String(SMALL_BYTES),
   ]);
   const large = JSON.stringify(builtInWorkload("large").samples[0]);
-  const lead =
-    1 /
-    (await timeOverScript(options, "large", (own) => own.roundTripNs?.value, ["naive.ts", large]));
+  const naive = await timeOverScript(options, "large", (own) => own.roundTripNs?.value, [
+    "naive.ts",
+    large,
+  ]);
+  const lead = 1 / naive.value;
   return [
     {
       trial: "the floor over a bare corked ws loop",
-      measured: `${floor.toFixed(2)}×`,
+      measured: `${floor.value.toFixed(2)}× ${formatMargin(floor)}`,
       target: "within 15%",
-      met: Math.abs(floor - 1) <= 0.15,
+      met: Math.abs(floor.value - 1) <= 0.15,
     },
     {
       trial: "binary on large, against the naive script",
-      measured: `${lead.toFixed(1)}× faster`,
+      measured: `${lead.toFixed(1)}× ${formatMargin(naive)} faster`,
       target: "at least 4×",
       met: lead >= 4,
     },
@@ -45,7 +48,7 @@ async function timeOverScript(
   workload: string,
   figureOf: (own: Case) => number | undefined,
   [script = "", ...args]: string[],
-): Promise<number> {
+): Promise<Interval> {
   const ratios: number[] = [];
   while (ratios.length < ALTERNATIONS) {
     const { cases } = await run({ workload: [workload], format: ["binary"], runs: 1, signal });
@@ -63,5 +66,5 @@ async function timeOverScript(
     const scriptNs = Number(await client.nextLine()) / MESSAGES;
     ratios.push((figureOf(cases.at(-1) as Case) as number) / scriptNs);
   }
-  return geometricInterval(ratios).value;
+  return geometricInterval(ratios);
 }
