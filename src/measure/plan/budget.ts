@@ -7,7 +7,7 @@ import { DEFAULT_MESSAGES } from "./suites.ts";
 /** Rough nanoseconds per message in each phase, for fitting a run into its time budget. */
 export type Pilot = Partial<Record<Phase, number>>;
 
-const LATENCY_FRAMES = { max: 600, min: 5 };
+const LATENCY_FRAMES = { max: 600, quick: 200, min: 5 };
 const LATENCY_PHASE_NS = 0.3e9;
 /** The codec phases are cheap, so they go on past the run's count, up to the first of these. */
 const CODEC_LIMITS = { budgetShare: 0.25, messages: DEFAULT_MESSAGES, timesTheCount: 20 };
@@ -22,7 +22,13 @@ export function chooseCounts(
   count: number | undefined,
   pilots: readonly Pilot[],
   load: Load,
-  { runs, rate, url, budgetMs }: Pick<Settings, "runs" | "rate" | "url" | "budgetMs">,
+  {
+    runs,
+    rate,
+    url,
+    budgetMs,
+    quick,
+  }: Pick<Settings, "runs" | "rate" | "url" | "budgetMs" | "quick">,
 ): Counts {
   const codecNs = ({ encode = 0, decode = 0 }: Pilot): number =>
     Math.max(encode + decode, load.meanBytes * MIN_NS_PER_BYTE);
@@ -44,7 +50,7 @@ export function chooseCounts(
   const slowestLatencyNs = Math.max(...pilots.map(({ latency = 0 }) => latency)) * load.batch;
   const deliveries = load.scenario.fansOut ? load.connections : 1;
   const latencyFrames = Math.min(
-    LATENCY_FRAMES.max / deliveries,
+    (quick ? LATENCY_FRAMES.quick : LATENCY_FRAMES.max) / deliveries,
     messages / 5,
     LATENCY_PHASE_NS / slowestLatencyNs,
   );

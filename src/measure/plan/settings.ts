@@ -21,7 +21,7 @@ const MAX_WINDOW = 65_536;
 /** A capture's bill comes from the load, so its echo gets less time, unless the user sets a count. */
 const CAPTURE = { runs: 3, budgetMs: 3500, shortEcho: true };
 
-/** In ten seconds, one run that is warm tells more than several that are not. */
+/** In so little time, one run that is warm tells more than several that are not. */
 const QUICK = { runs: 1, budgetMs: 3000 };
 
 /** The options, with every default filled in. */

@@ -10,13 +10,11 @@ import { chooseFormats, type Plugin } from "./formats.ts";
 import type { Options } from "./options.ts";
 import type { ServerPlan, WorkloadPlan } from "./plan.ts";
 import type { Settings } from "./settings.ts";
-import { DEFAULT_FORMATS, FILE_FORMATS, SUITES, type Suite } from "./suites.ts";
+import { DEFAULT_FORMATS, FILE_FORMATS, QUICK_SHARE, SUITES, type Suite } from "./suites.ts";
 
 const DEFAULT_SCENARIO = "echo";
 /** An echo would not touch the libraries of a server in another language. */
 const EXTERNAL_SCENARIO = "decode";
-/** The share of a suite's messages that `--quick` sends. */
-const QUICK_SHARE = 0.4;
 
 /** The user's files, then the built-in workloads that the options name. */
 export async function loadWorkloads(options: Options): Promise<Workload[]> {

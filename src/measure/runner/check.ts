@@ -3,7 +3,7 @@ import type { Pilot } from "../plan/budget.ts";
 import { CaseError, type CasePlan, specOf } from "../plan/plan.ts";
 import type { Settings } from "../plan/settings.ts";
 import { phasesOf } from "../plan/slices.ts";
-import { DEFAULT_MESSAGES } from "../plan/suites.ts";
+import { isFullRun } from "../plan/suites.ts";
 import { type Phase, storeId, WINDOW_BYTES } from "../protocol/case.ts";
 import type { Verified } from "../protocol/client.ts";
 import { startRelay } from "../transport/relay.ts";
@@ -74,8 +74,7 @@ export function check(
       ...(pipeline && { roundTrip: pipeline.messageNs, latency: pipeline.latencyNs / batch }),
     };
     const subject = { samples, batch, brief: { messages: Infinity } };
-    // A count this high also fixes that of the client's codec.
-    const needless: Phase[] = (plan.messages ?? 0) >= DEFAULT_MESSAGES ? ["encode", "decode"] : [];
+    const needless: Phase[] = isFullRun(plan.messages, settings.quick) ? ["encode", "decode"] : [];
     for (const phase of phases.filter((one) => one !== "floor" && !needless.includes(one))) {
       pilot[phase] = (await warmUp(processes, phase, subject)).messageNs;
     }

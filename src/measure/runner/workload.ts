@@ -6,7 +6,7 @@ import { timedSubset } from "../plan/mix.ts";
 import { CaseError, type CasePlan, specOf } from "../plan/plan.ts";
 import { obstacleTo } from "../plan/refusals.ts";
 import { type Load, phasesOf, planSlices } from "../plan/slices.ts";
-import { DEFAULT_MESSAGES } from "../plan/suites.ts";
+import { isFullRun } from "../plan/suites.ts";
 import { type CaseSpec, isCodecPhase } from "../protocol/case.ts";
 import { caseOf, type WorkloadOutcome } from "./assemble.ts";
 import { CaseProcesses } from "./case-processes.ts";
@@ -147,7 +147,7 @@ async function timeAll(
       samples: timedSizes.length,
       batch,
       socketCompresses: one.format.spec.compression !== undefined,
-      compilesSoon: isOneKind && counts.messages >= DEFAULT_MESSAGES,
+      compilesSoon: isOneKind && isFullRun(counts.messages, settings.quick),
       brief: isBrief ? counts : undefined,
     };
     const hasFloor = phase === "roundTrip" && load.phases.includes("floor");

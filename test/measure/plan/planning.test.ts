@@ -82,6 +82,13 @@ test("without a count, the messages fit the budget; a count is always honoured",
   expect(chooseCounts(undefined, [{}], LOAD, { ...limits, rate: 100 }).messages).toBe(190);
 });
 
+test("a quick run times fewer latencies, and its codec for as long as any run", () => {
+  const countsIf = (quick) =>
+    chooseCounts(20_000, [{ encode: 100 }], LOAD, { runs: 1, budgetMs: 3000, quick });
+  expect(countsIf(false)).toMatchObject({ codecMessages: 100_000, latencyMessages: 600 });
+  expect(countsIf(true)).toMatchObject({ codecMessages: 100_000, latencyMessages: 200 });
+});
+
 test("a suite's count gives way to the budget in a browser or under socket compression", () => {
   const countOf = (format, kind, messages) =>
     planWorkload({ name: "logs-0" }, [], { format: [format], runtimes: [{ kind }], messages })
