@@ -11,7 +11,8 @@ import { startScript } from "./script.ts";
 
 const BIN = join(import.meta.dirname, "../../bin/wirebench.js");
 const MESSAGES = 100_000;
-const ALTERNATIONS = 20;
+/** A pair is not timed at the same moment, so it takes this many to outweigh the machine's drift. */
+const ALTERNATIONS = 50;
 const SMALL_BYTES = 14;
 
 export async function scriptTrials(options: RunOptions): Promise<Finding[]> {
