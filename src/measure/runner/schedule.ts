@@ -6,6 +6,8 @@ import { currentCore } from "../process/cores.ts";
 import type { Phase, Slice } from "../protocol/case.ts";
 import type { LogName } from "../protocol/client.ts";
 
+const MAX_WARM_UP_ROUNDS = 3;
+
 export interface AtEachEnd {
   client?: number;
   server?: number;
@@ -35,6 +37,13 @@ export interface Timer {
   settle(): Promise<number>;
 }
 
+export interface Readiness {
+  /** Its speed had stopped changing. */
+  steady: boolean;
+  /** The code that a long compile gives has not run yet, and may be thrown away again. */
+  compiledLong?: boolean;
+}
+
 /** One case's processes for one run. */
 export interface RunningCase extends Timer {
   finish(): Promise<RunTotals>;
@@ -47,8 +56,7 @@ export interface Schedule<T> {
   slices: readonly Slice[];
   random: Random;
   start(one: T): Promise<RunningCase>;
-  /** Readies a case for a phase, and tells whether its speed had settled. */
-  warmUp(one: T, timer: Timer, phase: Phase): Promise<boolean>;
+  warmUp(one: T, timer: Timer, phase: Phase): Promise<Readiness>;
   /** `run` counts from 0, and `share` is how much of it is done. */
   onProgress(run: number, share: number): void;
 }
@@ -90,18 +98,24 @@ async function measureRun<T>(
   // A phase is warmed just before it is timed, since an engine discards code that lies unused.
   // Cases take turns step by step, so each one's compiler works while another has the core.
   const turn = pLimit(availableParallelism());
-  const warmAll = (phase: Phase): Promise<void> =>
-    allEnded(
-      [...live].map(([one, state]) =>
+  const warmAll = async (phase: Phase, round = 1): Promise<void> => {
+    const ready = new Map<T, Readiness>();
+    await allEnded(
+      [...live].map(([one, { processes }]) =>
         attempt(one, async () => {
           const timer: Timer = {
-            time: (step) => turn(() => state.processes.time(step)),
-            settle: () => turn(() => state.processes.settle()),
+            time: (step) => turn(() => processes.time(step)),
+            settle: () => turn(() => processes.settle()),
           };
-          if (!(await warmUp(one, timer, phase))) state.steady = false;
+          ready.set(one, await warmUp(one, timer, phase));
         }),
       ),
     );
+    // If one case needs another round, all get it. One that sat it out would start up to 20% slower.
+    const needsMore = [...ready.values()].some(({ compiledLong }) => compiledLong);
+    if (needsMore && round < MAX_WARM_UP_ROUNDS) return warmAll(phase, round + 1);
+    for (const [one, state] of live) state.steady &&= ready.get(one)?.steady === true;
+  };
 
   try {
     onProgress(run, 0);

@@ -1,5 +1,5 @@
 import { isCodecPhase, type Phase, type Slice } from "../protocol/case.ts";
-import type { Timer } from "./schedule.ts";
+import type { Readiness, Timer } from "./schedule.ts";
 
 interface Rule {
   /** A speed can stand still between an engine's tiers, so it goes on to the first of these. */
@@ -28,7 +28,6 @@ const BRIEF = {
 };
 
 const LONG_COMPILE_MS = 60;
-const MAX_ROUNDS = 3;
 const LED_IN: Phase[] = ["encode", "decode", "roundTrip"];
 const FEW_SLICES = 10;
 const GROWTH = 8;
@@ -50,10 +49,9 @@ export interface Subject {
   brief?: { messages: number };
 }
 
-export interface Warmed {
+export interface Warmed extends Readiness {
   /** A rough time per message, at the end. */
   messageNs: number;
-  steady: boolean;
 }
 
 interface Step {
@@ -71,13 +69,9 @@ export async function warmUp(timer: Timer, phase: Phase, subject: Subject): Prom
     if (phase === "get") await timer.time({ ...slice, phase: "post" });
     return (await timer.time(slice)).elapsedNs;
   };
-  const rule = ruleFor(phase, subject);
-  for (let round = 1; ; round++) {
-    const warmed = await repeat(time, rule, subject);
-    if (subject.brief || subject.compilesSoon) return warmed;
-    // The code that a long compile gives has not run yet, and may be thrown away again.
-    if ((await timer.settle()) < LONG_COMPILE_MS || round === MAX_ROUNDS) return warmed;
-  }
+  const warmed = await repeat(time, ruleFor(phase, subject), subject);
+  if (subject.brief || subject.compilesSoon) return warmed;
+  return { ...warmed, compiledLong: (await timer.settle()) >= LONG_COMPILE_MS };
 }
 
 /**

@@ -140,7 +140,7 @@ async function timeAll(
   const isOneKind = !contains(schema, schema.root, ({ kind }) => kind === "union");
   const warm: Schedule<CasePlan>["warmUp"] = async (one, timer, phase) => {
     // The floor is warmed with the round trip, and a paced run sends nothing above its rate.
-    if (phase === "floor" || phase === "paced" || settings.cold) return true;
+    if (phase === "floor" || phase === "paced" || settings.cold) return { steady: true };
     // A distant link takes far longer than the JavaScript around it.
     const isBrief = settings.url && !isCodecPhase(phase);
     const subject = {
@@ -152,7 +152,7 @@ async function timeAll(
     };
     const hasFloor = phase === "roundTrip" && load.phases.includes("floor");
     if (hasFloor) await warmUp(timer, "floor", subject);
-    return (await warmUp(timer, phase, subject)).steady;
+    return warmUp(timer, phase, subject);
   };
   const outcomes = await measure({
     cases,

@@ -10,7 +10,7 @@ const SLICES = Array.from({ length: 10 }, (_, at) => ({
 }));
 
 /** Runs the scheduler on cases that only keep a record, and throw where `trouble` says. */
-function fake(trouble = () => {}, slices = SLICES) {
+function fake(trouble = () => {}, slices = SLICES, compilesLong = () => false) {
   const record = { turns: [], started: [], warmed: [], stopped: [], mostAtOnce: 0 };
   let busy = 0;
   const outcomes = measure({
@@ -21,7 +21,7 @@ function fake(trouble = () => {}, slices = SLICES) {
     onProgress() {},
     async warmUp(name, _, phase) {
       record.warmed.push({ name, phase, turnsBefore: record.turns.length });
-      return name !== "c";
+      return { steady: name !== "c", compiledLong: compilesLong(name, record.warmed.length) };
     },
     async start(name) {
       const run = record.started.filter((other) => other === name).length;
@@ -58,6 +58,20 @@ test("cases take turns on each slice, one at a time, in changing order", async (
   }
   expect([...orders].sort()).toEqual(["abc", "acb", "bac", "bca", "cab", "cba"]);
 });
+
+test.each([
+  ["once", (name, warmUps) => name === "b" && warmUps <= 3, 2],
+  ["without end", (name) => name === "b", 3],
+])(
+  "if one case compiles for long %s, all are warmed again alike",
+  async (_, compilesLong, rounds) => {
+    const { record, outcomes } = fake(undefined, SLICES, compilesLong);
+    await outcomes;
+    const first = record.warmed.filter(({ turnsBefore }) => turnsBefore === 0);
+    const names = first.map(({ name }) => name).sort();
+    expect(names.join("")).toBe(["a", "b", "c"].map((name) => name.repeat(rounds)).join(""));
+  },
+);
 
 test("each phase is warmed once, just before its first slice, and an unsteady case is marked", async () => {
   const phases = ["roundTrip", "roundTrip", "floor", "roundTrip", "encode"];

@@ -4,7 +4,7 @@ import { driftsApart } from "../../../src/measure/stats/paired.ts";
 import { settle } from "../../../src/measure/worker/client/settle.ts";
 
 /** Warms a codec whose time per message is `nsAfter(messages so far)`. */
-async function warm(nsAfter, samples = 1000, compilesMs = []) {
+async function warm(nsAfter, samples = 1000, compileMs = 0) {
   const counts = [];
   let done = 0;
   const time = async ({ count }) => {
@@ -12,9 +12,9 @@ async function warm(nsAfter, samples = 1000, compilesMs = []) {
     done += count;
     return { elapsedNs: count * nsAfter(done) };
   };
-  const settle = async () => compilesMs.shift() ?? 0;
-  const { steady } = await warmUp({ time, settle }, "encode", { samples, batch: 1 });
-  return { steady, done, counts };
+  const settle = async () => compileMs;
+  const warmed = await warmUp({ time, settle }, "encode", { samples, batch: 1 });
+  return { ...warmed, done, counts };
 }
 
 test("a codec is warmed for as long as it keeps getting faster", async () => {
@@ -38,12 +38,10 @@ test("another program's bursts do not lengthen the warm-up", async () => {
 });
 
 test.each([
-  [1, [12]],
-  [2, [500, 12]],
-  [3, [500, 500, 500, 500]],
-])("a codec is warmed %d times if its compiler then works for %j ms", async (rounds, busyMs) => {
-  const { counts } = await warm(() => 400, 1000, busyMs);
-  expect(counts.filter((count) => count === 1)).toHaveLength(rounds);
+  [12, false],
+  [500, true],
+])("a compiler that then works for %d ms calls for another round: %p", async (busyMs, expected) => {
+  expect((await warm(() => 400, 1000, busyMs)).compiledLong).toBe(expected);
 });
 
 test("steps grow from one message, however slow the first was", async () => {
