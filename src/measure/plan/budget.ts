@@ -11,6 +11,8 @@ const LATENCY_FRAMES = { max: 600, quick: 200, min: 5 };
 const LATENCY_PHASE_NS = 0.3e9;
 /** The codec phases are cheap, so they go on past the run's count, up to the first of these. */
 const CODEC_LIMITS = { budgetShare: 0.25, messages: DEFAULT_MESSAGES, timesTheCount: 20 };
+/** More runs than this take more time, since a shorter phase would catch a large codec still compiling. */
+const MAX_SHARING_RUNS = 5;
 const MIN_WINDOWS = 2;
 /** What the floor adds. */
 const OVERHEAD = 1.2;
@@ -40,11 +42,13 @@ export function chooseCounts(
   const fitting = Math.min(DEFAULT_MESSAGES, roundDown((budgetMs * 1e6) / runs / everyCaseNs));
   // Over a link, fewer messages than this would time its latency.
   const messages = count ?? Math.max(fitting, url && !rate ? MIN_WINDOWS * load.window : 0);
+  const codecBudgetNs =
+    (CODEC_LIMITS.budgetShare * budgetMs * 1e6) / Math.min(runs, MAX_SHARING_RUNS);
   const enoughFor = (nsOf: (pilot: Pilot) => number): number =>
     Math.min(
       CODEC_LIMITS.messages,
       CODEC_LIMITS.timesTheCount * (count ?? Infinity),
-      roundDown((CODEC_LIMITS.budgetShare * budgetMs * 1e6) / runs / sum(pilots.map(nsOf))),
+      roundDown(codecBudgetNs / sum(pilots.map(nsOf))),
     );
 
   const slowestLatencyNs = Math.max(...pilots.map(({ latency = 0 }) => latency)) * load.batch;

@@ -82,6 +82,12 @@ test("without a count, the messages fit the budget; a count is always honoured",
   expect(chooseCounts(undefined, [{}], LOAD, { ...limits, rate: 100 }).messages).toBe(190);
 });
 
+test("more runs do not shorten the codec's phases", () => {
+  const countAt = (runs) =>
+    chooseCounts(5000, [{ encode: 20_000 }], LOAD, { runs, budgetMs: 16_000 }).codecMessages;
+  expect([countAt(5), countAt(40)]).toEqual([40_000, 40_000]);
+});
+
 test("a quick run times fewer latencies, and its codec for as long as any run", () => {
   const countsIf = (quick) =>
     chooseCounts(20_000, [{ encode: 100 }], LOAD, { runs: 1, budgetMs: 3000, quick });
