@@ -53,7 +53,7 @@ export const loadOptions = {
     count("runs (default: 5; 3 for a capture, without --messages)"),
   ),
   window: flag(is.wholeNumber(1, 1e6), count("messages in flight (default: 1024)")),
-  quick: flag(is.toggle, { help: "one short run, of 10 to 20 seconds per runtime" }),
+  quick: flag(is.toggle, { help: "one short run, of 10 to 25 seconds per runtime" }),
   connections: flag(
     is.wholeNumber(1, 50_000),
     count("sockets, or subscribers (default: 1; 100 for store)"),

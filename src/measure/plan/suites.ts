@@ -13,7 +13,7 @@ export const DEFAULT_MESSAGES = 100_000;
 /** The share of a suite's messages that `--quick` sends. */
 export const QUICK_SHARE = 0.2;
 
-/** Whether a run is as long as the study's, so that its codec needs no pilot and less warming. */
+/** Whether a run is as long as the study's, quick or full. Its codec then needs no pilot, and less warming. */
 export function isFullRun(messages = 0, quick = false): boolean {
   return messages >= DEFAULT_MESSAGES * (quick ? QUICK_SHARE : 1);
 }
